@@ -1,0 +1,157 @@
+"""The table of learning rules. The library, the command line and the window all read it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from hebbpad.core.arrays import Floats, as_count, check_choice
+from hebbpad.core.parameters import Parameter, resolve_parameters
+from hebbpad.core.progress import Progress, silent
+from hebbpad.core.rules.feedback import delta, unit_rate, unsupervised, unsupervised_rate
+from hebbpad.core.rules.outer import decay, hebb
+from hebbpad.core.rules.pseudoinverse import pseudoinverse
+from hebbpad.core.rules.storkey import storkey
+from hebbpad.core.rules.training import Learned, Training
+from hebbpad.core.weights import Weights
+
+MAX_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`function` takes a `Training`, and each of `parameters` as a keyword.
+
+    heteroassociative: the targets may differ from the inputs, and W is linear in them.
+    mode: the recall mode that the rule is meant for.
+    """
+
+    name: str
+    title: str
+    formula: str
+    summary: str
+    function: Callable[..., Learned]
+    parameters: tuple[Parameter, ...] = ()
+    heteroassociative: bool = False
+    mode: str = "step"
+
+    def resolve(self, given: Mapping[str, object], inputs: Floats) -> dict[str, Any]:
+        return resolve_parameters(self.name, self.parameters, given, inputs)
+
+    def learn(
+        self,
+        inputs: Floats,
+        targets: Floats,
+        parameters: Mapping[str, Any],
+        *,
+        bipolar: bool = False,
+        zero_diagonal: bool = False,
+        presented: int | None = None,
+        progress: Progress = silent,
+    ) -> Learned:
+        """Learn with resolved `parameters`, stopping after `presented` presentations if given."""
+        count = presentation_count(len(inputs), parameters)
+        if presented is not None:
+            count = as_count(presented, "presented", min(count, 1), count)
+        if count == 0:
+            return Learned(Weights(targets, inputs, exact=True), strengths=np.zeros(0))
+        training = Training(
+            inputs[:count], targets[:count], count, bipolar, zero_diagonal, progress
+        )
+        learned = self.function(training, **parameters)
+        if zero_diagonal:
+            return replace(learned, weights=learned.weights.without_diagonal())
+        return learned
+
+
+def presentation_count(pairs: int, parameters: Mapping[str, Any]) -> int:
+    return pairs * int(parameters.get("epochs", 1))
+
+
+_RATE = Parameter(
+    "rate", "Rate γ", "The size of each update", 1.0, 1e-30, 1e30, (0.001, 10), logarithmic=True
+)
+_EPOCHS = Parameter(
+    "epochs", "Epochs", "Passes through the patterns", 1, 1, 100_000, (1, 1000), logarithmic=True
+)
+_SEED = Parameter("seed", "Seed", "The seed of the rule's random numbers", 0, 0, MAX_SEED)
+
+RULES: Mapping[str, Rule] = {
+    rule.name: rule
+    for rule in (
+        Rule(
+            "hebb",
+            "Hebb",
+            "W ← W + γ t xᵀ",
+            "Cells that agree strengthen their link; cells that differ weaken it.",
+            hebb,
+            (_RATE,),
+            heteroassociative=True,
+        ),
+        Rule(
+            "decay",
+            "Hebb with decay",
+            "W ← (1 − d) W + γ t xᵀ",
+            "Each presentation fades the ones before it.",
+            decay,
+            (
+                _RATE,
+                Parameter("decay", "Decay d", "The share of W lost each time", 0.1, 0, 1, (0, 1)),
+                Parameter("tied", "Tie γ to d", "Use the decay as the rate too", False),
+            ),
+            heteroassociative=True,
+        ),
+        Rule(
+            "delta",
+            "Delta",
+            "W ← W + γ (t − W x) xᵀ",
+            "Learns only the error that is left, and tends to the pseudoinverse.",
+            delta,
+            (
+                replace(_RATE, default=unit_rate, slider=(0.0001, 1)),
+                replace(_EPOCHS, default=100),
+            ),
+            heteroassociative=True,
+        ),
+        Rule(
+            "unsupervised",
+            "Unsupervised Hebb",
+            "W ← W + γ (W x) xᵀ",
+            "Its own output stands in for the target, so it grows without bound.",
+            unsupervised,
+            (
+                replace(_RATE, default=unsupervised_rate, slider=(0.0001, 1)),
+                _EPOCHS,
+                Parameter(
+                    "start",
+                    "Start",
+                    "The weights before learning",
+                    "identity",
+                    choices=("identity", "zero", "random"),
+                ),
+                _SEED,
+            ),
+        ),
+        Rule(
+            "pseudoinverse",
+            "Pseudoinverse",
+            "W = T X⁺",
+            "The least-squares weights: no crosstalk between independent patterns.",
+            pseudoinverse,
+            heteroassociative=True,
+        ),
+        Rule(
+            "storkey",
+            "Storkey",
+            "Δwᵢⱼ = (xᵢxⱼ − xᵢhⱼᵢ − xⱼhᵢⱼ)/N",
+            "Hebb's rule, less the field h that the weights already give.",
+            storkey,
+        ),
+    )
+}
+
+
+def find_rule(name: str) -> Rule:
+    check_choice(name, RULES, "rule")
+    return RULES[name]

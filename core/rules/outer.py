@@ -1,0 +1,27 @@
+"""Rules whose weights are a sum of outer products, one for each pair (Hagan et al., chapter 7)."""
+
+import numpy as np
+
+from hebbpad.core.rules.training import Learned, Training
+from hebbpad.core.weights import Weights
+
+_FLOAT32_WHOLE_NUMBERS = 2**24
+
+
+def hebb(training: Training, rate: float) -> Learned:
+    inputs, targets = training.inputs, training.targets
+    if inputs.size + len(inputs) >= _FLOAT32_WHOLE_NUMBERS:
+        inputs, targets = inputs.astype(np.float64), targets.astype(np.float64)
+    weights = Weights(targets, inputs, scale=rate, exact=training.bipolar)
+    return Learned(weights, strengths=np.full(len(inputs), rate))
+
+
+def decay(training: Training, rate: float, decay: float, tied: bool) -> Learned:
+    if tied:
+        rate = decay
+    ages = np.arange(len(training.inputs))[::-1]
+    strengths = rate * (1 - decay) ** ages
+    # Subnormal numbers carry too few digits to mean anything, and make products slow.
+    strengths[strengths < 1e-290] = 0
+    weights = Weights(strengths[:, None] * training.targets, training.inputs.astype(np.float64))
+    return Learned(weights, strengths=strengths)

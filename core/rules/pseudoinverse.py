@@ -1,0 +1,29 @@
+"""W = T X⁺, the least-squares associator (Hagan et al., chapter 7)."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from hebbpad.core.rules.training import Learned, Training
+from hebbpad.core.weights import Weights
+
+# XᵀX squares the condition number, so it stands in for the slower SVD only where that is small.
+_WELL_CONDITIONED = 100.0
+
+
+def pseudoinverse(training: Training) -> Learned:
+    inputs, targets = training.inputs.astype(np.float64), training.targets.astype(np.float64)
+    if len(inputs) <= inputs.shape[1]:
+        gram = (training.inputs @ training.inputs.T).astype(np.float64)
+        spectrum = np.linalg.eigvalsh(gram)
+        training.progress(0.4)
+        if spectrum[0] * _WELL_CONDITIONED > spectrum[-1]:
+            return _learned(Weights(np.linalg.inv(gram) @ targets, inputs), condition=10)
+    pairs, singular, cells = np.linalg.svd(inputs, full_matrices=False)
+    kept = singular > singular[0] * max(inputs.shape) * np.finfo(np.float64).eps
+    weights = Weights(pairs[:, kept].T @ targets / singular[kept, None], cells[kept])
+    return _learned(weights, min(singular[0] / singular[kept][-1], 100) if kept.any() else 1)
+
+
+def _learned(weights: Weights, condition: float) -> Learned:
+    return Learned(replace(weights, residue=condition * weights.product_residue()))

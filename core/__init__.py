@@ -1,5 +1,6 @@
 """Hebbian pattern memory on numpy. Nothing here imports Qt."""
 
+from hebbpad.core.associator import Associator
 from hebbpad.core.builtin import builtin_set, random_set
 from hebbpad.core.corruption import flip, occlude, occlusion_mask
 from hebbpad.core.memory import Memory, Recall
@@ -11,6 +12,7 @@ from hebbpad.core.trace import Trace
 
 __all__ = [
     "RULES",
+    "Associator",
     "DivergenceError",
     "Memory",
     "Outcome",

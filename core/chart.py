@@ -1,4 +1,4 @@
-"""A plot as plain data, so that the window and the picture files draw the same thing."""
+"""Plots and tables as plain data, so that the window and the files show the same thing."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -38,3 +38,11 @@ class Chart:
     whole_x: bool = False
     x_range: tuple[float, float] | None = None
     y_range: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """The numbers behind a result, as a CSV file holds them."""
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[object, ...], ...]

@@ -120,6 +120,7 @@ class Memory:
             self.vectors,
             self.parameters,
             bipolar=True,
+            shape=self.shape,
             zero_diagonal=self.zero_diagonal,
             presented=presented,
             progress=progress,

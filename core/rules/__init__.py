@@ -8,10 +8,12 @@ import numpy as np
 
 from hebbpad.core.arrays import Floats, as_count, check_choice
 from hebbpad.core.parameters import Parameter, resolve_parameters
+from hebbpad.core.patterns import Shape
 from hebbpad.core.progress import Progress, silent
 from hebbpad.core.rules.feedback import delta, unit_rate, unsupervised, unsupervised_rate
 from hebbpad.core.rules.outer import decay, hebb
 from hebbpad.core.rules.pseudoinverse import pseudoinverse
+from hebbpad.core.rules.robust import robust
 from hebbpad.core.rules.storkey import storkey
 from hebbpad.core.rules.training import Learned, Training
 from hebbpad.core.weights import Weights
@@ -46,6 +48,7 @@ class Rule:
         parameters: Mapping[str, Any],
         *,
         bipolar: bool = False,
+        shape: Shape | None = None,
         zero_diagonal: bool = False,
         presented: int | None = None,
         progress: Progress = silent,
@@ -57,7 +60,7 @@ class Rule:
         if count == 0:
             return Learned(Weights(targets, inputs, exact=True), strengths=np.zeros(0))
         training = Training(
-            inputs[:count], targets[:count], count, bipolar, zero_diagonal, progress
+            inputs[:count], targets[:count], count, bipolar, shape, zero_diagonal, progress
         )
         learned = self.function(training, **parameters)
         if zero_diagonal:
@@ -147,6 +150,15 @@ RULES: Mapping[str, Rule] = {
             "Δwᵢⱼ = (xᵢxⱼ − xᵢhⱼᵢ − xⱼhᵢⱼ)/N",
             "Hebb's rule, less the field h that the weights already give.",
             storkey,
+        ),
+        Rule(
+            "robust",
+            "Robust",
+            "hardlims(W … hardlims(W cue)) → x",
+            "The delta idea, trained through several recall steps on damaged cues.",
+            robust,
+            (_SEED,),
+            mode="sync",
         ),
     )
 }

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hebbpad.core.arrays import Floats
+from hebbpad.core.patterns import Shape
 from hebbpad.core.progress import Progress
 from hebbpad.core.weights import Weights
 
@@ -16,6 +17,7 @@ class Training:
 
     inputs: (P, N), with P at least 1. targets: (P, M); the same array in a memory.
     bipolar: every value is ±1, in float32. Otherwise both are float64.
+    shape: the grid that the vectors were read from, if any.
     zero_diagonal: the diagonal will be removed afterwards, which a rule may allow for.
     """
 
@@ -23,6 +25,7 @@ class Training:
     targets: Floats
     presentations: int
     bipolar: bool
+    shape: Shape | None
     zero_diagonal: bool
     progress: Progress
 

@@ -1,0 +1,108 @@
+"""The states that random cues fall into."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hebbpad.core.arrays import Cells, as_count, from_dark
+from hebbpad.core.chart import Table
+from hebbpad.core.experiments.contender import Contender
+from hebbpad.core.experiments.trials import MAX_TRIALS, as_stored, chunk_length
+from hebbpad.core.memory import Memory
+from hebbpad.core.narration import outcome_name
+from hebbpad.core.outcome import Outcome, classify
+from hebbpad.core.patterns import to_art, to_grids
+from hebbpad.core.progress import Progress, part_of, silent
+
+_SHOWN = 24
+# Only the first so many distinct states are counted, which bounds the memory. A state with a
+# share worth showing is all but sure to be among them, and its count is exact.
+_COUNTED = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Attractor:
+    """`state`, and one `cue` that ended there, are grids. `settled` is false within a cycle."""
+
+    state: Cells
+    cue: Cells
+    count: int
+    outcome: Outcome
+    label: str
+    settled: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery:
+    """The commonest end states of `cues` random cues, the commonest first."""
+
+    contender: Contender
+    cues: int
+    attractors: tuple[Attractor, ...]
+
+    @property
+    def others(self) -> int:
+        return self.cues - sum(each.count for each in self.attractors)
+
+    def table(self) -> Table:
+        rows = [
+            (each.label, each.outcome.kind, to_art(each.state), each.count, each.count / self.cues)
+            for each in self.attractors
+        ]
+        rows.append(("all rarer states", "", "", self.others, self.others / self.cues))
+        return Table(("state", "kind", "cells", "cues", "share"), tuple(rows))
+
+
+def gallery(
+    patterns: ArrayLike,
+    rule: str | Contender = "hebb",
+    *,
+    names: Sequence[str] | None = None,
+    trials: int = 1000,
+    seed: int = 0,
+    progress: Progress = silent,
+    on_update: Callable[[Gallery], None] | None = None,
+) -> Gallery:
+    """Recall `trials` random cues until they settle. A one-step rule is run synchronously."""
+    cells, contender = as_stored(patterns), Contender.of(rule)
+    if contender.recall_mode == "step":
+        contender = replace(contender, mode="sync")
+    trials = as_count(trials, "the number of trials", 1, MAX_TRIALS)
+    labels = tuple(map(str, range(len(cells))) if names is None else names)
+    rng = np.random.default_rng(as_count(seed, "the seed"))
+    memory = contender.store(cells, part_of(progress, 0, 0))
+    counts: Counter[bytes] = Counter()
+    examples: dict[bytes, tuple[bytes, bool]] = {}
+
+    def so_far(cues: int) -> Gallery:
+        commonest = counts.most_common(_SHOWN)
+        found = (_attractor(memory, labels, key, *examples[key], count) for key, count in commonest)
+        return Gallery(contender, cues, tuple(found))
+
+    length = chunk_length(memory.size)
+    for done in range(0, trials, length):
+        dark = rng.random((min(length, trials - done), memory.size), np.float32) < 0.5
+        report = part_of(progress, done / trials, len(dark) / trials)
+        result = memory.recall(dark, contender.mode, seed=seed, progress=report)
+        for index, key in enumerate(map(bytes, np.packbits(result.states > 0, axis=1))):
+            if key not in examples and len(examples) < _COUNTED:
+                examples[key] = bytes(np.packbits(dark[index])), result.stop[index] == "fixed point"
+            if key in examples:
+                counts[key] += 1
+        if on_update:
+            on_update(so_far(done + len(dark)))
+    return so_far(trials)
+
+
+def _attractor(
+    memory: Memory, names: Sequence[str], state: bytes, cue: bytes, settled: bool, count: int
+) -> Attractor:
+    bits = np.frombuffer(state + cue, np.uint8).reshape(2, -1)
+    vectors = from_dark(np.unpackbits(bits, axis=1, count=memory.size) > 0)
+    outcome = classify(vectors[0], memory.vectors)
+    grids = to_grids(vectors, memory.shape or (1, memory.size))
+    label = outcome_name(outcome, names) if settled else "part of a cycle"
+    return Attractor(grids[0], grids[1], count, outcome, label, settled)

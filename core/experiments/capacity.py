@@ -1,0 +1,120 @@
+"""How many random patterns Hebb's rule holds, against the theory."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass, fields
+
+import numpy as np
+
+from hebbpad.core.arrays import Floats, as_count, from_dark
+from hebbpad.core.chart import Chart, Series, Table
+from hebbpad.core.experiments.trials import MAX_TRIALS, wilson_interval
+from hebbpad.core.memory import Memory
+from hebbpad.core.patterns import MAX_SIDE
+from hebbpad.core.progress import Progress, part_of, silent
+
+LOADS = (0.05, 0.08, 0.105, 0.12, 0.138, 0.16, 0.185, 0.22, 0.28, 0.37, 0.48, 0.61)
+CRITICAL_LOAD = 0.138
+FEWEST_CELLS, MOST_CELLS = 20, MAX_SIDE**2
+
+# A pattern is lost once this share of its cells is wrong, which takes far fewer sweeps than this.
+_LOST, _SWEEPS = 0.05, 25
+
+
+def theoretical_error(load: float) -> float:
+    """The share of cells that one step gets wrong at P/N = `load`, with a zero diagonal."""
+    return 0.5 * math.erfc(math.sqrt(1 / (2 * load)))
+
+
+@dataclass(frozen=True)
+class Load:
+    """wrong_cells: the share after one step from a stored pattern, with a zero diagonal.
+    lost_patterns: the share that end over 5 % wrong under repeated synchronous recall.
+    """
+
+    cells: int
+    stored: int
+    load: float
+    patterns_tried: int
+    theory: float
+    wrong_cells: float
+    wrong_cells_diagonal_kept: float
+    lost_patterns: float
+
+
+@dataclass(frozen=True)
+class Capacity:
+    points: tuple[Load, ...]
+    highest_load: float
+
+    def table(self) -> Table:
+        return Table(tuple(each.name for each in fields(Load)), tuple(map(astuple, self.points)))
+
+    def charts(self) -> list[Chart]:
+        def measured(label: str, name: str, color: int, per_pattern: int) -> Series:
+            shares, counts = self._column(name), self._column("patterns_tried") * per_pattern
+            low, high = wilson_interval(shares * counts, counts)
+            x = self._column("load")
+            return Series(label, x, 100 * shares, color, markers=True, band=(100 * low, 100 * high))
+
+        cells = self.points[0].cells
+        loads = np.linspace(0.01, self.highest_load, 100)
+        theory = 100 * np.array([theoretical_error(load) for load in loads])
+        one_step = (
+            measured("zero diagonal", "wrong_cells", 0, cells),
+            measured("diagonal kept", "wrong_cells_diagonal_kept", 1, cells),
+            Series("theory, zero diagonal", loads, theory, line="dashed"),
+        )
+        repeated = (
+            measured("zero diagonal", "lost_patterns", 0, 1),
+            Series(
+                "collapse at 0.138", np.full(2, CRITICAL_LOAD), np.array([0.0, 100]), line="dotted"
+            ),
+        )
+        x_label, span = f"Patterns per cell, P/N (N = {cells})", (0, self.highest_load + 0.01)
+        return [
+            Chart("One step", x_label, "Wrong cells (%)", one_step, x_range=span),
+            Chart("Repeated recall", x_label, "Patterns lost (%)", repeated, x_range=span),
+        ]
+
+    def _column(self, name: str) -> Floats:
+        return np.array([getattr(point, name) for point in self.points], float)
+
+
+def capacity(
+    cells: int = 500,
+    loads: Sequence[float] = LOADS,
+    *,
+    trials: int = 1000,
+    seed: int = 0,
+    progress: Progress = silent,
+    on_update: Callable[[Capacity], None] | None = None,
+) -> Capacity:
+    """At each load P/N, store fresh random sets until `trials` patterns have been recalled."""
+    cells = as_count(cells, "the number of cells", FEWEST_CELLS, MOST_CELLS)
+    trials = as_count(trials, "the number of trials", 1, MAX_TRIALS)
+    if not len(loads) or not all(0 < load <= 2 for load in loads):
+        raise ValueError("each load P/N must be above 0 and at most 2")
+    rng = np.random.default_rng(as_count(seed, "the seed"))
+    points: list[Load] = []
+    for index, load in enumerate(loads):
+        count = max(1, round(load * cells))
+        totals = np.zeros(3)
+        for done in range(0, trials, count):
+            report = part_of(progress, (index + done / trials) / len(loads), 0)
+            patterns = from_dark(rng.random((count, cells), np.float32) < 0.5)
+            hollow, tried = Memory(patterns, zero_diagonal=True), patterns[: trials - done]
+            stepped, kept, settled = (
+                (memory.recall(tried, mode, limit=_SWEEPS, progress=report).states != tried).mean(
+                    axis=1
+                )
+                for memory, mode in ((hollow, "step"), (Memory(patterns), "step"), (hollow, "sync"))
+            )
+            totals += stepped.sum(), kept.sum(), (settled > _LOST).sum()
+        theory = theoretical_error(count / cells)
+        points.append(
+            Load(cells, count, count / cells, trials, theory, *(totals / trials).tolist())
+        )
+        if on_update:
+            on_update(Capacity(tuple(points), max(loads)))
+    return Capacity(tuple(points), max(loads))

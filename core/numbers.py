@@ -1,0 +1,72 @@
+"""Numbers as people type them and read them."""
+
+import math
+import re
+from functools import lru_cache
+
+LARGEST = 1e30
+
+_NUMBER = r"(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
+_TERM = rf"(?:(?:√|sqrt)\s*\({_NUMBER}\)|√?{_NUMBER})"
+_FRACTION = re.compile(rf"([-+]?)\s*({_TERM})(?:\s*/\s*({_TERM}))?")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_MOST_IN_LIST = 5000
+
+
+@lru_cache(maxsize=4096)
+def parse_number(text: str, decimal_comma: bool = False) -> float:
+    """Read `0.5`, `0,5`, `-1/2`, `1e-3` or `1/√2`.
+
+    `1,234` may be either of two numbers, so it is refused unless `decimal_comma` is known.
+    """
+    typed = text.strip()
+    match = _FRACTION.fullmatch(typed.replace("−", "-").replace("–", "-"))
+    if not match:
+        raise ValueError(f"“{typed}” is not a number" if typed else "a value is missing")
+    value = _term(match[2], decimal_comma)
+    if match[3]:
+        divisor = _term(match[3], decimal_comma)
+        if not divisor:
+            raise ValueError(f"“{typed}” divides by zero")
+        value /= divisor
+    if not value <= LARGEST:
+        raise ValueError(f"“{typed}” is beyond the limit of {LARGEST:g}")
+    return -value if match[1] == "-" else value
+
+
+def _term(text: str, decimal_comma: bool) -> float:
+    digits = text.removeprefix("√").removeprefix("sqrt").strip("() \t")
+    if not decimal_comma and _THOUSANDS.fullmatch(digits):
+        whole, decimal = digits.replace(",", ""), digits.replace(",", ".")
+        raise ValueError(f"“{digits}” may mean {whole} or {decimal}: write one of those")
+    value = float(digits.replace(",", "."))
+    return value if digits == text else math.sqrt(value)
+
+
+def parse_counts(text: str) -> tuple[int, ...]:
+    """Read a list such as `2,4,6`, `2-7` or `0-60/10` (in steps of 10), sorted, without repeats."""
+    counts: set[int] = set()
+    for part in re.split(r"[,;\s]+", re.sub(r"\s*[-–]\s*", "-", text).strip(" ,;")):
+        match = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9})(?:/([1-9]\d{0,8}))?)?", part)
+        span = (
+            range(int(match[1]), int(match[2] or match[1]) + 1, int(match[3] or 1)) if match else ()
+        )
+        if not span:
+            raise ValueError(
+                f"write whole numbers such as 2,4,6 or a range such as 2-7, not “{text}”"
+            )
+        if len(counts) + len(span) > _MOST_IN_LIST:
+            raise ValueError(f"“{text}” lists more than {_MOST_IN_LIST:,} values")
+        counts.update(span)
+    return tuple(sorted(counts))
+
+
+def number_text(value: float, digits: int = 4, signed: bool = False) -> str:
+    """A number for reading: whole ones in full, others to `digits`, with a true minus sign."""
+    whole = abs(value) < 1e7 and float(value).is_integer()
+    text = f"{abs(value):.0f}" if whole else f"{abs(value):.{digits}g}"
+    return ("−" if value < 0 else "+" if signed and value > 0 else "") + text
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

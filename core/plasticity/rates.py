@@ -1,0 +1,51 @@
+"""Default step sizes, in the data's own units, so that no scale or dimension needs tuning."""
+
+import numpy as np
+
+from hebbpad.core.arrays import Floats
+from hebbpad.core.plasticity.rules import Context, PlasticityRule
+from hebbpad.core.plasticity.samples import Samples
+
+# Rates are set anew after this many steps.
+BLOCK = 32
+
+_LONGEST_KEPT = 32
+
+
+class DefaultRates:
+    def __init__(self, rule: PlasticityRule, samples: Samples, outputs: int) -> None:
+        self._rule = rule
+        moments = samples.covariance if rule.learns == "covariance" else samples.correlation
+        spectrum = np.concatenate([moments.values, np.zeros(outputs + 1)])
+        places = np.arange(outputs) * rule.ordered
+        self._top, self._power = spectrum[0], samples.squared_lengths.mean()
+        self._eigenvalues = np.maximum(spectrum[places], 1e-9 * self._top)
+        self._gaps = np.maximum(spectrum[places] - spectrum[places + 1], 0.02 * self._eigenvalues)
+        self._longest = samples.values[np.argsort(samples.squared_lengths)[-_LONGEST_KEPT:]]
+        self._peak = samples.squared_lengths.max()
+        #: The steps over which BCM's threshold averages: several showings of every prototype.
+        self.threshold_time = float(max(80, 15 * self._power / self._top))
+
+    def at(self, step: int, weights: Floats, upcoming: Floats, context: Context) -> Floats:
+        """The rate (K,) of each neuron for the block of samples that starts at `step`."""
+        if self._rule.learns == "selectivity":
+            # Linearised, w outruns θ once η θ λ₁ exceeds 1 / threshold_time.
+            theta = np.maximum(np.ravel(context.theta), 1)
+            return np.asarray(0.4 / (self.threshold_time * self._top * theta))
+        if not self._rule.settles:
+            return np.full(len(weights), min(0.002 / self._top, 0.02 / self._power))
+        # Quick but never overshooting at first, then falling as 1/t so that the jitter dies out.
+        quick = np.minimum(0.02 / self._eigenvalues, 0.3 / self._peaks(weights, upcoming, context))
+        return np.asarray(np.minimum(quick, 5 / (self._gaps * (step + 1))))
+
+    def _peaks(self, weights: Floats, upcoming: Floats, context: Context) -> Floats:
+        """The largest squared input that each neuron meets, after the ones before take theirs."""
+        peaks = self._peak * np.maximum(context.alpha * np.vecdot(weights, weights), 1)
+        if self._rule.ordered and len(weights) > 1:
+            rest = np.vstack([self._longest, upcoming])
+            responses = rest @ weights.T
+            for index in range(1, len(weights)):
+                rest -= responses[:, index - 1, None] * weights[index - 1]
+                largest = max(np.vecdot(rest, rest).max(), (responses[:, index] ** 2).max())
+                peaks[index] = max(largest, 1e-9 * self._peak)
+        return np.asarray(peaks)

@@ -1,0 +1,134 @@
+"""The table of plasticity rules (Dayan and Abbott, Theoretical Neuroscience, chapter 8).
+
+`change` gives Δw/η for one sample u. There w is (N,) and v a number, or w is (K, N) and v is
+(K, 1). `drift` is its average over all samples, for w of shape (K, N).
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hebbpad.core.arrays import Floats
+from hebbpad.core.parameters import Parameter
+from hebbpad.core.plasticity.samples import Samples
+
+THRESHOLD_POWERS = {"square": 2, "mean": 1}
+
+
+@dataclass(slots=True)
+class Context:
+    """What a rule may need besides w, u and v. `theta` has the shape of v."""
+
+    mean: Floats
+    alpha: float = 1.0
+    theta: Any = 0.0
+
+
+@dataclass(frozen=True)
+class PlasticityRule:
+    """learns: `correlation` or `covariance`, whose eigenvectors it finds, or `selectivity`.
+    settles: its weights come to rest. ordered: neuron k finds eigenvector k, not the first.
+    """
+
+    name: str
+    title: str
+    formula: str
+    change: Callable[[Any, Floats, Any, Context], Any]
+    drift: Callable[[Floats, Samples, Context], Floats]
+    learns: str
+    parameters: tuple[Parameter, ...] = ()
+    settles: bool = True
+    ordered: bool = False
+
+
+def _hebb(w: Any, u: Floats, v: Any, context: Context) -> Any:
+    return v * u
+
+
+def _covariance(w: Any, u: Floats, v: Any, context: Context) -> Any:
+    mean_response = w.dot(context.mean)
+    return (v - (mean_response[:, None] if w.ndim == 2 else mean_response)) * u
+
+
+def _oja(w: Any, u: Floats, v: Any, context: Context) -> Any:
+    return v * (u - context.alpha * v * w)
+
+
+def _sanger(w: Any, u: Floats, v: Any, context: Context) -> Any:
+    return v * (u - (np.add.accumulate(v * w) if w.ndim == 2 else v * w))
+
+
+def bcm_curve(v: Any, theta: Any) -> Any:
+    """φ(v, θ): depression below the threshold, potentiation above it."""
+    return v * (v - theta)
+
+
+def _bcm(w: Any, u: Floats, v: Any, context: Context) -> Any:
+    return bcm_curve(v, context.theta) * u
+
+
+def _oja_drift(w: Floats, samples: Samples, context: Context) -> Floats:
+    pull = samples.correlation.times(w)
+    return np.asarray(pull - context.alpha * np.vecdot(pull, w)[:, None] * w)
+
+
+def _sanger_drift(w: Floats, samples: Samples, context: Context) -> Floats:
+    pull = samples.correlation.times(w)
+    return pull - np.tril(pull @ w.T) @ w
+
+
+def _bcm_drift(w: Floats, samples: Samples, context: Context) -> Floats:
+    inputs = samples.values
+    return np.asarray(bcm_curve(w @ inputs.T, context.theta) @ inputs / len(inputs))
+
+
+RATE = Parameter(
+    "rate", "Rate η", "The step size", 0.01, 1e-100, 1e100, (1e-5, 1), logarithmic=True
+)
+ALPHA = Parameter(
+    "alpha", "Oja's α", "‖w‖² settles at 1/α", 1.0, 1e-6, 1e6, (0.1, 10), logarithmic=True
+)
+THRESHOLD = Parameter(
+    "threshold",
+    "BCM's θ",
+    "What the threshold follows: the square ⟨v²⟩ or the mean ⟨v⟩",
+    "square",
+    choices=tuple(THRESHOLD_POWERS),
+)
+
+PLASTICITY_RULES: Mapping[str, PlasticityRule] = {
+    rule.name: rule
+    for rule in (
+        PlasticityRule(
+            "hebb",
+            "Hebb",
+            "v u",
+            _hebb,
+            lambda w, samples, _: samples.correlation.times(w),
+            "correlation",
+            settles=False,
+        ),
+        PlasticityRule(
+            "covariance",
+            "Covariance",
+            "u (v − ⟨v⟩)",
+            _covariance,
+            lambda w, samples, _: samples.covariance.times(w),
+            "covariance",
+            settles=False,
+        ),
+        PlasticityRule("oja", "Oja", "v u − α v² w", _oja, _oja_drift, "correlation", (ALPHA,)),
+        PlasticityRule(
+            "sanger",
+            "Sanger",
+            "vᵢ (u − Σ vₖ wₖ)",
+            _sanger,
+            _sanger_drift,
+            "correlation",
+            ordered=True,
+        ),
+        PlasticityRule("bcm", "BCM", "u v (v − θ)", _bcm, _bcm_drift, "selectivity", (THRESHOLD,)),
+    )
+}

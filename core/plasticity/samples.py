@@ -1,0 +1,102 @@
+"""The inputs of a run: their checks, their statistics, and the ones that Hebbpad can make."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hebbpad.core.arrays import Floats, as_finite, read_only
+from hebbpad.core.numbers import LARGEST
+
+MOST_COMPONENTS = 12
+
+_CLOUD_POINTS = 600
+_NOISY_COPIES = 600
+
+
+class Samples:
+    """Inputs (S, N), presented in shuffled passes. A single row is one constant input."""
+
+    def __init__(self, inputs: ArrayLike) -> None:
+        values = as_finite(inputs, "inputs")
+        if not values.size:
+            raise ValueError("the inputs are empty: give at least one sample with one value")
+        if values.ndim != 2:
+            raise ValueError(f"the inputs must have shape (samples, N), not {values.shape}")
+        if not values.any():
+            raise ValueError("the inputs are constant at zero, so no rule has anything to learn")
+        if not 1 / LARGEST <= np.abs(values).max() <= LARGEST:
+            raise ValueError(f"the inputs must be from {1 / LARGEST:g} to {LARGEST:g} in size")
+        self.constant = bool((values == values[0]).all())
+        if self.constant and min(values.shape) > 1:
+            raise ValueError(
+                f"the inputs are constant: all {len(values):,} samples are the same, "
+                "so they have no structure to learn"
+            )
+        self.values: Floats = read_only(values)
+        self.size = int(values.shape[1])
+        self.mean: Floats = values.mean(axis=0)
+        self.squared_lengths: Floats = np.einsum("sn,sn->s", values, values)
+
+    @cached_property
+    def correlation(self) -> "Moments":
+        """⟨u uᵀ⟩"""
+        return Moments(self.values)
+
+    @cached_property
+    def covariance(self) -> "Moments":
+        return Moments(self.values - self.mean)
+
+
+class Moments:
+    """The matrix ⟨u uᵀ⟩ of some samples, by its eigenvalues (largest first) and vectors (rows)."""
+
+    def __init__(self, samples: Floats) -> None:
+        count, size = samples.shape
+        few = count < size
+        values, vectors = np.linalg.eigh(
+            (samples @ samples.T if few else samples.T @ samples) / count
+        )
+        kept = np.flatnonzero(values > max(values[-1], 0) * 1e-13)[::-1]
+        self.values: Floats = values[kept]
+        rows = vectors.T[kept]
+        self.vectors: Floats = (
+            rows @ samples / np.sqrt(count * self.values)[:, None] if few else rows
+        )
+
+    def times(self, weights: Floats) -> Floats:
+        return (weights @ self.vectors.T * self.values) @ self.vectors
+
+
+def cloud(
+    angle: float, spread: tuple[float, float], mean: tuple[float, float], seed: int
+) -> Floats:
+    """A 2-D Gaussian cloud with exactly this mean, and these deviations along `angle` (degrees)."""
+    points = np.random.default_rng(seed).standard_normal((_CLOUD_POINTS, 2))
+    points -= points.mean(axis=0)
+    moments = Moments(points)
+    points = points @ moments.vectors.T / np.sqrt(moments.values) @ moments.vectors
+    return np.asarray(points @ cloud_axes(angle, spread) + mean)
+
+
+def cloud_axes(angle: float, spread: tuple[float, float]) -> Floats:
+    """The cloud's two axes as rows, each as long as the deviation along it."""
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return np.array([[cos, sin], [-sin, cos]]) * np.array(spread)[:, None]
+
+
+def prototypes(count: int, similarity: float = 0.0) -> Floats:
+    """`count` unit vectors with this cosine between any two; at 0 they are orthonormal."""
+    own = math.sqrt(1 - similarity)
+    shared = (math.sqrt(1 + (count - 1) * similarity) - own) / count
+    return np.asarray(own * np.eye(count) + shared)
+
+
+def noisy_copies(patterns: Floats, flip_rate: float, seed: int) -> Floats:
+    """The patterns (P, N), repeated, with each cell flipped with probability `flip_rate`."""
+    if not flip_rate:
+        return patterns
+    copies = np.tile(patterns, (-(-_NOISY_COPIES // len(patterns)), 1))
+    flipped = np.random.default_rng(seed).random(copies.shape, np.float32) < flip_rate
+    return np.where(flipped, -copies, copies)

@@ -1,0 +1,247 @@
+"""Running a plasticity rule on a stream of samples."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hebbpad.core.arrays import Floats, as_count, as_finite, check_choice, read_only
+from hebbpad.core.parameters import check_parameters
+from hebbpad.core.plasticity.history import History, Recorder
+from hebbpad.core.plasticity.rates import BLOCK, DefaultRates
+from hebbpad.core.plasticity.rules import (
+    PLASTICITY_RULES,
+    RATE,
+    THRESHOLD_POWERS,
+    Context,
+    PlasticityRule,
+)
+from hebbpad.core.plasticity.samples import Samples
+from hebbpad.core.progress import Progress, silent
+
+STARTS = ("random", "zero")
+MAX_OUTPUTS = 64
+
+# Weights this many times their natural size have exploded.
+_EXPLOSION = 1e12
+_START_LENGTH = 0.1
+_START_RESPONSE = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """weights: (outputs, N), always finite. diverged: the run stopped because they exploded.
+    steps: the steps made. rate: the first neuron's latest η.
+    targets: (outputs, N), the unit eigenvector that each neuron should find; None for BCM.
+    message: why the run stopped or learns nothing; otherwise empty.
+    """
+
+    rule: PlasticityRule
+    averaged: bool
+    weights: Floats
+    diverged: bool
+    steps: int
+    rate: float
+    targets: Floats | None
+    history: History
+    message: str
+
+
+class Trainer:
+    """A run that can be advanced a little at a time. The arguments are those of `train`."""
+
+    def __init__(
+        self,
+        inputs: ArrayLike | Samples,
+        rule: str = "oja",
+        outputs: int = 1,
+        seed: int = 0,
+        *,
+        start: str | ArrayLike = "random",
+        bounds: tuple[float, float] | None = None,
+        averaged: bool = False,
+        prototypes: Floats | None = None,
+        **parameters: object,
+    ) -> None:
+        check_choice(rule, PLASTICITY_RULES, "rule")
+        self._rule = PLASTICITY_RULES[rule]
+        given: dict[str, Any] = check_parameters(rule, (RATE, *self._rule.parameters), parameters)
+        self._samples = samples = inputs if isinstance(inputs, Samples) else Samples(inputs)
+        most = min(samples.size, MAX_OUTPUTS) if self._rule.ordered else MAX_OUTPUTS
+        outputs = as_count(outputs, f"the outputs of {rule} on {samples.size} inputs", 1, most)
+        if samples.constant and self._rule.learns == "covariance":
+            raise ValueError("the input is constant, so v − ⟨v⟩ is 0 and nothing can be learned")
+        if bounds is not None and not (len(bounds) == 2 and bounds[0] < bounds[1]):
+            raise ValueError(f"bounds must be (low, high) with low below high, not {bounds}")
+        self._bounds, self._averaged = bounds, averaged
+        start_rng, self._rng = np.random.default_rng(as_count(seed, "the seed")).spawn(2)
+        self._weights = self._first_weights(start, outputs, start_rng)
+        self._from_zero = not self._weights.any()
+        self._sliding = self._rule.learns == "selectivity"
+        self._power = THRESHOLD_POWERS[given.get("threshold", "square")]
+        self._theta = self._mean_activity(self._weights) if self._sliding else np.zeros(outputs)
+        self._context = Context(samples.mean, given.get("alpha", 1.0), self._theta)
+        self._defaults = DefaultRates(self._rule, samples, outputs)
+        self._fixed_rate = given.get("rate")
+        natural = 1 / math.sqrt(samples.squared_lengths.mean()) if self._sliding else 1
+        self._ceiling = _EXPLOSION * max(natural, np.abs(self._weights).max())
+        self._targets = self._target_vectors(outputs)
+        self._recorder = Recorder(samples.size, self._targets, prototypes)
+        self._recorder.record(0, self._weights, self._theta)
+        self._queue = np.zeros(0, np.intp)
+        self.steps, self.diverged = 0, False
+        self._next_block()
+
+    def advance(self, steps: int, progress: Progress = silent) -> None:
+        """Make `steps` more steps. The result does not depend on how a run is split up."""
+        first, last = self.steps, self.steps + as_count(steps, "steps")
+        while self.steps < last and not self.diverged:
+            progress((self.steps - first) / steps)
+            offset, stride = self.steps % BLOCK, self._recorder.stride
+            length = min(last - self.steps, BLOCK - offset, stride - self.steps % stride)
+            samples = self._block[offset : offset + length]
+            if not self._attempt(samples):
+                # Go through them again singly, to stop on the last step below the ceiling.
+                self.diverged = not all(self._attempt(sample[None]) for sample in samples)
+            if self.diverged:
+                return
+            if self.steps % stride == 0:
+                self._recorder.record(self.steps, self._weights, self._theta)
+            if self.steps % BLOCK == 0:
+                self._next_block()
+
+    def snapshot(self) -> Run:
+        history = self._recorder.history(self.steps, self._weights, self._theta)
+        return Run(
+            self._rule,
+            self._averaged,
+            read_only(self._weights.copy()),
+            self.diverged,
+            self.steps,
+            float(self._rates[0]),
+            self._targets,
+            history,
+            self._message(),
+        )
+
+    def _attempt(self, samples: Floats) -> bool:
+        """Learn from `samples`, unless that takes the weights past the ceiling."""
+        weights, theta = self._weights.copy(), self._theta
+        # One neuron runs on a vector and plain numbers, which is twice as quick.
+        single = len(weights) == 1 and not self._averaged
+        w = weights[0] if single else weights
+        rate: Any = float(self._rates[0]) if single else self._rates[:, None]
+        level: Any = float(theta[0]) if single else theta[:, None]
+        context, change, pace = self._context, self._rule.change, 1 / self._defaults.threshold_time
+        with np.errstate(over="ignore", invalid="ignore"):
+            for u in samples:
+                v = w.dot(u) if single else w.dot(u)[:, None]
+                if self._sliding:
+                    activity = self._mean_activity(w)[:, None] if self._averaged else v**self._power
+                    # θ is read halfway through its own step; either end would bias the responses.
+                    half_step = pace / 2 * (activity - level)
+                    context.theta, level = level + half_step, level + 2 * half_step
+                if self._averaged:
+                    w += rate * self._rule.drift(w, self._samples, context)
+                else:
+                    w += rate * change(w, u, v, context)
+                if self._bounds:
+                    w.clip(*self._bounds, out=w)
+        if not np.abs(weights).max() <= self._ceiling:
+            return False
+        self._weights, self._theta = weights, np.ravel(level)
+        self.steps += len(samples)
+        return True
+
+    def _next_block(self) -> None:
+        values = self._samples.values
+        while len(self._queue) < BLOCK:
+            passes = np.tile(np.arange(len(values)), (1 + 1024 // len(values), 1))
+            self._queue = np.concatenate([self._queue, self._rng.permuted(passes, axis=1).ravel()])
+        self._block, self._queue = values[self._queue[:BLOCK]], self._queue[BLOCK:]
+        self._context.theta = self._theta
+        if self._fixed_rate is None:
+            self._rates = self._defaults.at(self.steps, self._weights, self._block, self._context)
+        else:
+            self._rates = np.full(len(self._weights), self._fixed_rate)
+
+    def _mean_activity(self, weights: Floats) -> Floats:
+        return np.asarray(((weights @ self._samples.values.T) ** self._power).mean(axis=1))
+
+    def _first_weights(
+        self, start: str | ArrayLike, outputs: int, rng: np.random.Generator
+    ) -> Floats:
+        shape = outputs, self._samples.size
+        if not isinstance(start, str):
+            given = as_finite(start, "start weights")
+            if given.shape not in (shape, shape[1:]):
+                raise ValueError(f"start must have shape {shape} or {shape[1:]}, not {given.shape}")
+            weights = np.array(np.broadcast_to(given, shape))
+        else:
+            check_choice(start, STARTS, "start")
+            weights = np.zeros(shape) if start == "zero" else self._small_weights(shape, rng)
+        return weights.clip(*self._bounds) if self._bounds else weights
+
+    def _small_weights(self, shape: tuple[int, int], rng: np.random.Generator) -> Floats:
+        weights = rng.standard_normal(shape)
+        responses = weights @ self._samples.values.T
+        # Under BCM a negative response only fades, so the strongest ones start out positive.
+        weights *= np.where((responses**3).sum(axis=1, keepdims=True) < 0, -1, 1)
+        if self._rule.learns == "selectivity":
+            return np.asarray(
+                weights * _START_RESPONSE / np.sqrt((responses**2).mean(axis=1))[:, None]
+            )
+        return np.asarray(weights * _START_LENGTH / np.linalg.norm(weights, axis=1, keepdims=True))
+
+    def _target_vectors(self, outputs: int) -> Floats | None:
+        if self._sliding:
+            return None
+        vectors = getattr(self._samples, self._rule.learns).vectors[:outputs]
+        # Beyond the data's rank there is no eigenvector to find.
+        padded = np.vstack([vectors, np.zeros((outputs, self._samples.size))])
+        return padded[np.arange(outputs) * self._rule.ordered]
+
+    def _message(self) -> str:
+        if self._from_zero:
+            return "With w = 0 the output v is 0, and so is every update: nothing is learned."
+        if not self.diverged:
+            return ""
+        if not self._rule.settles:
+            cause = (
+                "each update enlarges the output that drives the next, and nothing holds it back"
+            )
+        elif self._sliding and self._power == 1:
+            cause = "θ = ⟨v⟩ stays below the winning response, so that response never stops growing"
+        elif self._fixed_rate is None:
+            cause = "the weights started too large for these inputs"
+        else:
+            cause = (
+                f"the rate {self._fixed_rate:.3g} overshoots on these inputs; the default does not"
+            )
+        return f"Exploded after {self.steps:,} steps: {cause}."
+
+
+def train(
+    inputs: ArrayLike,
+    rule: str = "oja",
+    outputs: int = 1,
+    steps: int = 20_000,
+    seed: int = 0,
+    *,
+    progress: Progress = silent,
+    **options: Any,
+) -> Run:
+    """Present `inputs` (samples, N) to `outputs` linear neurons, one sample a step.
+
+    rate: a constant η. Left out, η is scaled to the data, and under `oja` and `sanger` it falls.
+    alpha: of `oja`. threshold: of `bcm`, `square` for θ = ⟨v²⟩ or `mean` for θ = ⟨v⟩.
+    start: `random` (small), `zero`, or weights of shape (N,) or (outputs, N).
+    bounds: (low, high), hard limits on every weight.
+    averaged: follow the mean update over all samples in place of single ones.
+    prototypes: (K, N) vectors whose responses the history should follow.
+    """
+    trainer = Trainer(inputs, rule, outputs, seed, **options)
+    trainer.advance(steps, progress)
+    return trainer.snapshot()

@@ -1,0 +1,115 @@
+"""The delta idea applied through several recall steps to damaged cues.
+
+One matrix is trained by gradient descent so that repeating hardlims(W s) ends on the nearest
+stored pattern. The method is set out in docs/mathematics.md.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from hebbpad.core.arrays import Floats
+from hebbpad.core.corruption import SIDES, occlusion_mask
+from hebbpad.core.patterns import Shape, to_vectors
+from hebbpad.core.progress import part_of
+from hebbpad.core.rules.networks import Adam, DenseNetwork, Network, SpanNetwork
+from hebbpad.core.rules.pseudoinverse import pseudoinverse
+from hebbpad.core.rules.training import Learned, Training
+from hebbpad.core.weights import Weights
+
+_UNROLLED = 5
+_SCORED = 2
+_START_GAIN = 3.0
+_FLIP_RATES = (0.04, 0.2)
+_OCCLUDED_SHARE = 0.06
+_OCCLUSIONS = (0.2, 0.33, 0.4, 0.5)
+# A cue that ends far from its pattern counts for less: near misses are the ones to be won.
+_GIVING_UP = 0.35
+# Over this part of the training, cue after cue changes from tanh to hardlims, as recall has it.
+_HARDENING = (0.5, 0.9)
+_MOST_STEPS, _FEWEST_STEPS = 4000, 60
+_WORK = 2e9
+_LARGEST_DENSE = 144
+_POOL_CELLS = 2**20
+
+
+def robust(training: Training, seed: int) -> Learned:
+    patterns = np.unique(training.inputs, axis=0)
+    size = patterns.shape[1]
+    setup = replace(training, inputs=patterns, targets=patterns)
+    start = pseudoinverse(replace(setup, progress=part_of(training.progress, 0, 0.05))).weights
+    dense = size <= _LARGEST_DENSE
+    network = (DenseNetwork if dense else SpanNetwork)(start, _START_GAIN, training.zero_diagonal)
+    batch = 256 if dense else 64
+    work = batch * size * (max(network.rank, 30) + len(patterns) / 3)
+    steps = int(np.clip(_WORK / work, _FEWEST_STEPS, _MOST_STEPS))
+    batches = _batches(patterns, training.shape, batch, np.random.default_rng(seed))
+    adam = Adam(network.values)
+    for step in range(steps):
+        training.progress(0.05 + 0.95 * step / steps)
+        hard = int(np.interp(step / steps, _HARDENING, (0, batch)))
+        gradient = _gradient(network, patterns, *next(batches), hard)
+        adam.step(gradient, network.rate * (1 - step / steps))
+    weights = network.weights()
+    return Learned(weights if training.zero_diagonal else _made_stable(weights, patterns))
+
+
+def _batches(
+    patterns: Floats, shape: Shape | None, batch: int, rng: np.random.Generator
+) -> Iterator[tuple[Floats, Floats]]:
+    """Fresh cues (B, N), and for each the log-odds (B, P) of every pattern being its answer."""
+    count, size = patterns.shape
+    # Vectors with no grid are occluded from their two ends.
+    covers = np.array(
+        [
+            to_vectors(occlusion_mask(shape or (1, size), share, side))
+            for share in _OCCLUSIONS
+            for side in SIDES
+        ]
+    )
+    pool = batch * max(1, _POOL_CELLS // (batch * max(size, count)))
+    while True:
+        cues = patterns[rng.integers(count, size=pool)]
+        occluded = rng.random(pool) < _OCCLUDED_SHARE
+        rates = np.where(occluded, 0, rng.uniform(*_FLIP_RATES, pool)).astype(np.float32)
+        cues *= 1 - 2 * (rng.random((pool, size), np.float32) < rates[:, None]).astype(np.float32)
+        cues[occluded] *= ~covers[rng.integers(len(covers), size=occluded.sum())]
+        overlaps = cues @ patterns.T
+        nearest = overlaps == overlaps.max(axis=1, keepdims=True)
+        odds = np.where(nearest, np.float32(0), np.float32(-1e9))
+        whitened = occluded & (rng.random(pool) < 0.5)
+        cues[whitened] -= cues[whitened] == 0
+        for first in range(0, pool, batch):
+            yield cues[first : first + batch], odds[first : first + batch]
+
+
+def _gradient(network: Network, patterns: Floats, cues: Floats, odds: Floats, hard: int) -> Floats:
+    """The gradient of the cross-entropy of the last steps, by backpropagation through all.
+
+    The first `hard` cues pass hardlims forwards, and still the slope of tanh backwards.
+    """
+    states, fields, soft = [cues], [], []
+    for _ in range(_UNROLLED):
+        fields.append(network.forward(states[-1]))
+        soft.append(np.tanh(fields[-1]))
+        states.append(np.concatenate([np.sign(fields[-1][:hard]), soft[-1][hard:]]))
+    gradient = np.zeros_like(network.values)
+    errors = np.zeros_like(cues)
+    for step in reversed(range(_UNROLLED)):
+        errors *= 1 - soft[step] * soft[step]
+        if step >= _UNROLLED - _SCORED:
+            # Between equally near patterns, the one that recall already leans to is the target.
+            leaning = fields[step] @ patterns.T + odds
+            misses = soft[step] - patterns[leaning.argmax(axis=1)]
+            distance = np.einsum("bn,bn->b", misses, misses) * (30 / max(cues.shape[1], 30))
+            errors += misses / ((1 + _GIVING_UP * distance) ** 2)[:, None]
+        errors = network.backward(states[step], errors, gradient)
+    return gradient
+
+
+def _made_stable(weights: Weights, patterns: Floats) -> Weights:
+    """Raise a cell's link to itself, where needed, until every stored pattern is a fixed point."""
+    margins = (weights.apply(patterns) * patterns).min(axis=0)
+    diagonal = weights.product_diagonal if weights.diagonal is None else weights.diagonal
+    return replace(weights, diagonal=diagonal + np.where(margins > 0, 0, 2.0**-6 - margins))

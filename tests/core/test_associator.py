@@ -1,0 +1,116 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import slow
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from numpy.testing import assert_allclose
+
+from hebbpad.core import Associator
+from hebbpad.core.numbers import parse_counts, parse_number
+
+FRUIT = [[1, -1, -1], [1, 1, -1]], [-1, 1]
+
+
+def test_orthonormal_inputs_come_back_exactly():
+    targets = [[1, -1], [1, 1]]
+    associator = Associator([[0.5, -0.5, 0.5, -0.5], [0.5, 0.5, -0.5, -0.5]], targets)
+    assert associator.weights.tolist() == [[1, 0, 0, -1], [0, 1, -1, 0]]
+    assert associator.outputs.tolist() == targets
+    assert associator.orthogonal and associator.unit_length
+
+
+def test_apple_and_orange():
+    hebb = Associator(*FRUIT, normalize=True)
+    assert_allclose(hebb.weights, [[0, 1.1547, 0]], rtol=1e-4)
+    assert_allclose(hebb.outputs.ravel(), [-2 / 3, 2 / 3])
+    assert_allclose(hebb.signal.ravel(), [-1, 1])
+    assert_allclose(hebb.crosstalk.ravel(), [1 / 3, -1 / 3])
+    assert hebb.unit_length and not hebb.orthogonal
+    exact = Associator(*FRUIT, "pseudoinverse", normalize=True)
+    assert_allclose(exact.weights, [[0, 1.7321, 0]], rtol=1e-4)
+    assert not exact.errors.any() and not exact.crosstalk.any()
+    assert_allclose(Associator(*FRUIT, "pseudoinverse").weights, [[0, 1, 0]])
+
+
+def test_one_neuron_gives_the_cosine_of_unit_vectors():
+    probe = Associator([[3, 4]], [1], normalize=True).probe([5, 0])
+    assert_allclose([probe.output, probe.input_cosines, probe.row_cosines], 0.6)
+
+
+def test_a_probe_at_a_tie_goes_to_plus_one():
+    probe = Associator([[0.1, 0.2, 0.3]], [1]).probe([-1, -1, 1], hardlims=True)
+    assert (probe.net.tolist(), probe.output.tolist()) == ([0], [1])
+
+
+@given(data=st.data(), sizes=st.tuples(*[st.integers(1, 5)] * 3))
+def test_rules_agree_with_their_equations_and_split_into_signal_and_crosstalk(data, sizes):
+    count, size, outputs = sizes
+    inputs, targets = (
+        data.draw(arrays(int, (count, width), elements=st.integers(-4, 4))) / 2
+        for width in (size, outputs)
+    )
+    expected = {
+        "hebb": ({"rate": 0.5}, slow.hebb(inputs, targets, Fraction(1, 2))),
+        "decay": ({"decay": 0.25}, slow.hebb(inputs, targets, 1, Fraction(1, 4))),
+        "delta": ({"rate": 0.05, "epochs": 3}, slow.delta(inputs, targets, Fraction(1, 20), 3)),
+        "pseudoinverse": ({}, targets.T @ np.linalg.pinv(inputs.T, rtol=1e-10)),
+    }
+    for rule, (parameters, weights) in expected.items():
+        associator = Associator(inputs, targets, rule, **parameters)
+        assert_allclose(associator.weights, weights.astype(float), atol=1e-9)
+        assert_allclose(associator.targets.T @ associator.keys, associator.weights, atol=1e-9)
+        assert_allclose(associator.signal + associator.crosstalk, associator.outputs, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((*FRUIT, "storkey"), "autoassociative only"),
+        (([[1, 0], [0, 0]], [1, 2], "hebb", True), "input 2 is all zeros"),
+        (([[1, 0]], [1, 2]), "1 inputs but 2 targets"),
+        (([[1e200]], [1]), "1e\\+30"),
+    ],
+)
+def test_bad_pairs_are_named(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        Associator(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("0,5", 0.5),
+        ("-1/2", -0.5),
+        (" −.5 ", -0.5),
+        ("1e-3", 0.001),
+        ("0,707", 0.707),
+        ("1/√4", 0.5),
+    ],
+)
+def test_typed_numbers(text, value):
+    assert parse_number(text) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1,000", "may mean 1000 or 1.000"),
+        ("1/0", "divides by zero"),
+        ("nan", "not a number"),
+        ("1e999", "beyond the limit"),
+        ("", "missing"),
+    ],
+)
+def test_bad_numbers_are_named(text, message):
+    with pytest.raises(ValueError, match=message):
+        parse_number(text)
+
+
+def test_lists_of_counts():
+    assert parse_counts("6, 2 - 4 10-30/10") == (2, 3, 4, 6, 10, 20, 30)
+    for text in ("", "7-2", "1.5", "-3"):
+        with pytest.raises(ValueError, match="whole numbers"):
+            parse_counts(text)

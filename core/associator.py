@@ -99,6 +99,10 @@ class Associator:
         unit_targets = np.eye(len(self.inputs))
         return self.rule.learn(self.inputs, unit_targets, self.parameters).weights.block()
 
+    def term(self, pair: int, rows: int | None = None, cols: int | None = None) -> Floats:
+        """One pair's outer product in W, or its first rows and columns."""
+        return np.outer(self.targets[pair, :rows], self.keys[pair, :cols])
+
     @cached_property
     def outputs(self) -> Floats:
         """W x for each input, (P, M): `signal` plus `crosstalk`."""

@@ -1,6 +1,7 @@
 """The pattern sets that ship with Hebbpad."""
 
 import json
+import re
 from importlib.resources import files
 
 import numpy as np
@@ -39,3 +40,11 @@ def random_set(
     rng = np.random.default_rng(as_count(seed, "the seed"))
     dark = rng.random((count, *shape), np.float32) < density
     return PatternSet(tuple(f"R{number}" for number in range(1, count + 1)), from_dark(dark))
+
+
+def named_set(name: str, shape: Shape | None = None) -> PatternSet | None:
+    """A built-in set by name, or `random[:COUNT[:SEED]]` on `shape`; None for any other name."""
+    if name in BUILTIN_NAMES:
+        return builtin_set(name)
+    match = re.fullmatch(r"random(?::(\d{1,9})(?::(\d{1,18}))?)?", name)
+    return match and random_set(int(match[1] or 5), shape or DEFAULT_SHAPE, int(match[2] or 0))

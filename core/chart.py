@@ -1,5 +1,6 @@
 """Plots and tables as plain data, so that the window and the files show the same thing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,6 +8,8 @@ from hebbpad.core.arrays import Floats
 
 # Okabe and Ito's colours, which stay apart under colour blindness. Series also differ by marker.
 SERIES_COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8a63d2")
+
+LineStyle = Literal["solid", "dashed", "dotted", "none"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +24,7 @@ class Series:
     x: Floats
     y: Floats
     color: int | None = None
-    line: Literal["solid", "dashed", "dotted", "none"] = "solid"
+    line: LineStyle = "solid"
     markers: bool = False
     band: tuple[Floats, Floats] | None = None
 
@@ -46,3 +49,14 @@ class Table:
 
     columns: tuple[str, ...]
     rows: tuple[tuple[object, ...], ...]
+
+
+def table_of(charts: Sequence[Chart]) -> Table:
+    """Every point of every curve."""
+    rows = (
+        (chart.title, series.name, x, y)
+        for chart in charts
+        for series in chart.series
+        for x, y in zip(series.x.tolist(), series.y.tolist(), strict=True)
+    )
+    return Table(("chart", "curve", "x", "y"), tuple(rows))

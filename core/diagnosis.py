@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from hebbpad.core.arrays import Cells, Floats
+from hebbpad.core.chart import Chart, Series
+from hebbpad.core.heatmap import spread_over
 from hebbpad.core.memory import Memory
 from hebbpad.core.weights import Weights
 
@@ -62,10 +64,24 @@ def overlap_matrix(memory: Memory) -> Weights:
     return Weights(memory.vectors.T, memory.vectors.T, exact=True)
 
 
-def outer_product(memory: Memory, pattern: int) -> Weights:
-    """x xᵀ of one stored pattern, in factors."""
-    vector = memory.vectors[pattern : pattern + 1]
-    return Weights(vector, vector, exact=True)
+def outer_product(memory: Memory, pattern: int, most: int = 64) -> Floats:
+    """x xᵀ of one stored pattern, on at most `most` evenly spaced cells."""
+    vector = memory.vectors[pattern, spread_over(0, memory.size, most)]
+    return np.outer(vector, vector)
+
+
+def largest_terms(terms: Floats, most: int, keep: int | None = None) -> tuple[list[int], float]:
+    """The indices of the `most` largest terms, `keep` among them, and the sum of all the others."""
+    sizes = np.where(np.arange(len(terms)) == keep, np.inf, np.abs(terms))
+    order = np.argsort(-sizes, kind="stable")
+    return sorted(order[:most].tolist()), float(terms[order[most:]].sum())
+
+
+def error_chart(memory: Memory) -> Chart:
+    """The error of a rule that corrects errors, over its epochs."""
+    errors = np.array(memory.learned.errors)
+    series = Series("", np.arange(1.0, len(errors) + 1), errors, 0, markers=len(errors) < 12)
+    return Chart("", "Epoch", "", (series,), log_y=True, whole_x=True)
 
 
 def twins(vectors: Floats) -> dict[int, tuple[int, int]]:

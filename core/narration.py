@@ -72,7 +72,7 @@ def stability_sentence(memory: Memory, pattern: int, names: Sequence[str]) -> st
 def cell_sentence(total: CellSum, dark: bool, wanted: bool | None, intended: int | None) -> str:
     """Why a cell came out `dark` or not, where it was `wanted` dark or not."""
     net, colour = number_text(total.net, signed=True), "dark" if dark else "white"
-    sentence = f"The net input is {net}"
+    sentence = f"the net input is {net}"
     if total.by_pattern and intended is not None and intended < len(total.terms):
         signal = total.terms[intended]
         crosstalk = total.net - signal - total.diagonal
@@ -81,7 +81,7 @@ def cell_sentence(total: CellSum, dark: bool, wanted: bool | None, intended: int
         if total.diagonal:
             parts["removed diagonal"] = total.diagonal
         terms = listed(f"{name} {number_text(value, signed=True)}" for name, value in parts.items())
-        sentence = f"{terms.capitalize()} make {net}"
+        sentence = f"{terms} make {net}"
     sentence += f"{'' if total.net else ', a tie'}, so it is {colour}"
     if wanted is None or wanted == dark:
         return f"{sentence}."
@@ -90,7 +90,7 @@ def cell_sentence(total: CellSum, dark: bool, wanted: bool | None, intended: int
 
 def weight_sum(memory: Memory, row: int, col: int) -> str:
     """A weight's value, after the products that it sums where the rule has them."""
-    value = number_text(memory.factors.block(np.array([row]), np.array([col]))[0, 0])
+    value = number_text(memory.factors.entry(row, col))
     terms = weight_terms(memory, row, col)
     if row == col and memory.zero_diagonal:
         return "0 (the diagonal is removed)"

@@ -70,3 +70,10 @@ def number_text(value: float, digits: int = 4, signed: bool = False) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def percent_text(share: float) -> str:
+    """A share in per cent, never rounded to none or all unless it is."""
+    if 0 < share < 0.0005 or 0.9995 < share < 1:
+        return "<0.1 %" if share < 0.5 else ">99.9 %"
+    return f"{100 * share:.1f} %"

@@ -16,6 +16,7 @@ class Parameter:
 
     A callable `default` works out a float from the inputs (P, N).
     `slider` is the useful part of the range from `low` to `high`.
+    `overridden_by` names a switch that, when on, takes this parameter's place.
     """
 
     name: str
@@ -27,6 +28,7 @@ class Parameter:
     slider: tuple[float, float] | None = None
     logarithmic: bool = False
     choices: tuple[str, ...] = ()
+    overridden_by: str = ""
 
     @property
     def kind(self) -> type:

@@ -16,6 +16,7 @@ DEFAULT_SHAPE: Shape = (6, 5)
 MIN_SIDE = 2
 MAX_SIDE = 64
 MAX_PATTERNS = 2000
+MAX_NAME = 80
 
 DARK, WHITE, ROW_END = "#", ".", "/"
 
@@ -35,6 +36,11 @@ class PatternSet:
 
     def __len__(self) -> int:
         return len(self.names)
+
+
+def clean_name(text: str) -> str:
+    """A name on one line, without characters that cannot be shown."""
+    return "".join(filter(str.isprintable, " ".join(text.split())))[:MAX_NAME].strip()
 
 
 def shape_text(shape: Sequence[int]) -> str:

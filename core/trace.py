@@ -59,9 +59,12 @@ class Trace:
         sweep, turn = divmod(time - 1, self.size)
         return turn if self.orders is None else int(self.orders[sweep, turn])
 
-    def seen_by(self, cell: int, time: int) -> Cells:
-        """The state from which `cell` was last set by `time`, or from which it will first be."""
-        sweep = max(int(self._last_sweeps(time)[cell]), 0)
+    def sweep_of(self, cell: int, time: int) -> int:
+        """The sweep (from 0) that last set `cell` by `time`, or the first if none has yet."""
+        return max(int(self._last_sweeps(time)[cell]), 0)
+
+    def seen_by(self, cell: int, sweep: int) -> Cells:
+        """The state from which `cell` was set in a sweep (from 0)."""
         turn = 0 if self.orders is None else int(self._turns[sweep, cell])
         return self.state_at(sweep * self.size + turn)
 

@@ -45,6 +45,9 @@ class Weights:
         """W[rows][:, cols] in float64. Both are distinct indices; None means all."""
         return self._scaled(self.unscaled_block(rows, cols))
 
+    def entry(self, row: int, col: int) -> float:
+        return float(self.block(np.array([row]), np.array([col]))[0, 0])
+
     def apply(self, states: Floats) -> Floats:
         """The net inputs W s in float64: (B, N) to (B, M)."""
         fields, noise = self.fields(states)

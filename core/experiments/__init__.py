@@ -1,4 +1,4 @@
-"""Seeded experiments on memories. Each result offers a `table()`, and most offer `charts()`.
+"""Seeded experiments on memories. Each result offers a `summary` and a `table()`.
 
 Every function takes `progress`, and `on_update`, which is given the result so far.
 """

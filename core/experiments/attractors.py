@@ -13,6 +13,7 @@ from hebbpad.core.experiments.contender import Contender
 from hebbpad.core.experiments.trials import MAX_TRIALS, as_stored, chunk_length
 from hebbpad.core.memory import Memory
 from hebbpad.core.narration import outcome_name
+from hebbpad.core.numbers import percent_text
 from hebbpad.core.outcome import Outcome, classify
 from hebbpad.core.patterns import to_art, to_grids
 from hebbpad.core.progress import Progress, part_of, silent
@@ -46,6 +47,11 @@ class Gallery:
     @property
     def others(self) -> int:
         return self.cues - sum(each.count for each in self.attractors)
+
+    @property
+    def summary(self) -> str:
+        rarer = percent_text(self.others / self.cues)
+        return f"{self.contender.label}; {self.cues:,} random cues; {rarer} end in rarer states"
 
     def table(self) -> Table:
         rows = [

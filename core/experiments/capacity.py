@@ -47,6 +47,10 @@ class Capacity:
     points: tuple[Load, ...]
     highest_load: float
 
+    @property
+    def summary(self) -> str:
+        return f"{self.points[0].patterns_tried:,} patterns at each load; bands are 95 % intervals"
+
     def table(self) -> Table:
         return Table(tuple(each.name for each in fields(Load)), tuple(map(astuple, self.points)))
 

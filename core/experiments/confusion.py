@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,9 +32,13 @@ class Confusion:
     def columns(self) -> tuple[str, ...]:
         return *self.names, "an inverse", "other"
 
-    @property
+    @cached_property
     def shares(self) -> Floats:
         return np.asarray(self.counts / self.counts.sum(axis=1, keepdims=True))
+
+    @property
+    def summary(self) -> str:
+        return f"{self.contender.label}; {self.flips} flipped; {self.counts.sum():,} cues"
 
     def table(self) -> Table:
         rows = zip(self.names, self.counts.tolist(), strict=True)

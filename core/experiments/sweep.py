@@ -54,11 +54,16 @@ class Sweep:
     damage: str
     levels: tuple[float, ...]
     stored: tuple[int, ...]
+    across: str
     points: tuple[Point, ...]
 
     @property
-    def across(self) -> str:
-        return "stored" if len(self.stored) >= max(len(self.levels), 2) else self.damage
+    def summary(self) -> str:
+        cues = sum(point.cues for point in self.points[:: len(self.contenders)])
+        exact = all(point.low == point.high for point in self.points)
+        return f"{cues:,} cues for each rule; " + (
+            "every cue tried" if exact else "bands are 95 % intervals"
+        )
 
     def table(self) -> Table:
         return Table(tuple(each.name for each in fields(Point)), tuple(map(astuple, self.points)))
@@ -102,7 +107,7 @@ class Sweep:
             tuple(series),
             whole_x=True,
             x_range=(min(span) - 0.25, max(span) + 0.25),
-            y_range=(0, 100),
+            y_range=(0, 100 * max(0.01, *(max(point.high, point.limit) for point in self.points))),
         )
 
 
@@ -118,6 +123,7 @@ def sweep(
     trials: int = 1000,
     exact: bool = False,
     seed: int = 0,
+    across: str | None = None,
     progress: Progress = silent,
     on_update: Callable[[Sweep], None] | None = None,
 ) -> Sweep:
@@ -127,6 +133,7 @@ def sweep(
     stored: store only the first so many patterns, for each of these numbers.
     side: where occlusion comes from. unknown: occluded cells are unknown, not white.
     trials: random cues for each pattern at each level. exact: try every possible cue instead.
+    across: the charts' x axis: `stored`, `flips` or `occlusion`; left out, the longer list.
     """
     cells = as_stored(patterns)
     contenders = tuple(map(Contender.of, [rules] if isinstance(rules, str) else rules))
@@ -157,6 +164,8 @@ def sweep(
     if exact:
         check_exact_work(total * len(contenders), size)
     damage = "flips" if flips else "occlusion"
+    across = across or ("stored" if len(counts) >= max(len(levels), 2) else damage)
+    check_choice(across, ("stored", damage), "x axis")
     points: list[Point] = []
     done = 0
     for count in counts:
@@ -188,8 +197,8 @@ def sweep(
             ]
             done += cues.count
             if on_update:
-                on_update(Sweep(contenders, damage, levels, counts, tuple(points)))
-    return Sweep(contenders, damage, levels, counts, tuple(points))
+                on_update(Sweep(contenders, damage, levels, counts, across, tuple(points)))
+    return Sweep(contenders, damage, levels, counts, across, tuple(points))
 
 
 def _errors(

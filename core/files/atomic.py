@@ -14,19 +14,29 @@ class WriteError(OSError):
     """A file could not be written. Whatever was at its path is still there."""
 
 
+def check_writable(path: PathLike) -> None:
+    """Raise `WriteError` for the faults that can be seen before anything is written."""
+    target = Path(path).resolve()
+    faults = {
+        "it is a folder": target.is_dir(),
+        "it is not a regular file": target.exists() and not target.is_file(),
+        "the file is read-only": target.exists() and not os.access(target, os.W_OK),
+        "its folder does not exist": not target.parent.is_dir(),
+        "its folder is read-only": not os.access(target.parent, os.W_OK),
+    }
+    for fault, found in faults.items():
+        if found:
+            raise WriteError(f"could not write {os.fspath(path)}: {fault}")
+
+
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     """A binary file that replaces `path` once the block ends without an exception."""
+    check_writable(path)
     # Resolved, so that a symbolic link keeps pointing at the file.
     target = Path(path).resolve()
     draft = target.parent / f".hebbpad-{os.urandom(6).hex()}.tmp"
     try:
-        if target.exists() and not target.is_file():
-            raise OSError("it is a folder" if target.is_dir() else "it is not a regular file")
-        if target.exists() and not os.access(target, os.W_OK):
-            raise OSError("the file is read-only")
-        if not target.parent.is_dir():
-            raise OSError("its folder does not exist")
         file = draft.open("xb")
         try:
             with file:

@@ -132,3 +132,8 @@ PLASTICITY_RULES: Mapping[str, PlasticityRule] = {
         PlasticityRule("bcm", "BCM", "u v (v − θ)", _bcm, _bcm_drift, "selectivity", (THRESHOLD,)),
     )
 }
+
+SHARED_PARAMETERS = (
+    RATE,
+    *(each for rule in PLASTICITY_RULES.values() for each in rule.parameters),
+)

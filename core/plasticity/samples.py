@@ -9,8 +9,6 @@ from numpy.typing import ArrayLike
 from hebbpad.core.arrays import Floats, as_finite, read_only
 from hebbpad.core.numbers import LARGEST
 
-MOST_COMPONENTS = 12
-
 _CLOUD_POINTS = 600
 _NOISY_COPIES = 600
 
@@ -38,6 +36,11 @@ class Samples:
         self.size = int(values.shape[1])
         self.mean: Floats = values.mean(axis=0)
         self.squared_lengths: Floats = np.einsum("sn,sn->s", values, values)
+
+    @property
+    def unit_sized(self) -> bool:
+        """Whether a vector of length 1 can be seen in a picture of these samples."""
+        return bool(0.05 < self.squared_lengths.mean() < 50)
 
     @cached_property
     def correlation(self) -> "Moments":
@@ -83,7 +86,7 @@ def cloud(
 def cloud_axes(angle: float, spread: tuple[float, float]) -> Floats:
     """The cloud's two axes as rows, each as long as the deviation along it."""
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-    return np.array([[cos, sin], [-sin, cos]]) * np.array(spread)[:, None]
+    return np.asarray(np.diag(spread) @ [[cos, sin], [-sin, cos]])
 
 
 def prototypes(count: int, similarity: float = 0.0) -> Floats:

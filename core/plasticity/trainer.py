@@ -205,7 +205,7 @@ class Trainer:
 
     def _message(self) -> str:
         if self._from_zero:
-            return "With w = 0 the output v is 0, and so is every update: nothing is learned."
+            return "with w = 0 the output v is 0, and so is every update: nothing is learned."
         if not self.diverged:
             return ""
         if not self._rule.settles:
@@ -220,7 +220,7 @@ class Trainer:
             cause = (
                 f"the rate {self._fixed_rate:.3g} overshoots on these inputs; the default does not"
             )
-        return f"Exploded after {self.steps:,} steps: {cause}."
+        return f"exploded after {self.steps:,} steps: {cause}."
 
 
 def train(

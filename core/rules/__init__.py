@@ -38,6 +38,9 @@ class Rule:
     heteroassociative: bool = False
     mode: str = "step"
 
+    def takes(self, name: str) -> bool:
+        return any(parameter.name == name for parameter in self.parameters)
+
     def resolve(self, given: Mapping[str, object], inputs: Floats) -> dict[str, Any]:
         return resolve_parameters(self.name, self.parameters, given, inputs)
 
@@ -99,7 +102,7 @@ RULES: Mapping[str, Rule] = {
             "Each presentation fades the ones before it.",
             decay,
             (
-                _RATE,
+                replace(_RATE, overridden_by="tied"),
                 Parameter("decay", "Decay d", "The share of W lost each time", 0.1, 0, 1, (0, 1)),
                 Parameter("tied", "Tie γ to d", "Use the decay as the rate too", False),
             ),

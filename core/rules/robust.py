@@ -26,8 +26,8 @@ _OCCLUDED_SHARE = 0.06
 _OCCLUSIONS = (0.2, 0.33, 0.4, 0.5)
 # A cue that ends far from its pattern counts for less: near misses are the ones to be won.
 _GIVING_UP = 0.35
-# Over this part of the training, cue after cue changes from tanh to hardlims, as recall has it.
-_HARDENING = (0.5, 0.9)
+# From this share of the training on, the steps use hardlims, as recall does, in place of tanh.
+_HARD_FROM = 0.8
 _MOST_STEPS, _FEWEST_STEPS = 4000, 60
 _WORK = 2e9
 _LARGEST_DENSE = 144
@@ -48,8 +48,7 @@ def robust(training: Training, seed: int) -> Learned:
     adam = Adam(network.values)
     for step in range(steps):
         training.progress(0.05 + 0.95 * step / steps)
-        hard = int(np.interp(step / steps, _HARDENING, (0, batch)))
-        gradient = _gradient(network, patterns, *next(batches), hard)
+        gradient = _gradient(network, patterns, *next(batches), hard=step >= _HARD_FROM * steps)
         adam.step(gradient, network.rate * (1 - step / steps))
     weights = network.weights()
     return Learned(weights if training.zero_diagonal else _made_stable(weights, patterns))
@@ -84,16 +83,16 @@ def _batches(
             yield cues[first : first + batch], odds[first : first + batch]
 
 
-def _gradient(network: Network, patterns: Floats, cues: Floats, odds: Floats, hard: int) -> Floats:
+def _gradient(network: Network, patterns: Floats, cues: Floats, odds: Floats, hard: bool) -> Floats:
     """The gradient of the cross-entropy of the last steps, by backpropagation through all.
 
-    The first `hard` cues pass hardlims forwards, and still the slope of tanh backwards.
+    With `hard`, the steps pass hardlims forwards, and still the slope of tanh backwards.
     """
     states, fields, soft = [cues], [], []
     for _ in range(_UNROLLED):
         fields.append(network.forward(states[-1]))
         soft.append(np.tanh(fields[-1]))
-        states.append(np.concatenate([np.sign(fields[-1][:hard]), soft[-1][hard:]]))
+        states.append(np.sign(fields[-1]) if hard else soft[-1])
     gradient = np.zeros_like(network.values)
     errors = np.zeros_like(cues)
     for step in reversed(range(_UNROLLED)):

@@ -1,0 +1,52 @@
+"""The `hebbpad` program: the window, or one of the text commands. It imports only what it runs."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+_COMMANDS = ("show", "weights", "recall", "sweep", "confusion", "gallery", "capacity")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    # Small products are many times slower on several threads when the cores are busy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        if len(words) > 1 or (words and (words[0] in _COMMANDS or words[0].startswith("-"))):
+            from hebbpad.app.terminal.parser import run_command
+
+            run_command(words)
+            return 0
+        return _open_window(words[0] if words else None)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (ValueError, OSError) as error:
+        print(f"hebbpad: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("\nhebbpad: cancelled", file=sys.stderr)
+        return 130
+
+
+def _open_window(name: str | None) -> int:
+    # Collecting while Qt and pyqtgraph load finds nothing, and takes a tenth of the start-up.
+    gc.disable()
+    from hebbpad.app.display import display_problem, missing_library
+    from hebbpad.core.builtin import named_set
+
+    opening = None if name is None else Path(name) if Path(name).exists() else named_set(name)
+    if name is not None and opening is None:
+        raise ValueError(f"{name} is not a file, a built-in set or a command: see hebbpad --help")
+    if problem := display_problem():
+        raise OSError(problem)
+    try:
+        from hebbpad.app.launch import run_window
+    except ImportError as error:
+        raise OSError(missing_library(error)) from error
+    # Qt's loop would hold Ctrl+C back. Unsaved work is in its recovery copy.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return run_window(opening)

@@ -1,0 +1,70 @@
+"""Bringing patterns in: from files, a folder, a drop or the clipboard, always through a preview."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMimeData, QObject, Signal
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QWidget
+
+from hebbpad.app import dialogs
+from hebbpad.app.document import Document
+from hebbpad.core.files.padfile import PAD_SUFFIX
+from hebbpad.core.files.reader import PATTERN_SUFFIXES
+from hebbpad.core.pad import edits
+
+Source = list[Path] | str | QImage
+
+
+class Importer(QObject):
+    imported = Signal()
+
+    def __init__(self, document: Document, window: QWidget) -> None:
+        super().__init__(window)
+        self._document, self._window = document, window
+
+    def choose_files(self) -> None:
+        suffixes = (*PATTERN_SUFFIXES, PAD_SUFFIX)
+        if paths := dialogs.ask_open_paths(
+            self._window, "Import Patterns", "Patterns", suffixes, many=True
+        ):
+            self.import_source(paths)
+
+    def choose_folder(self) -> None:
+        if paths := dialogs.ask_folder(self._window, "Import Folder"):
+            self.import_source(paths)
+
+    def paste(self) -> None:
+        source = self.source_in(QGuiApplication.clipboard().mimeData())
+        if source is None:
+            dialogs.warn(self._window, "The clipboard holds no text, image or file.")
+        else:
+            self.import_source(source)
+
+    @staticmethod
+    def source_in(data: QMimeData | None) -> Source | None:
+        if data is None:
+            return None
+        if paths := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:
+            return paths
+        # A spreadsheet offers a picture of the copied range too, but its text is exact.
+        if data.text().strip() and not (data.hasImage() and data.hasUrls()):
+            return data.text()
+        return QImage(data.imageData()) if data.hasImage() else None
+
+    def import_source(self, source: Source) -> None:
+        from hebbpad.app.import_dialog import ImportDialog
+
+        dialog = ImportDialog(
+            _png(source) if isinstance(source, QImage) else source, self._document.pad, self._window
+        )
+        if dialogs.shown(dialog) and dialog.patterns:
+            edit = edits.add_set if dialog.adding else edits.load_set
+            if self._document.edit("Import", edit, dialog.patterns):
+                self.imported.emit()
+
+
+def _png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    image.save(buffer, "PNG", 90)  # type: ignore[call-overload]
+    return bytes(buffer.data().data())

@@ -1,0 +1,1 @@
+"""The Associator page: real-valued pairs, worked as a textbook would."""

@@ -1,0 +1,143 @@
+"""The editable tables of inputs, targets and the probe."""
+
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from hebbpad.app.bindings import Bindings
+from hebbpad.app.theme import colors, em
+from hebbpad.app.widgets.basics import plain_tip, sentence
+from hebbpad.core.files.samples import pasted_rows
+from hebbpad.core.pad import pairs
+from hebbpad.core.pad.model import Pad, Row
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+Key = QKeySequence.StandardKey
+
+_LETTERS = {"inputs": "x", "targets": "t", "probe": "p"}
+
+
+class _Entries(QAbstractTableModel):
+    def __init__(self, view: "EntryTable") -> None:
+        super().__init__(view)
+        self._view = view
+        self.rows: tuple[Row, ...] = ((),)
+
+    def show(self, rows: tuple[Row, ...]) -> None:
+        if (len(rows), len(rows[0])) == (self.rowCount(), self.columnCount()):
+            self.rows = rows
+            self._view.viewport().update()
+        else:
+            self.beginResetModel()
+            self.rows = rows
+            self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.rows[0])
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if role != Role.DisplayRole:
+            return None
+        part = self._view.part
+        if orientation == Qt.Orientation.Horizontal:
+            return str(section + 1)
+        return _LETTERS[part] + ("" if part == "probe" else str(section + 1))
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        text = self.rows[index.row()][index.column()]
+        if role == Role.EditRole:
+            return text
+        if role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
+        problem = pairs.entry_problem(text)
+        if role == Role.DisplayRole:
+            return f"✗ {text}" if problem else text
+        if problem and role == Role.BackgroundRole:
+            return QColor(240, 62, 62, 50)
+        if problem and role == Role.ForegroundRole:
+            return QColor(colors().bad)
+        return plain_tip(sentence(problem)) if problem and role == Role.ToolTipRole else None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        view = self._view
+        return view.document.edit(
+            "Entry", pairs.enter, view.part, index.row(), index.column(), [[str(value)]]
+        )
+
+
+class EntryTable(QTableView):
+    """`part` is `inputs`, `targets` or `probe`."""
+
+    def __init__(self, bindings: Bindings, part: str) -> None:
+        super().__init__(cornerButtonEnabled=False)
+        self.setTabKeyNavigation(False)
+        self.document, self.part = bindings.document, part
+        self.setAccessibleName(part.title())
+        self.setToolTip("Type numbers such as 0.5, 0,5, -1/2 or 1/√2, or paste from a spreadsheet")
+        self._entries = _Entries(self)
+        self.setModel(self._entries)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setMinimumSectionSize(em(self, 3))
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        bindings.watch(self._rows, self._entries.show)
+
+    def sizeHint(self) -> QSize:
+        lines = (
+            self.horizontalHeader().sizeHint().height() + self.verticalHeader().defaultSectionSize()
+        )
+        return QSize(80, lines + self.horizontalScrollBar().sizeHint().height() + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def event(self, event: QEvent) -> bool:
+        # Here a paste means numbers, not the window's patterns.
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.matches(Key.Paste)
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        chosen = self.selectedIndexes()
+        top, left = min(((index.row(), index.column()) for index in chosen), default=(0, 0))
+        if event.matches(Key.Paste):
+            text = QGuiApplication.clipboard().text()
+            self.document.edit(
+                "Paste", lambda pad: pairs.paste(pad, self.part, top, left, pasted_rows(text))
+            )
+        elif event.matches(Key.Copy) and chosen:
+            bottom, right = max((index.row(), index.column()) for index in chosen)
+            rows = self._entries.rows[top : bottom + 1]
+            QGuiApplication.clipboard().setText(
+                "\n".join("\t".join(row[left : right + 1]) for row in rows)
+            )
+        else:
+            super().keyPressEvent(event)
+
+    def _rows(self, pad: Pad) -> tuple[Row, ...]:
+        settings = pad.associator
+        return {"inputs": settings.inputs, "targets": settings.targets, "probe": (settings.probe,)}[
+            self.part
+        ]

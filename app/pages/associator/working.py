@@ -1,0 +1,135 @@
+"""The worked example, typeset as rich text. Large matrices show their top left corner."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hebbpad.app.theme import colors
+from hebbpad.core.arrays import Floats
+from hebbpad.core.associator import Associator, Probe
+from hebbpad.core.numbers import number_text
+
+_MOST_ROWS, _MOST_COLUMNS, _MOST_PAIRS, _MOST_TERMS = 8, 10, 30, 4
+
+
+def gram_html(associator: Associator) -> str:
+    verdict = {
+        (True, True): (
+            "✓ Orthonormal.",
+            "XᵀX is the identity, so Hebb's rule recalls every target exactly.",
+        ),
+        (True, False): (
+            "✗ Orthogonal, but not of length 1.",
+            "There is no crosstalk, but Hebb's rule scales each target by ‖x‖².",
+        ),
+        (False, True): (
+            "✗ Of length 1, but not orthogonal.",
+            "Under Hebb's rule each entry off the diagonal leaks one target into another output.",
+        ),
+        (False, False): (
+            "✗ Neither orthogonal nor of length 1.",
+            "Under Hebb's rule the diagonal scales each target, and the rest is crosstalk.",
+        ),
+    }[associator.orthogonal, associator.unit_length]
+    color = colors().good if verdict[0].startswith("✓") else colors().bad
+    words = f"<b style='color:{color}'>{verdict[0]}</b><br>{verdict[1]}"
+    return _line("XᵀX =", _matrix(associator.gram), wrapped=words)
+
+
+def weights_html(associator: Associator) -> str:
+    count = len(associator.inputs)
+    plain = np.array_equal(associator.keys, associator.inputs)
+    key = "x" if plain else "k"
+    shown = range(min(count, _MOST_TERMS))
+    more = ["+ …"] if count > len(shown) else []
+    names = " + ".join(f"t<sub>{index + 1}</sub>{key}<sub>{index + 1}</sub>ᵀ" for index in shown)
+    note = (
+        ""
+        if plain
+        else f", where each key k is its input as the rule {associator.rule.name} reshapes it"
+    )
+    products = [f"{'+' if index else '='}" for index in shown]
+    factors, terms = [], []
+    for index, sign in zip(shown, products, strict=True):
+        target, keys = associator.targets[index], associator.keys[index]
+        factors += [sign, _matrix(target[:, None]), _matrix(keys[None])]
+        terms += [sign, _matrix(associator.term(index, _MOST_ROWS + 1, _MOST_COLUMNS + 1))]
+    return (
+        _line(f"W = {names}{' + …' if more else ''}{note}")
+        + _line(*factors, *more)
+        + _line(*terms, *more)
+        + _line("=", _matrix(associator.weights, bold=True))
+    )
+
+
+def outputs_html(associator: Associator) -> str:
+    header = ("", "Target t", "Output W x", "= signal", "+ crosstalk", "Error W x − t")
+    columns = associator.targets, associator.outputs, associator.signal, associator.crosstalk
+    rows = [f"<tr>{''.join(f'<th align=left>{title}</th>' for title in header)}</tr>"]
+    for index, error in enumerate(associator.errors[:_MOST_PAIRS]):
+        color, verdict = (
+            (colors().bad, f"✗ {_vector(error)}") if error.any() else (colors().good, "✓ none")
+        )
+        cells = (
+            f"x<sub>{index + 1}</sub>",
+            *(_vector(each[index]) for each in columns),
+            f"<span style='color:{color}'>{verdict}</span>",
+        )
+        rows.append(f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>")
+    rest = len(associator.errors) - _MOST_PAIRS
+    return f"<table width='97%' cellspacing=4>{''.join(rows)}</table>" + (
+        f"… and {rest:,} more" if rest > 0 else ""
+    )
+
+
+def probe_html(probe: Probe, hardlims: bool) -> str:
+    rows = {"Net input W p" if hardlims else "Output W p": probe.net}
+    rows |= {"Output, hardlims": probe.output} if hardlims else {}
+    rows |= {
+        "Cosine with each input": probe.input_cosines,
+        "Cosine with each row of W": probe.row_cosines,
+    }
+    lines = (
+        f"<tr><td>{name}&nbsp;&nbsp;</td><td><b>{_vector(values)}</b></td></tr>"
+        for name, values in rows.items()
+    )
+    return f"<table cellspacing=4>{''.join(lines)}</table>"
+
+
+def _texts(values: Floats, most: int) -> list[str]:
+    return [
+        *(
+            number_text(round(value, 4) if abs(value) > 0.01 else value, 5)
+            for value in values[:most].tolist()
+        ),
+        *["…"] * (len(values) > most),
+    ]
+
+
+def _vector(values: Floats) -> str:
+    texts = _texts(values, _MOST_COLUMNS)
+    return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
+
+
+def _matrix(values: Floats, bold: bool = False) -> str:
+    rows: list[Sequence[str]] = [_texts(row, _MOST_COLUMNS) for row in values[:_MOST_ROWS]]
+    rows += [["⋮"]] * (len(values) > _MOST_ROWS)
+    style = f"white-space:nowrap; padding:0 5px; font-weight:{'bold' if bold else 'normal'}"
+    body = "".join(
+        "<tr>" + "".join(f"<td align=right style='{style}'>{text}</td>" for text in row) + "</tr>"
+        for row in rows
+    )
+    edge = f"1px solid {colors().text}"
+    serifs = f"font-size:4px; border-top:{edge}; border-bottom:{edge}"
+    left, right = (
+        f"<td style='{serifs}; border-{side}:{edge}'>&nbsp;&nbsp;</td>"
+        for side in ("left", "right")
+    )
+    cells = f"{left}<td><table cellspacing=1>{body}</table></td>{right}"
+    return f"<table style='border-collapse:collapse' cellpadding=0><tr>{cells}</tr></table>"
+
+
+def _line(*parts: str, wrapped: str = "") -> str:
+    cells = "".join(f"<td valign=middle style='white-space:nowrap'>{part}</td>" for part in parts)
+    last = f"<td valign=middle style='padding-left:16px'>{wrapped}</td>" if wrapped else ""
+    return f"<table cellspacing=4><tr>{cells}{last}</tr></table>"

@@ -1,0 +1,1 @@
+"""The Experiments page: rules compared on many cues."""

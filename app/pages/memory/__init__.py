@@ -1,0 +1,1 @@
+"""The Memory page: draw, store, corrupt and recall, beside the weights."""

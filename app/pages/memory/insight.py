@@ -1,0 +1,206 @@
+"""The card under the three grids: the outcome in words, and the reasons for it."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
+
+from hebbpad.app.theme import colors, em
+from hebbpad.app.widgets.bars import Bar, BarChart
+from hebbpad.app.widgets.basics import GAP, STRETCH, Caption, Card, column, holding, label, row
+from hebbpad.app.widgets.cells import Picture
+from hebbpad.app.widgets.curve_plot import CurvePlot
+from hebbpad.app.widgets.pattern_grid import GridHolder, PatternGrid
+from hebbpad.app.widgets.weight_map import WeightMap
+from hebbpad.core.diagnosis import CellSum, largest_terms, overlap_matrix
+from hebbpad.core.narration import quoted, stability_sentence
+from hebbpad.core.numbers import number_text
+from hebbpad.core.pad.grids import Position
+from hebbpad.core.pad.recalled import Moment, Recalled
+from hebbpad.core.pad.study import Study
+from hebbpad.core.patterns import cell_name, to_grids
+
+_MOST_TERMS = 10
+
+
+class Headline(QWidget):
+    """The outcome, large, with a sign as well as a colour."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = ""
+        self._success: bool | None = None
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_text(self, text: str, success: bool | None) -> None:
+        self.text, self._success = text, success
+        self.setAccessibleName(text)
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, em(self, 1.35))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, font = colors(), QFont(self.font())
+        sign, color = {True: ("✓ ", theme.good), False: ("✗ ", theme.bad), None: ("", theme.text)}[
+            self._success
+        ]
+        font.setBold(True)
+        font.setPointSizeF(font.pointSizeF() * 1.3)
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.setPen(QColor(color))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, sign + self.text)
+
+
+class CourseTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.bars = BarChart("Overlap with each stored pattern", "No patterns")
+        self.energy = CurvePlot("Energy")
+        title = Caption(role="heading")
+        title.setText("Overlap with each stored pattern")
+        self.setLayout(
+            row((column(title, (self.bars, 1), gap=2), 1), (self.energy, 1), gap=2 * GAP)
+        )
+
+    def show_moment(self, recalled: Recalled, moment: Moment) -> None:
+        pairs = enumerate(zip(recalled.study.names, moment.overlaps.tolist(), strict=True))
+        bars = [
+            Bar(name, value, "main" if index == recalled.intended else "plain")
+            for index, (name, value) in pairs
+        ]
+        self.bars.show_bars(bars, reach=recalled.trace.size)
+        self.energy.show_chart(recalled.energy_chart(moment.time))
+
+
+class CellTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.words = Caption(2, role="")
+        self.bars = BarChart("Terms of the net input")
+        self._row, self._shares = (
+            PatternGrid("Row of the weights"),
+            PatternGrid("Share of each input cell"),
+        )
+        self._shares_box = self._titled("Each cell's share", self._shares)
+        left = column(self.words, (self.bars, 1))
+        self.setLayout(
+            row(
+                (left, 3),
+                (self._shares_box, 1),
+                (self._titled("Its row of W", self._row), 1),
+                gap=GAP,
+            )
+        )
+
+    def show_cell(self, recalled: Recalled, cell: int, time: int) -> None:
+        shape = recalled.study.patterns.shape
+        total, words = recalled.explain(cell, time)
+        self.words.setText(words)
+        self.bars.show_bars(_term_bars(total, recalled))
+        self._row.show_picture(Picture(to_grids(total.row, shape), heat=True))
+        self._shares_box.setVisible(not total.by_pattern)
+        if not total.by_pattern:
+            self._shares.show_picture(Picture(to_grids(total.terms, shape), heat=True))
+
+    @staticmethod
+    def _titled(title: str, grid: PatternGrid) -> QWidget:
+        caption = Caption(align=Qt.AlignmentFlag.AlignHCenter)
+        caption.setText(title)
+        return holding(column(caption, (GridHolder(grid, 80), 1), gap=2))
+
+
+def _term_bars(total: CellSum, recalled: Recalled) -> list[Bar]:
+    study, intended = recalled.study, recalled.intended if total.by_pattern else None
+    shown, rest = largest_terms(total.terms, _MOST_TERMS if total.by_pattern else 5, intended)
+    bars = []
+    for index in shown:
+        first, second = (number_text(value, 2, signed=True) for value in total.factors[:, index])
+        name = (
+            quoted(study.names[index])
+            if total.by_pattern
+            else cell_name(index, study.patterns.shape)
+        )
+        if total.by_pattern and len(shown) <= 4 and intended is not None:
+            name += " signal" if index == intended else " crosstalk"
+        tone = "main" if index == intended else "rival" if total.by_pattern else "plain"
+        bars.append(Bar(name, float(total.terms[index]), tone, f"{first} × {second}"))
+    if len(shown) < len(total.terms):
+        bars.append(Bar("rest", rest, "rival" if total.by_pattern else "plain"))
+    if total.diagonal:
+        bars.append(Bar("diagonal", total.diagonal))
+    return [*bars, Bar("net", total.net, "total", "their sum")]
+
+
+class OverlapTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._study: Study | None = None
+        self.map = WeightMap("Overlaps between the stored patterns")
+        self.map.hovered.connect(self._read)
+        self.words, self._reading = Caption(5, role=""), Caption()
+        note = label(
+            "Each entry is the inner product of two patterns. The nearer to 0, the less crosstalk.",
+            "muted",
+            wrap=True,
+        )
+        self.setLayout(
+            row((self.map, 1), (column(self.words, note, self._reading, STRETCH), 1), gap=GAP)
+        )
+
+    def show_study(self, study: Study, pattern: int | None) -> None:
+        self.map.setVisible(bool(study.names))
+        if study is not self._study and study.names:
+            self.map.show_weights(overlap_matrix(study.memory), names=study.names)
+        self._study = study
+        if pattern is None:
+            self.words.setText("Click a stored pattern to see what interferes with it.")
+        else:
+            self.words.setText(stability_sentence(study.memory, pattern, study.names))
+
+    def _read(self, entry: Position | None) -> None:
+        if entry is None or self._study is None or self.map.weights is None:
+            self._reading.setText("")
+            return
+        first, second = (quoted(self._study.names[index]) for index in entry)
+        self._reading.setText(f"{first} · {second} = {number_text(self.map.weights.entry(*entry))}")
+
+
+class InsightCard(Card):
+    """Only the tab that is shown is worked out."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.headline, self.detail = Headline(), Caption(2, role="")
+        self.course, self.cell, self.overlaps = CourseTab(), CellTab(), OverlapTab()
+        self.tabs = QTabWidget(usesScrollButtons=False)
+        self.tabs.tabBar().setAccessibleName("Explanations")
+        for tab, title in (
+            (self.course, "Overlap and energy"),
+            (self.cell, "Why this cell?"),
+            (self.overlaps, "Pattern overlaps"),
+        ):
+            self.tabs.addTab(tab, title)
+            tab.setContentsMargins(0, 6, 0, 0)
+        self.add(column(self.headline, self.detail, gap=0), (self.tabs, 1))
+
+    def show_waiting(self) -> None:
+        self.headline.show_text("Working…", None)
+        self.detail.setText("")
+        self.tabs.setEnabled(False)
+
+    def show_moment(self, recalled: Recalled, moment: Moment, cell: int | None) -> None:
+        self.tabs.setEnabled(True)
+        self.headline.show_text(
+            recalled.headline, recalled.success if recalled.study.names else None
+        )
+        hint = (
+            " Click a crossed cell to see its sum." if moment.wrong.any() and cell is None else ""
+        )
+        self.detail.setText(recalled.detail + hint)
+        if self.tabs.currentWidget() is self.course:
+            self.course.show_moment(recalled, moment)
+        elif cell is not None:
+            self.cell.show_cell(recalled, cell, moment.time)
+        elif self.tabs.currentWidget() is self.overlaps:
+            self.overlaps.show_study(recalled.study, recalled.intended)

@@ -1,0 +1,207 @@
+"""Lays out the Memory page's cards, and keeps what they show in step with the pad."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QAction
+
+from hebbpad.app.document import Document
+from hebbpad.app.jobs import Job, Lane
+from hebbpad.app.pages.memory.actions import MemoryActions
+from hebbpad.app.pages.memory.insight import InsightCard
+from hebbpad.app.pages.memory.recall import MODE_TITLES, RecallCard
+from hebbpad.app.pages.memory.rule import RuleCard
+from hebbpad.app.pages.memory.steps import CorruptCard, DrawCard
+from hebbpad.app.pages.memory.stored import StoredCard
+from hebbpad.app.pages.memory.weights import LearningCard, WeightsCard
+from hebbpad.app.pages.page import Page
+from hebbpad.app.widgets.basics import GAP, column, even, row
+from hebbpad.core.files import write_filmstrip
+from hebbpad.core.files.matrix import Weighted
+from hebbpad.core.files.writers import PICTURE_FORMATS
+from hebbpad.core.pad.grids import Position
+from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.recalled import Recalled, recall_key, recalled
+from hebbpad.core.pad.study import Study, has_preview, preview, study, study_key
+from hebbpad.core.patterns import cell_index, cell_position
+
+
+class MemoryPage(Page):
+    """`study` and `recalled` are None while they are being worked out."""
+
+    def __init__(self, document: Document, actions: MemoryActions, export_weights: QAction) -> None:
+        super().__init__(document)
+        self.study: Study | None = None
+        self.recalled: Recalled | None = None
+        self._presentations = 0
+        self._presented: int | None = None
+        self._selected: int | None = None
+        self._keys: tuple[object, object, object] = None, None, None
+        self._learning, self._recalling, self._previewing = (
+            self.new_lane(),
+            self.new_lane(),
+            Lane(self),
+        )
+        self.stored, self.rule = StoredCard(self.bindings, actions), RuleCard(self.bindings)
+        self.draw, self.corrupt = (
+            DrawCard(self.bindings, actions),
+            CorruptCard(self.bindings, actions),
+        )
+        self.recall, self.insight = RecallCard(self.bindings), InsightCard()
+        self.weights, self.learning = WeightsCard(export_weights), LearningCard()
+        self._grids = self.draw.grid, self.corrupt.grid, self.recall.grid
+        steps = even(self.draw, self.corrupt, self.recall)
+        self.setLayout(
+            row(
+                (column((self.stored, 1), self.rule, gap=GAP), 17),
+                (column((steps, 27), (self.insight, 23), gap=GAP), 52),
+                (column((self.weights, 7), (self.learning, 3), gap=GAP), 31),
+                gap=GAP,
+            )
+        )
+        self.recall.moved.connect(self._show_moment)
+        self.recall.picked.connect(self._pick_cell)
+        self.insight.tabs.currentChanged.connect(self._show_moment)
+        self.learning.moved.connect(self._watch_learning)
+        self.weights.map.hovered.connect(self._light_cells)
+        for grid in self._grids:
+            grid.hovered.connect(self._light_weights)
+        self.bindings.watch(_keys, self._catch_up)
+        self.bindings.watch(
+            lambda pad: (pad.cue.source, len(pad.patterns)),
+            lambda _: self.stored.show_source(self.pad.cue.source),
+        )
+        document.changed.connect(self._announce_mode)
+
+    def play(self) -> None:
+        self.recall.transport.toggle()
+
+    def step(self, steps: int) -> None:
+        self.recall.transport.step(steps)
+
+    def rewind(self) -> None:
+        self.recall.transport.rewind()
+
+    def weights_work(self) -> Callable[[Job], tuple[Weighted, tuple[str, ...]]]:
+        if (ready := self.study) and self._presented is None:
+            return lambda _: ready.exported()
+        return super().weights_work()
+
+    def export_results(self) -> None:
+        if not (shown := self.recalled):
+            self.said.emit("The recall is still being worked out.")
+            return
+        shape = self.pad.shape
+        self.export(
+            "Export Filmstrip",
+            "recall",
+            PICTURE_FORMATS,
+            lambda path, _: write_filmstrip(shown.trace, shape, path, shown.headline),
+        )
+
+    def _catch_up(self, keys: tuple[object, object, object]) -> None:
+        old, self._keys = self._keys, keys
+        if keys[0] != old[0]:
+            self._learn(None)
+            return
+        if keys[1] != old[1]:
+            self._recall()
+        if keys[2] != old[2]:
+            self._preview()
+
+    def _watch_learning(self, presented: int) -> None:
+        self._learn(None if presented == self._presentations else presented, scrubbing=True)
+
+    def _learn(self, presented: int | None, scrubbing: bool = False) -> None:
+        pad, self._presented, self.study = self.pad, presented, None
+        self._recalling.cancel()
+        self._previewing.cancel()
+        if not scrubbing:
+            self.learning.transport.reset(0)
+        self._learning.run(
+            lambda job: study(pad, presented, job.progress),
+            lambda new: self._studied(new, scrubbing),
+        )
+        if self.study is None:
+            self.stored.show_study(None)
+            self.weights.show_waiting()
+            self._show_waiting()
+
+    def _studied(self, new: Study, scrubbing: bool) -> None:
+        self.study = new
+        if not scrubbing:
+            self._presentations = new.memory.presentations
+            self.learning.transport.reset(self._presentations, first=1)
+            self.rule.show_memory(new.memory)
+        self.stored.show_study(new)
+        self.learning.show_study(new, self._presented)
+        self._preview()
+        self._recall()
+
+    def _preview(self) -> None:
+        if not (stored := self.study):
+            return
+        pad = self.pad
+        if has_preview(pad) and self._presented is None:
+            self._previewing.run(
+                lambda job: preview(pad, stored, job.progress),
+                lambda memory: self.weights.show_memory(memory, "with the drawing"),
+            )
+            if not self._previewing.busy:
+                return
+        else:
+            self._previewing.cancel()
+        self.weights.show_memory(stored.memory, "" if self._presented is None else "so far")
+
+    def _recall(self) -> None:
+        if stored := self.study:
+            pad = self.pad
+            self._recalling.run(lambda job: recalled(pad, stored, job.progress), self._show_recall)
+            if self._recalling.busy:
+                self._show_waiting()
+
+    def _show_waiting(self) -> None:
+        self.recalled = None
+        self.recall.show_waiting(self.pad.shape)
+        self.insight.show_waiting()
+
+    def _show_recall(self, new: Recalled) -> None:
+        self.recalled, self._selected = (
+            new,
+            None if (self._selected or 0) >= new.trace.size else self._selected,
+        )
+        self.recall.load(new)
+        self._show_moment()
+
+    def _show_moment(self) -> None:
+        if not self.recalled:
+            return
+        moment = self.recalled.at(self.recall.time)
+        cell = None
+        if self.insight.tabs.currentWidget() is self.insight.cell:
+            cell = int(moment.wrong.argmax()) if self._selected is None else self._selected
+        self.recall.show_moment(self.recalled, moment, self.recalled.study.patterns.shape, cell)
+        self.insight.show_moment(self.recalled, moment, cell)
+
+    def _pick_cell(self, cell: int) -> None:
+        self._selected = cell
+        self.insight.tabs.setCurrentWidget(self.insight.cell)
+        self._show_moment()
+
+    def _light_cells(self, entry: Position | None) -> None:
+        shape = self.pad.shape
+        for grid in self._grids:
+            grid.light(
+                [cell_position(index, shape) for index in entry or () if index < self.pad.size]
+            )
+
+    def _light_weights(self, cell: Position | None) -> None:
+        self.weights.map.light(None if cell is None else cell_index(*cell, self.pad.shape))
+
+    def _announce_mode(self, old: Pad, new: Pad) -> None:
+        if new.rule.name != old.rule.name and new.mode != old.mode:
+            self.said.emit(f"Recall is now “{MODE_TITLES[new.mode]}”, to suit this rule.")
+
+
+def _keys(pad: Pad) -> tuple[object, object, object]:
+    """What the study, the recall and the preview each depend on."""
+    return study_key(pad), recall_key(pad), has_preview(pad) and pad.drawing

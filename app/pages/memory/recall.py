@@ -1,0 +1,89 @@
+"""The Recall card: the recalled grid and its playback."""
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+
+from hebbpad.app.bindings import Bindings
+from hebbpad.app.widgets.basics import Caption, Card, ToolRows
+from hebbpad.app.widgets.cells import Picture
+from hebbpad.app.widgets.fields import Choice, Switch
+from hebbpad.app.widgets.pattern_grid import GridHolder, MarkKey, PatternGrid, Stroke
+from hebbpad.app.widgets.transport import Transport
+from hebbpad.core.pad.grids import Position
+from hebbpad.core.pad.recalled import Moment, Recalled
+from hebbpad.core.patterns import Shape, cell_index, cell_position, to_grids
+
+MODE_TITLES = {"step": "One step", "sync": "Synchronous", "async": "Asynchronous"}
+
+
+class RecallCard(Card):
+    """Emits `moved()` when playback moves, and `picked(cell)` for a click on a cell."""
+
+    moved = Signal()
+    picked = Signal(object)
+
+    def __init__(self, bindings: Bindings) -> None:
+        self._when = Caption(align=Qt.AlignmentFlag.AlignRight)
+        super().__init__("3  Recall", (self._when, 1))
+        self._size = self._updates = 1
+        self.grid = PatternGrid("Recall grid", "Click a cell to see why it has its value")
+        self.grid.stroked.connect(self._pick)
+        self.transport = Transport("the recall")
+        self.transport.moved.connect(self.moved)
+        self._by_cell = Switch("Cell by cell", "Play one cell at a time, not sweep by sweep")
+        self._by_cell.toggled.connect(self._rewind)
+        tip = "One step; or repeat until it settles, all cells together or one at a time"
+        self.add(
+            (GridHolder(self.grid), 1),
+            MarkKey({"wrong": "wrong", "ties": "tie"}),
+            ToolRows(
+                bindings.bind(Choice("Recall mode", MODE_TITLES, tip), "Recall Mode", "mode"),
+                self.transport,
+                self._by_cell,
+            ),
+        )
+
+    @property
+    def time(self) -> int:
+        """The playback position, in cell updates."""
+        return self.transport.position * self._stride
+
+    def load(self, recalled: Recalled) -> None:
+        self._size, self._updates = recalled.trace.size, recalled.trace.updates
+        self.transport.reset(self._updates // self._stride)
+
+    def show_waiting(self, shape: Shape) -> None:
+        self.transport.reset(0)
+        self._when.setText("")
+        self.grid.show_picture(Picture(np.zeros(shape, np.int16)))
+
+    def show_moment(
+        self, recalled: Recalled, moment: Moment, shape: Shape, selected: int | None
+    ) -> None:
+        wrong, ties = to_grids(moment.wrong, shape), to_grids(moment.ties, shape)
+        picture = Picture(to_grids(moment.state, shape), wrong=wrong, ties=ties)
+        self.grid.show_picture(
+            picture, None if selected is None else cell_position(selected, shape)
+        )
+        sweeps, cells = divmod(moment.time, self._size)
+        self.grid.light(
+            [cell_position(recalled.trace.cell_at(moment.time), shape)] if cells else ()
+        )
+        if cells:
+            self._when.setText(f"sweep {sweeps + 1}, cell {cells}")
+        else:
+            self._when.setText(
+                f"sweep {sweeps} of {recalled.trace.sweeps}" if sweeps else "the cue"
+            )
+
+    @property
+    def _stride(self) -> int:
+        return 1 if self._by_cell.isChecked() else self._size
+
+    def _rewind(self) -> None:
+        self.transport.reset(self._updates // self._stride)
+        self.moved.emit()
+
+    def _pick(self, stroke: Stroke, cells: list[Position]) -> None:
+        rows, cols = self.grid.shape
+        self.picked.emit(cell_index(*cells[-1], (rows, cols)))

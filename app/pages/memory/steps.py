@@ -1,0 +1,149 @@
+"""The cards that the user paints on: Draw and Corrupt."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QButtonGroup
+
+from hebbpad.app.bindings import Bindings
+from hebbpad.app.pages.memory.actions import MemoryActions
+from hebbpad.app.widgets.basics import Caption, Card, ToolRows, button, row
+from hebbpad.app.widgets.cells import Picture
+from hebbpad.app.widgets.fields import Count, Slider, Text
+from hebbpad.app.widgets.pattern_grid import GridHolder, MarkKey, PatternGrid, Stroke
+from hebbpad.core.narration import quoted
+from hebbpad.core.pad import cue_edits, edits
+from hebbpad.core.pad.grids import Position, cue_grid, grid_of, mask_of
+from hebbpad.core.pad.model import Pad
+from hebbpad.core.patterns import MAX_NAME
+
+
+class DrawCard(Card):
+    def __init__(self, bindings: Bindings, actions: MemoryActions) -> None:
+        self._subject = Caption(align=Qt.AlignmentFlag.AlignRight)
+        super().__init__("1  Draw", (self._subject, 1))
+        self._document = bindings.document
+        self.grid = PatternGrid(
+            "Drawing grid",
+            "Click or drag to paint, with the right button to erase; or use the arrows and space",
+        )
+        self.grid.stroked.connect(self._paint)
+        self._name = bindings.bind(
+            Text("Name", MAX_NAME, "A name for the pattern, if you like"), "Name", "drawing_name"
+        )
+        self._name.returnPressed.connect(actions.store.trigger)
+        self._store = button(actions.store, "Store", primary=True)
+        hint = Caption(align=Qt.AlignmentFlag.AlignHCenter)
+        hint.setText("Right button erases")
+        self.add(
+            (GridHolder(self.grid), 1),
+            hint,
+            ToolRows(
+                row((self._name, 1), self._store),
+                row(
+                    button(actions.clear, "Clear", wide=True),
+                    button(actions.invert, "Invert", wide=True),
+                    button(actions.from_drawing, "As cue", wide=True),
+                    gap=2,
+                ),
+                row(
+                    *(
+                        button(action, icon=way, wide=True)
+                        for way, action in actions.shifts.items()
+                    ),
+                    gap=2,
+                ),
+            ),
+        )
+        bindings.watch(
+            lambda pad: (pad.canvas, pad.shape),
+            lambda art: self.grid.show_picture(Picture(grid_of(*art))),
+        )
+        bindings.watch(_edited_name, self._show_editing)
+        bindings.watch(edits.next_name, lambda name: self._name.setPlaceholderText(f"Name: {name}"))
+
+    def _show_editing(self, name: str | None) -> None:
+        self._subject.setText("" if name is None else f"editing {quoted(name)}")
+        self._store.setText("Store" if name is None else "Done")
+        self._name.setEnabled(name is None)
+
+    def _paint(self, stroke: Stroke, cells: list[Position]) -> None:
+        if stroke.value is None:
+            stroke.value = not stroke.erasing and bool(self.grid.picture.values[cells[0]] < 0)
+        self._document.edit("Paint", edits.paint, cells, stroke.value, gesture=stroke)
+
+
+class CorruptCard(Card):
+    def __init__(self, bindings: Bindings, actions: MemoryActions) -> None:
+        subject = Caption(align=Qt.AlignmentFlag.AlignRight)
+        super().__init__("2  Corrupt", (subject, 1))
+        self._document = bindings.document
+        self.grid = PatternGrid(
+            "Cue grid", "Click or drag to flip or occlude cells, with the right button to mend them"
+        )
+        self.grid.stroked.connect(self._damage)
+        self._flip_brush = button(lambda: None, "Flip", name="Flip brush", wide=True)
+        occlude_brush = button(lambda: None, "Occlude", name="Occlude brush", wide=True)
+        brushes = QButtonGroup(self)
+        for brush in (self._flip_brush, occlude_brush):
+            brush.setCheckable(True)
+            brushes.addButton(brush)
+        self._flip_brush.setChecked(True)
+        tip = "Flip exactly this many random cells"
+        self._counts = Slider("Flips", 30, tip), Count("Number of flips", 0, 30, tip)
+        bindings.watch(lambda pad: pad.size, self._limit_flips)
+        for field in self._counts:
+            bindings.bind(field, "Flips", cue_edits.flip_count, cue_edits.flip_randomly)
+        self.add(
+            (GridHolder(self.grid), 1),
+            MarkKey({"flipped": "flipped", "occluded": "occluded"}),
+            ToolRows(
+                row(
+                    self._flip_brush, occlude_brush, button(actions.restore, icon="restore"), gap=2
+                ),
+                row(
+                    button(actions.half, "50%", "cover", wide=True),
+                    button(actions.two_thirds, "67%", "cover", wide=True),
+                    button(actions.seven, "7 flips", wide=True),
+                    gap=2,
+                ),
+                row(
+                    (self._counts[0], 1),
+                    self._counts[1],
+                    button(actions.reroll, icon="dice"),
+                    gap=2,
+                ),
+            ),
+        )
+        bindings.watch(lambda pad: (pad.cue, pad.clean_cue), lambda _: self._show_cue())
+        bindings.watch(_source_words, subject.setText)
+
+    def _limit_flips(self, size: int) -> None:
+        for field in self._counts:
+            field.blockSignals(True)
+            field.setMaximum(size)
+            field.blockSignals(False)
+
+    def _show_cue(self) -> None:
+        pad = self._document.pad
+        occluded = mask_of(pad.cue.occluded, pad.shape)
+        flipped = mask_of(pad.cue.flipped, pad.shape) & ~occluded
+        self.grid.show_picture(Picture(cue_grid(pad), flipped, occluded))
+
+    def _damage(self, stroke: Stroke, cells: list[Position]) -> None:
+        flipping, picture = self._flip_brush.isChecked() or stroke.erasing, self.grid.picture
+        marked = picture.flipped if flipping else picture.occluded
+        if stroke.value is None:
+            stroke.value = not stroke.erasing and marked is not None and not marked[cells[0]]
+        label, edit = (
+            ("Flip", cue_edits.flip_cells) if flipping else ("Occlude", cue_edits.occlude_cells)
+        )
+        self._document.edit(label, edit, cells, stroke.value, gesture=stroke)
+
+
+def _edited_name(pad: Pad) -> str | None:
+    return None if pad.editing is None else pad.patterns[pad.editing].name
+
+
+def _source_words(pad: Pad) -> str:
+    return (
+        "own cue" if pad.cue.source is None else f"from {quoted(pad.patterns[pad.cue.source].name)}"
+    )

@@ -1,0 +1,127 @@
+"""The Weights card: the heat map, what a weight is made of, and learning replayed."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedWidget
+
+from hebbpad.app.widgets.bars import Bar, BarChart
+from hebbpad.app.widgets.basics import Caption, Card, button, holding, label, row
+from hebbpad.app.widgets.cells import Picture
+from hebbpad.app.widgets.curve_plot import CurvePlot
+from hebbpad.app.widgets.pattern_grid import GridHolder, PatternGrid
+from hebbpad.app.widgets.transport import Transport
+from hebbpad.app.widgets.weight_map import WeightMap
+from hebbpad.core.diagnosis import error_chart, outer_product
+from hebbpad.core.memory import Memory
+from hebbpad.core.narration import quoted, weight_sum
+from hebbpad.core.pad.grids import Position
+from hebbpad.core.pad.study import Study
+from hebbpad.core.patterns import cell_name, to_grids
+
+_HINT = "Point at a weight to see its two cells and its sum. Scroll to zoom."
+
+
+class WeightsCard(Card):
+    def __init__(self, export: QAction) -> None:
+        self._note = Caption()
+        super().__init__("Weights", (self._note, 1), button(export, "Export…"))
+        self.memory: Memory | None = None
+        self.map = WeightMap("Weight matrix")
+        self.map.hovered.connect(self._read)
+        self.reading = Caption(2)
+        zooms = (
+            (1, "plus", "Zoom in"),
+            (-1, "minus", "Zoom out"),
+            (None, "fit", "Show all the weights"),
+        )
+        buttons = [
+            button(partial(self.map.zoom, steps), icon=icon, name=name)
+            for steps, icon, name in zooms
+        ]
+        axes = Caption()
+        axes.setText("Rows receive; columns send")
+        self.add((self.map, 1), row((axes, 1), *buttons, gap=2), self.reading)
+
+    def show_memory(self, memory: Memory, note: str = "") -> None:
+        self._note.setText(note)
+        if memory is not self.memory:
+            self.memory = memory
+            self.map.show_weights(memory.factors, memory.shape)
+            self._read(self.map.canvas.entry)
+
+    def show_waiting(self) -> None:
+        self._note.setText("out of date…")
+
+    def _read(self, entry: Position | None) -> None:
+        if entry is None or self.memory is None or self.memory.shape is None:
+            self.reading.setText(_HINT)
+            return
+        cells = ", ".join(cell_name(index, self.memory.shape) for index in entry)
+        self.reading.setText(f"w[{cells}] = {weight_sum(self.memory, *entry)}")
+
+
+class LearningCard(Card):
+    """Emits `moved(presentations)` as the user scrubs through the learning."""
+
+    moved = Signal(object)
+
+    def __init__(self) -> None:
+        self._when = Caption(align=Qt.AlignmentFlag.AlignRight)
+        super().__init__("Learning", (self._when, 1))
+        self.transport = Transport("the presentations")
+        self.transport.moved.connect(self.moved)
+        self._pattern, self._product = (
+            PatternGrid("Presented pattern"),
+            PatternGrid("Its outer product"),
+        )
+        self._outer = holding(
+            row(
+                (GridHolder(self._pattern, 40), 2),
+                label("x xᵀ ="),
+                (GridHolder(self._product, 40), 3),
+            )
+        )
+        self.strengths, self.errors = (
+            BarChart("Strength of each pattern in W"),
+            CurvePlot("Error in each epoch"),
+        )
+        self._views = QStackedWidget()
+        for view in (self._outer, self.strengths, self.errors):
+            self._views.addWidget(view)
+        self._what = Caption()
+        self.add(self.transport, self._what, (self._views, 1))
+
+    def show_study(self, study: Study, presented: int | None) -> None:
+        memory, learned = study.memory, study.memory.learned
+        count = presented or memory.presentations
+        self._when.setText(f"presentation {count:,} of {memory.presentations:,}")
+        self._views.setEnabled(bool(count))
+        latest = (count - 1) % len(memory) if count else None
+        if latest is None:
+            self._what.setText("Nothing has been presented")
+            self.strengths.show_bars([])
+            self._views.setCurrentWidget(self.strengths)
+        elif learned.errors:
+            self._what.setText("Mean squared error in each epoch")
+            self.errors.show_chart(error_chart(memory))
+            self._views.setCurrentWidget(self.errors)
+        elif learned.strengths is not None and "decay" in memory.parameters:
+            self._what.setText("What is left of each pattern in W")
+            left = dict(enumerate(learned.strengths.tolist()))
+            self.strengths.show_bars(
+                [
+                    Bar(name, left.get(i, 0), "main" if i == latest else "plain")
+                    for i, name in enumerate(study.names)
+                ]
+            )
+            self._views.setCurrentWidget(self.strengths)
+        else:
+            joined = "joins W" if learned.strengths is not None else "is presented"
+            self._what.setText(f"{quoted(study.names[latest])} {joined}")
+            self._pattern.show_picture(
+                Picture(to_grids(memory.vectors[latest], study.patterns.shape))
+            )
+            self._product.show_picture(Picture(outer_product(memory, latest), heat=True))
+            self._views.setCurrentWidget(self._outer)

@@ -1,0 +1,102 @@
+"""What the pages have in common."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QLocale, Signal
+from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from hebbpad.app import dialogs
+from hebbpad.app.bindings import Bindings
+from hebbpad.app.document import Document
+from hebbpad.app.jobs import Job, Lane
+from hebbpad.core.files import weights_text, write_weights
+from hebbpad.core.files.matrix import Weighted
+from hebbpad.core.files.writers import WEIGHT_FORMATS
+from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.study import study
+
+
+class Page(QWidget):
+    """A page catches up with the pad only while it is shown.
+
+    Emits `said(text)` for the status line, `progressed(share or None)`, and `page_asked(name)`.
+    """
+
+    said = Signal(str)
+    progressed = Signal(object)
+    page_asked = Signal(str)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document, self.bindings = document, Bindings(document)
+        document.changed.connect(self._pad_changed)
+
+    @property
+    def pad(self) -> Pad:
+        return self.document.pad
+
+    def new_lane(self) -> Lane:
+        lane = Lane(self)
+        lane.progressed.connect(self.progressed)
+        return lane
+
+    def heightForWidth(self, width: int) -> int:
+        """The least height, not the preferred one, so that the page scrolls only when it must."""
+        layout = self.layout()
+        return layout.minimumHeightForWidth(width) if layout else -1
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.bindings.refresh()
+
+    # The commands whose meaning depends on the page.
+
+    def play(self) -> None:
+        """Start or pause whatever this page plays or runs."""
+
+    def step(self, steps: int) -> None:
+        """Move what this page plays by one step, forwards or back."""
+
+    def rewind(self) -> None:
+        """Go back to the start of what this page plays."""
+
+    def export_results(self) -> None:
+        self.said.emit("This page has only weights to export.")
+
+    def weights_work(self) -> Callable[[Job], tuple[Weighted, tuple[str, ...]]]:
+        """Work that gives this page's weights and pattern names; by default the memory's."""
+        pad = self.pad
+        return lambda job: study(pad, progress=job.progress).exported()
+
+    def export_weights(self) -> None:
+        work = self.weights_work()
+
+        def write(path: Path, job: Job) -> None:
+            source, names = work(job)
+            write_weights(source, path, names, job.progress)
+
+        self.export("Export Weights", "weights", WEIGHT_FORMATS, write)
+
+    def copy_weights(self) -> None:
+        work, decimal = self.weights_work(), QLocale.system().decimalPoint()
+        if text := dialogs.attempt(
+            self, "Copying", lambda job: weights_text(work(job)[0], decimal)
+        ):
+            QGuiApplication.clipboard().setText(text[0])
+            self.said.emit("Copied the weights. Paste them into a spreadsheet.")
+
+    def export(
+        self,
+        title: str,
+        stem: str,
+        formats: Mapping[str, str],
+        write: Callable[[Path, Job], object],
+    ) -> None:
+        path = dialogs.ask_save_path(self, title, stem, formats)
+        if path and dialogs.attempt(self, "Exporting", lambda job: write(path, job)):
+            self.said.emit(f"Exported {path.name}.")
+
+    def _pad_changed(self) -> None:
+        if self.isVisible():
+            self.bindings.refresh()

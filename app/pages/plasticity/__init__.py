@@ -1,0 +1,1 @@
+"""The Plasticity page: the rules of rate neurons, live."""

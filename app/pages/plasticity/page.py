@@ -1,0 +1,223 @@
+"""Plays the pad's plasticity runs."""
+
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction, QHideEvent
+from PySide6.QtWidgets import QStackedWidget
+
+from hebbpad.app.document import Document
+from hebbpad.app.jobs import Job, Lane
+from hebbpad.app.pages.page import Page
+from hebbpad.app.pages.plasticity.settings import SettingsCard
+from hebbpad.app.pages.plasticity.views import ContrastView, RunsView
+from hebbpad.app.theme import em, set_icon
+from hebbpad.app.widgets.basics import (
+    GAP,
+    Caption,
+    Card,
+    button,
+    column,
+    holding,
+    label,
+    row,
+    sentence,
+)
+from hebbpad.app.widgets.fields import Choice
+from hebbpad.core.chart import table_of
+from hebbpad.core.files.matrix import Weighted
+from hebbpad.core.files.writers import RESULT_FORMATS, write_curves
+from hebbpad.core.pad import handles
+from hebbpad.core.pad.simulation import Frame, Simulation, simulation_key
+from hebbpad.core.plasticity.charts import history_table, weights_table
+
+# A change of setting shows this much of the new run at once, so that its effect can be seen.
+_PREVIEW_STEPS = 2000
+_SPEEDS = {str(speed): f"{speed:,} steps/s" for speed in (10, 100, 1000, 10_000, 100_000)}
+_TICK_MS, _LONGEST_TICK = 30, 0.1
+
+
+class PlasticityPage(Page):
+    """The simulation is changed only on the lane's thread; the page sees its frozen frames."""
+
+    def __init__(
+        self, document: Document, export_weights: QAction, export_results: QAction
+    ) -> None:
+        super().__init__(document)
+        self.frame: Frame | None = None
+        self._simulation: Simulation | None = None
+        self._starting, self._playing = self.new_lane(), Lane(self)
+        self._timer = QTimer(self, interval=_TICK_MS)
+        self._timer.timeout.connect(self._tick)
+        self._paid_until = 0.0
+        self.settings, self.runs, self.contrast = (
+            SettingsCard(self.bindings),
+            RunsView(),
+            ContrastView(),
+        )
+        self.runs.cloud.dragged.connect(self._drag)
+        self.problem = label(role="problem", wrap=True)
+        self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._play = button(self.play, "Play", "play", "Play or pause the runs", primary=True)
+        self._play.setMinimumWidth(em(self, 5.5))
+        self.speed, self.counter = Choice("Speed", _SPEEDS), Caption()
+        self.speed.show_value("1000")
+        self.speed.setMinimumContentsLength(12)
+        step, reset = (
+            button(lambda: self.step(1), "Step", "forward"),
+            button(self.rewind, "Reset", "first"),
+        )
+        self._controls = holding(
+            row(
+                self._play,
+                step,
+                reset,
+                self.speed,
+                (self.counter, 1),
+                button(export_weights, "Export weights…"),
+            )
+        )
+        self._views = QStackedWidget()
+        for view in (self.runs, self.contrast, self.problem):
+            self._views.addWidget(view)
+        self._contrast_title = Caption(role="heading")
+        top = row(
+            (self._controls, 1), (self._contrast_title, 1), button(export_results, "Export curves…")
+        )
+        self.setLayout(
+            row(
+                (self.settings, 1), (Card().add(column(top, (self._views, 1), gap=GAP)), 4), gap=GAP
+            )
+        )
+        self.bindings.watch(simulation_key, self._settings_changed)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def play(self) -> None:
+        if self._shows_kinds:
+            self.contrast.transport.toggle()
+            return
+        self._set_playing(not self.playing)
+        if self.playing and self.frame and self.frame.stopped:
+            self._restart(0)
+
+    def step(self, steps: int) -> None:
+        if self._shows_kinds:
+            self.contrast.transport.step(steps)
+            return
+        self._set_playing(False)
+        if steps > 0:
+            self._advance(steps)
+        elif self.frame:
+            self._restart(max(self.frame.steps + steps, 0))
+
+    def rewind(self) -> None:
+        if self._shows_kinds:
+            self.contrast.transport.rewind()
+        else:
+            self._restart(0)
+
+    def weights_work(self) -> Callable[[Job], tuple[Weighted, tuple[str, ...]]]:
+        runs = self.frame.runs if self.frame else ()
+        return lambda _: (weights_table(runs), ())
+
+    def export_results(self) -> None:
+        frame, charts = self.frame, self.contrast.charts
+        if self._shows_kinds:
+            self.export(
+                "Export Curves",
+                "curves",
+                RESULT_FORMATS,
+                lambda path, _: write_curves(table_of(charts), charts, path),
+            )
+        elif frame and frame.runs:
+            self.export(
+                "Export Curves",
+                "curves",
+                RESULT_FORMATS,
+                lambda path, _: write_curves(history_table(frame.runs), frame.charts, path),
+            )
+        else:
+            self.said.emit("Nothing has run yet.")
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._set_playing(False)
+
+    @property
+    def _shows_kinds(self) -> bool:
+        return self.pad.plasticity.source == "kinds"
+
+    def _settings_changed(self, key: object) -> None:
+        self._controls.setVisible(not self._shows_kinds)
+        self._contrast_title.setVisible(self._shows_kinds)
+        if self._shows_kinds:
+            self._drop_run()
+            self._set_playing(False)
+            self._contrast_title.setText("Two kinds of plasticity, side by side")
+            self.contrast.show_contrast(self.pad.plasticity.contrast, self.pad.plasticity.stimulus)
+            self._views.setCurrentWidget(self.contrast)
+        else:
+            self._restart(0 if self.playing else _PREVIEW_STEPS)
+
+    def _drop_run(self) -> None:
+        self._starting.cancel()
+        self._playing.cancel()
+        self._simulation = self.frame = None
+
+    def _restart(self, steps: int) -> None:
+        pad = self.pad
+
+        def work(job: Job) -> tuple[Simulation, Frame]:
+            simulation = Simulation(pad)
+            return simulation, simulation.advance(steps, job.progress)
+
+        def started(both: tuple[Simulation, Frame]) -> None:
+            self._simulation = both[0]
+            self._show(both[1])
+
+        self._drop_run()
+        self.runs.cloud.move_handles(handles.handles(pad.plasticity))
+        self._starting.run(work, started, self._fail)
+
+    def _advance(self, steps: int) -> None:
+        if (simulation := self._simulation) and not self._playing.busy:
+            self._playing.run(
+                lambda job: simulation.advance(steps, job.progress),
+                self._show,
+                wait_a_moment=not self.playing,
+            )
+
+    def _tick(self) -> None:
+        now, speed = time.monotonic(), int(self.speed.currentData())
+        # A run that cannot keep up owes no more than one long tick.
+        self._paid_until = max(self._paid_until, now - _LONGEST_TICK - 1 / speed)
+        steps = int((now - self._paid_until) * speed)
+        if steps and not self._playing.busy:
+            self._paid_until += steps / speed
+            self._advance(steps)
+
+    def _set_playing(self, playing: bool) -> None:
+        self._paid_until = time.monotonic()
+        (self._timer.start if playing else self._timer.stop)()
+        self._play.setText("Pause" if playing else "Play")
+        set_icon(self._play, "pause" if playing else "play")
+
+    def _show(self, frame: Frame) -> None:
+        self.frame = frame
+        self.runs.show_frame(frame, self.pad.plasticity)
+        self._views.setCurrentWidget(self.runs)
+        self.counter.setText(f"step {frame.steps:,}")
+        if frame.stopped:
+            self._set_playing(False)
+
+    def _fail(self, error: Exception) -> None:
+        self._set_playing(False)
+        self.counter.setText("")
+        self.problem.setText(sentence(error))
+        self._views.setCurrentWidget(self.problem)
+
+    def _drag(self, handle: str, point: handles.Point, gesture: object) -> None:
+        self.document.edit("Drag", handles.drag, handle, point, gesture=gesture)

@@ -1,0 +1,87 @@
+"""What the Plasticity page shows of its runs, and of a contrast between kinds of rule."""
+
+from PySide6.QtWidgets import QWidget
+
+from hebbpad.app.widgets.basics import GAP, Caption, column, even, holding, label, row
+from hebbpad.app.widgets.cells import Picture
+from hebbpad.app.widgets.cloud_view import CloudView, Scene
+from hebbpad.app.widgets.curve_plot import ChartGrid, Legend
+from hebbpad.app.widgets.gallery import Gallery
+from hebbpad.app.widgets.transport import Transport
+from hebbpad.core.chart import Chart
+from hebbpad.core.pad.handles import handles
+from hebbpad.core.pad.model import PlasticitySettings
+from hebbpad.core.pad.simulation import Frame
+from hebbpad.core.plasticity import contrasts, plane
+
+
+class RunsView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.cloud, self._legend = CloudView(), Legend()
+        self._plane = holding(
+            column(
+                label("The samples, and each w with its trail", "heading"),
+                (self.cloud, 1),
+                self._legend,
+                gap=2,
+            )
+        )
+        self.fields = Gallery("Each neuron's weights", 5.5, lines=2)
+        self._folded = holding(
+            column(label("Weights beside the true components", "heading"), (self.fields, 1), gap=2)
+        )
+        self.charts = ChartGrid()
+        self.notes = label(role="formula", wrap=True)
+        self.setLayout(
+            column(
+                (row((self._plane, 4), (self._folded, 4), (self.charts, 5), gap=2 * GAP), 1),
+                self.notes,
+            )
+        )
+
+    def show_frame(self, frame: Frame, settings: PlasticitySettings) -> None:
+        flat = frame.samples.size == 2
+        self._plane.setVisible(flat)
+        self._folded.setVisible(frame.grid is not None)
+        if flat:
+            reach = plane.reach_of(frame.samples)
+            lines, trails = (
+                plane.eigenvector_lines(frame.samples, reach),
+                plane.trails(frame.runs, frame.samples, reach),
+            )
+            self.cloud.show_scene(
+                Scene(frame.samples.values, reach, lines, trails, handles(settings))
+            )
+            self._legend.show_series([*trails, *lines])
+        if frame.grid:
+            self.fields.show_tiles(
+                [(Picture(grid, heat=True), name) for name, grid in frame.folded_weights()]
+            )
+        beside, count = flat or frame.grid is not None, len(frame.charts)
+        self.charts.show_charts(
+            frame.charts, across=(1 if count <= 3 else 2) if beside else (2 if count == 4 else 3)
+        )
+        self.notes.setText("\n".join(frame.notes()))
+        self.notes.setVisible(bool(self.notes.text()))
+
+
+class ContrastView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.charts: tuple[Chart, ...] = ()
+        self.transport = Transport("the simulation")
+        self.transport.moved.connect(self._show_until)
+        self._plots, self._captions = ChartGrid(), (Caption(3, role=""), Caption(3, role=""))
+        self.setLayout(column(self.transport, (self._plots, 1), even(*self._captions), gap=GAP))
+
+    def show_contrast(self, name: str, stimulus: float) -> None:
+        contrast = contrasts.CONTRASTS[name]
+        self.charts = contrast.simulate(stimulus)
+        for caption, text in zip(self._captions, contrast.captions, strict=True):
+            caption.setText(text)
+        self.transport.reset(contrasts.STEPS)
+        self._show_until(contrasts.STEPS)
+
+    def _show_until(self, step: int) -> None:
+        self._plots.show_charts([contrasts.until(chart, step) for chart in self.charts], across=2)

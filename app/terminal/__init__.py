@@ -1,0 +1,1 @@
+"""The text commands. They load no Qt."""

@@ -1,0 +1,131 @@
+"""The commands `show`, `weights` and `recall`. Each docstring is the command's help."""
+
+import json
+from argparse import Namespace
+
+import numpy as np
+
+from hebbpad.app.terminal.inputs import Setup, patterns_named, terminal_progress
+from hebbpad.core.arrays import Cells, Mask
+from hebbpad.core.corruption import flip, occlude, occlusion_mask
+from hebbpad.core.files import UnsaidError, write_filmstrip, write_patterns, write_weights
+from hebbpad.core.files.writers import PICTURE_FORMATS, WEIGHT_FORMATS, format_of, patterns_text
+from hebbpad.core.narration import outcome_name, stop_sentence
+from hebbpad.core.numbers import counted
+from hebbpad.core.patterns import ROW_END, PatternSet, shape_text, to_art
+
+
+def show(arguments: Namespace) -> None:
+    """Print patterns as they are read, or convert them."""
+    patterns = patterns_named(arguments.patterns, arguments)
+    if arguments.output:
+        write_patterns(patterns, arguments.output)
+    if arguments.json:
+        rows, cols = patterns.shape
+        listed = [
+            {"name": name, "cells": _lines(grid)}
+            for name, grid in zip(patterns.names, patterns.grids, strict=True)
+        ]
+        print(json.dumps({"rows": rows, "cols": cols, "patterns": listed}))
+    elif not arguments.output:
+        print(patterns_text(patterns), end="")
+
+
+def weights(arguments: Namespace) -> None:
+    """Store patterns and write the weights."""
+    format_of(arguments.output, WEIGHT_FORMATS)
+    setup = Setup(arguments)
+    with terminal_progress() as progress:
+        memory = setup.contender().store(setup.patterns.grids, progress)
+        write_weights(memory, arguments.output, setup.patterns.names, progress)
+
+
+def recall(arguments: Namespace) -> None:
+    """Store patterns, and recall each from a damaged copy."""
+    setup = Setup(arguments)
+    patterns, contender = setup.patterns, setup.contender()
+    sources = _cue_file(arguments, patterns) if arguments.cue else patterns
+    cues, hidden = _damaged(sources.grids, arguments, setup)
+    chosen = [
+        index for index, name in enumerate(sources.names) if arguments.pattern in (None, name)
+    ]
+    if not chosen:
+        raise ValueError(f"no cue is named {arguments.pattern}")
+    if arguments.output and format_of(arguments.output, PICTURE_FORMATS) and len(chosen) > 1:
+        raise ValueError("a filmstrip shows one cue: choose it with --pattern NAME")
+    with terminal_progress() as progress:
+        memory = contender.store(patterns.grids, progress)
+        result = memory.recall(
+            cues[chosen],
+            contender.mode,
+            hidden,
+            setup.seed,
+            trace=bool(arguments.output),
+            progress=progress,
+        )
+    reports = []
+    for place, index in enumerate(chosen):
+        state, outcome = result.states[place], result.outcome[place]
+        reports.append(
+            {
+                "name": sources.names[index],
+                "cue": _lines(cues[index], hidden),
+                "cells": _lines(state),
+                "wrong": None if arguments.cue else int((state != sources.grids[index]).sum()),
+                "outcome": outcome.kind,
+                "reached": outcome_name(outcome, patterns.names),
+                "stop": result.stop[place],
+                "sweeps": result.sweeps[place],
+            }
+        )
+    if arguments.output:
+        write_filmstrip(
+            result.trace[0], patterns.shape, arguments.output, f"Reached {reports[0]['reached']}"
+        )
+    if arguments.json:
+        print(
+            json.dumps(
+                {
+                    "rule": contender.rule,
+                    "mode": contender.recall_mode,
+                    "seed": setup.seed,
+                    "results": reports,
+                }
+            )
+        )
+        return
+    for report in reports:
+        wrong = "" if report["wrong"] is None else f"{counted(report['wrong'], 'cell')} wrong; "
+        stop = stop_sentence(report["stop"], report["sweeps"])
+        print(f"{report['name']}: {wrong}reached {report['reached']}. {stop}")
+        for number, (before, after) in enumerate(zip(report["cue"], report["cells"], strict=True)):
+            print(f"  {before} {'->' if number == patterns.shape[0] // 2 else '  '} {after}")
+
+
+def _cue_file(arguments: Namespace, stored: PatternSet) -> PatternSet:
+    """The stored patterns' grid answers what the cue's file leaves unsaid."""
+    try:
+        cues = patterns_named(arguments.cue, arguments)
+    except UnsaidError:
+        cues = None
+    if cues is None or cues.shape != stored.shape:
+        cues = patterns_named(arguments.cue, arguments, shape=stored.shape)
+    if cues.shape != stored.shape:
+        raise ValueError(f"the cues are {shape_text(cues.shape)}, not {shape_text(stored.shape)}")
+    return cues
+
+
+def _damaged(grids: Cells, arguments: Namespace, setup: Setup) -> tuple[Cells, Mask | None]:
+    if arguments.flip is not None:
+        return flip(grids, arguments.flip, setup.seed), None
+    if arguments.occlude is None:
+        return grids, None
+    mask = occlusion_mask(setup.patterns.shape, arguments.occlude / 100, arguments.side)
+    return occlude(grids, mask), mask if setup.unknown else None
+
+
+def _lines(grid: Cells, hidden: Mask | None = None) -> list[str]:
+    lines = to_art(grid).split(ROW_END)
+    if hidden is None:
+        return lines
+    return ["".join(row) for row in np.where(hidden, "?", [list(line) for line in lines])]

@@ -1,0 +1,21 @@
+"""The pyqtgraph view that the heat map and the plots are drawn in."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QColor, QPainter
+
+from hebbpad.app.theme import colors
+
+
+class Canvas(pg.GraphicsView):  # type: ignore[misc]
+    """It has a card's colour, and takes whatever room it is given."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(background=None)
+        self.setAccessibleName(name)
+
+    def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
+        painter.fillRect(exposed, QColor(colors().card))
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, 60)

@@ -1,0 +1,158 @@
+"""Painting a grid of cells, for the large grids and the thumbnails alike."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
+
+from hebbpad.app.theme import Colors, colors
+from hebbpad.core.arrays import Cells, Floats, Mask
+from hebbpad.core.heatmap import color_limit, diverging_colors
+from hebbpad.core.numbers import number_text
+
+FLIP_COLOR, WRONG_COLOR, TIE_COLOR, COVER_COLOR = "#f08c00", "#f03e3e", "#9b5de5", "#8a94a6"
+
+# In smaller cells a mark cannot be made out, so the cell is tinted instead.
+_SMALLEST_MARKED = 9
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A (rows, cols) pattern, 0 being unknown, with any marks; or with `heat`, real numbers."""
+
+    values: Cells | Floats
+    flipped: Mask | None = None
+    occluded: Mask | None = None
+    wrong: Mask | None = None
+    ties: Mask | None = None
+    heat: bool = False
+
+
+@cache
+def heat_colors(theme: Colors) -> NDArray[np.uint8]:
+    zero = QColor(theme.base)
+    return diverging_colors((zero.red(), zero.green(), zero.blue()))
+
+
+def rgb_image(pixels: NDArray[np.uint8]) -> QImage:
+    rows, cols, _ = pixels.shape
+    return QImage(pixels.tobytes(), cols, rows, 3 * cols, QImage.Format.Format_RGB888).copy()
+
+
+def fitted(room: QRect, shape: tuple[int, ...]) -> QRect:
+    """The largest rectangle of square cells in the middle of `room`."""
+    cell = min(room.width() / shape[1], room.height() / shape[0])
+    cell = int(cell) if cell >= 6 else cell
+    width, height = max(1, round(cell * shape[1])), max(1, round(cell * shape[0]))
+    return QRect(
+        room.x() + (room.width() - width) // 2,
+        room.y() + (room.height() - height) // 2,
+        width,
+        height,
+    )
+
+
+def cell_rect(frame: QRect, shape: tuple[int, ...], row: int, col: int) -> QRectF:
+    width, height = frame.width() / shape[1], frame.height() / shape[0]
+    return QRectF(frame.x() + col * width, frame.y() + row * height, width, height)
+
+
+def paint_thumbnail(painter: QPainter, room: QRect, grid: Cells) -> None:
+    paint_picture(painter, fitted(room, grid.shape), Picture(grid))
+
+
+def paint_picture(painter: QPainter, frame: QRect, picture: Picture) -> None:
+    rows, cols = picture.values.shape
+    side = frame.width() / cols
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, side < 1)
+    painter.drawImage(frame, rgb_image(_pixels(picture, tinted=side < _SMALLEST_MARKED)))
+    painter.setPen(QColor(128, 136, 150, 110))
+    if side >= _SMALLEST_MARKED:
+        left, top, right, bottom = frame.left(), frame.top(), frame.right(), frame.bottom()
+        xs, ys = (
+            start + side * np.arange(1, count) for start, count in ((left, cols), (top, rows))
+        )
+        painter.drawLines(
+            [QLineF(x, top, x, bottom) for x in xs] + [QLineF(left, y, right, y) for y in ys]
+        )
+    painter.setPen(QColor(colors().faint))
+    painter.drawRect(frame.adjusted(0, 0, -1, -1))
+    if picture.heat:
+        _paint_numbers(painter, frame, picture.values)
+    elif side >= _SMALLEST_MARKED:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for kind in ("occluded", "flipped", "ties", "wrong"):
+            mask = getattr(picture, kind)
+            for row, col in () if mask is None else np.argwhere(mask).tolist():
+                paint_mark(painter, cell_rect(frame, (rows, cols), row, col), kind)
+    painter.restore()
+
+
+def paint_mark(painter: QPainter, cell: QRectF, kind: str) -> None:
+    """Each kind of mark has a shape of its own, so that none rests on colour."""
+    side, centre = cell.width(), cell.center()
+    thickness, reach = max(1.5, side / 11), side * 0.2
+    if kind == "occluded":
+        painter.fillRect(cell, QColor(138, 148, 166, 60))
+        painter.fillRect(cell, QBrush(QColor(COVER_COLOR), Qt.BrushStyle.BDiagPattern))
+    elif kind == "flipped":
+        painter.setPen(QPen(QColor(FLIP_COLOR), thickness))
+        painter.drawEllipse(centre, reach, reach)
+    elif kind == "wrong":
+        painter.setPen(QPen(QColor(WRONG_COLOR), thickness, c=Qt.PenCapStyle.RoundCap))
+        for corner in (QPointF(reach, reach), QPointF(reach, -reach)):
+            painter.drawLine(centre - corner, centre + corner)
+    else:
+        corner, length = cell.topRight(), side * 0.45
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(TIE_COLOR))
+        painter.drawPolygon([corner, corner - QPointF(length, 0), corner + QPointF(0, length)])
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+
+
+def paint_number(painter: QPainter, cell: QRectF, value: float, limit: float) -> None:
+    """A heat map cell's value, with as many digits as fit, or not at all."""
+    metrics = painter.fontMetrics()
+    for digits in (3, 2, 1):
+        text = number_text(value, digits)
+        if metrics.horizontalAdvance(text) <= cell.width() - 1:
+            painter.setPen(QColor("white" if abs(value) > 0.62 * limit else colors().text))
+            painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
+            return
+
+
+def _paint_numbers(painter: QPainter, frame: QRect, values: Cells | Floats) -> None:
+    if frame.height() / len(values) >= painter.fontMetrics().height():
+        limit = float(np.abs(values).max())
+        for (row, col), value in np.ndenumerate(values):
+            paint_number(painter, cell_rect(frame, values.shape, row, col), float(value), limit)
+
+
+def _pixels(picture: Picture, tinted: bool) -> NDArray[np.uint8]:
+    theme = colors()
+    if picture.heat:
+        scale = heat_colors(theme)
+        shares = picture.values / color_limit(picture.values.astype(float), diagonal=False)[0]
+        return scale.take(np.rint((shares + 1) * (len(scale) // 2)).astype(np.intp), axis=0)
+    pixels = _rgb(theme.paper, "#b9c0cc", theme.ink).take(
+        picture.values.astype(np.intp) + 1, axis=0
+    )
+    marks = {
+        COVER_COLOR: picture.occluded,
+        FLIP_COLOR: picture.flipped,
+        TIE_COLOR: picture.ties,
+        WRONG_COLOR: picture.wrong,
+    }
+    for color, mask in marks.items() if tinted else ():
+        if mask is not None:
+            pixels[mask] = 0.4 * pixels[mask] + 0.6 * _rgb(color)
+    return pixels
+
+
+@cache
+def _rgb(*names: str) -> NDArray[np.uint8]:
+    return np.array([list(bytes.fromhex(name[1:])) for name in names], np.uint8)

@@ -1,0 +1,153 @@
+"""Two-dimensional samples with arrows and trails over them, and handles to drag."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+
+from hebbpad.app.theme import colors, em, series_color
+from hebbpad.app.widgets.curve_plot import PlotCanvas, series_pen
+from hebbpad.app.widgets.pattern_grid import ARROWS
+from hebbpad.core.arrays import Floats
+from hebbpad.core.chart import Series
+
+Point = tuple[float, float]
+
+_GRAB_PIXELS = 14
+_MOST_POINTS = 1500
+
+
+class Scene(NamedTuple):
+    """`reach` is how far the view extends each way. Each trail ends at its arrow's tip."""
+
+    points: Floats
+    reach: float
+    axes: Sequence[Series]
+    trails: Sequence[Series]
+    handles: Mapping[str, Point]
+
+
+class CloudView(PlotCanvas):
+    """Emits `dragged(handle, point, gesture)`."""
+
+    dragged = Signal(object, object, object)
+
+    def __init__(self) -> None:
+        super().__init__("Samples and weight vectors")
+        self.setAccessibleDescription(
+            "Drag a handle; or choose one with space and move it with the arrows"
+        )
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.shown = Scene(np.zeros((0, 2)), 1, (), (), {})
+        self._held, self._chosen = "", 0
+        self._gesture: object = None
+        self._cloud = pg.ScatterPlotItem(size=4, pen=None, brush=QColor(128, 138, 156, 110))
+        self.box.addItem(self._cloud, ignoreBounds=True)
+
+    def show_scene(self, scene: Scene) -> None:
+        if scene.points is not self.shown.points:
+            self._cloud.setData(*scene.points[:: len(scene.points) // _MOST_POINTS + 1].T)
+        # The scale stands still during a drag, or the handle would run away from the mouse.
+        self.shown = scene._replace(reach=self.shown.reach) if self._held else scene
+        self.place_box()
+        self.viewport().update()
+
+    def move_handles(self, handles: Mapping[str, Point]) -> None:
+        """Handles follow the mouse at once, ahead of the run that they change."""
+        self.show_scene(self.shown._replace(handles=handles))
+
+    def place_box(self) -> None:
+        super().place_box()
+        if hasattr(self, "shown"):
+            frame = self.box.geometry()
+            x, y = (
+                self.shown.reach * side / min(frame.width(), frame.height())
+                for side in (frame.width(), frame.height())
+            )
+            self.box.setRange(xRange=(-x, x), yRange=(-y, y), padding=0)
+
+    def pixel_of(self, point: Point) -> QPointF:
+        return QPointF(self.box.mapViewToScene(QPointF(*point)))
+
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        painter.setClipRect(self.box.geometry())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for series in (*self.shown.axes, *self.shown.trails):
+            pixels = [
+                self.pixel_of(point)
+                for point in zip(series.x.tolist(), series.y.tolist(), strict=True)
+            ]
+            pen = series_pen(series)
+            pen.setWidthF(1)
+            painter.setPen(pen)
+            painter.drawPolyline(pixels)
+        for series in self.shown.trails:
+            self._paint_arrow(painter, series)
+        painter.setFont(self.font())
+        for index, (name, point) in enumerate(self.shown.handles.items()):
+            chosen = self.hasFocus() and index == self._chosen % len(self.shown.handles)
+            painter.setPen(QPen(QColor(colors().text), 3 if chosen else 1.5))
+            painter.setBrush(QColor(colors().card))
+            painter.drawEllipse(self.pixel_of(point), 6, 6)
+            painter.drawText(self.pixel_of(point) + QPointF(9, em(self, 0.9)), name)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._held, self._gesture = self._handle_at(event.position()), object()
+        if self._held:
+            self._chosen = list(self.shown.handles).index(self._held)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._held:
+            point = self.box.mapSceneToView(event.position())
+            self.dragged.emit(self._held, (point.x(), point.y()), self._gesture)
+        near = self._held or self._handle_at(event.position())
+        self.viewport().setCursor(
+            Qt.CursorShape.SizeAllCursor if near else Qt.CursorShape.ArrowCursor
+        )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._held = ""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        handles = list(self.shown.handles.items())
+        if handles and event.key() == Qt.Key.Key_Space:
+            self._chosen += 1
+            self.viewport().update()
+        elif handles and event.key() in ARROWS:
+            (name, (x, y)), (down, right) = (
+                handles[self._chosen % len(handles)],
+                ARROWS[event.key()],
+            )
+            self.dragged.emit(name, (x + 0.1 * right, y - 0.1 * down), None)
+        else:
+            event.ignore()
+
+    def _handle_at(self, pixel: QPointF) -> str:
+        distances = {
+            name: QLineF(pixel, self.pixel_of(point)).length()
+            for name, point in self.shown.handles.items()
+        }
+        return min(
+            (name for name in distances if distances[name] < _GRAB_PIXELS),
+            key=distances.__getitem__,
+            default="",
+        )
+
+    def _paint_arrow(self, painter: QPainter, series: Series) -> None:
+        shaft = QLineF(self.pixel_of((series.x[-1], series.y[-1])), self.pixel_of((0, 0)))
+        pen = series_pen(series)
+        pen.setWidthF(2.5)
+        painter.setPen(pen)
+        painter.drawLine(shaft)
+        barbs = [
+            QLineF.fromPolar(min(12, shaft.length()), shaft.angle() + turn)
+            .translated(shaft.p1())
+            .p2()
+            for turn in (-22, 22)
+        ]
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(series_color(series.color))
+        painter.drawPolygon([shaft.p1(), *barbs])

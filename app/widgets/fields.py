@@ -1,0 +1,216 @@
+"""Input fields that report what the user does, and stay silent when they are told a value."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider, QSpinBox, QWidget
+
+from hebbpad.app.theme import em
+from hebbpad.app.widgets.basics import named, row
+from hebbpad.app.widgets.textboxes import PadUndo
+from hebbpad.core.numbers import number_text, parse_number
+from hebbpad.core.parameters import Parameter
+
+# Every field has `show_value(value)`, and emits `edited(value, gesture)`.
+# Edits that share a gesture, such as one drag, belong to one undo step.
+
+_SLIDER_STEPS = 200
+
+
+class Choice(QComboBox):
+    edited = Signal(object, object)
+
+    def __init__(
+        self, name: str, options: Mapping[str, str] | Sequence[str], tip: str = ""
+    ) -> None:
+        super().__init__()
+        named(self, name, tip)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(4)
+        self.set_options(options)
+        self.currentIndexChanged.connect(self._report)
+
+    def set_options(self, options: Mapping[str, str] | Sequence[str]) -> None:
+        with QSignalBlocker(self):
+            self.clear()
+            for value in options:
+                self.addItem(options[value] if isinstance(options, Mapping) else value, value)
+
+    def show_value(self, value: object) -> None:
+        with QSignalBlocker(self):
+            self.setCurrentIndex(self.findData(value))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
+        super().showPopup()
+
+    def _report(self) -> None:
+        self.edited.emit(self.currentData(), None)
+
+
+class Switch(QCheckBox):
+    edited = Signal(object, object)
+
+    def __init__(self, name: str, tip: str = "") -> None:
+        super().__init__(name)
+        named(self, name, tip)
+        self.toggled.connect(self._report)
+
+    def show_value(self, value: object) -> None:
+        with QSignalBlocker(self):
+            self.setChecked(bool(value))
+
+    def _report(self) -> None:
+        self.edited.emit(self.isChecked(), None)
+
+
+class Count(QSpinBox):
+    edited = Signal(object, object)
+
+    def __init__(self, name: str, low: int, high: int, tip: str = "") -> None:
+        super().__init__(minimum=low, maximum=high)
+        self.setKeyboardTracking(False)
+        PadUndo(self)
+        named(self, name, tip)
+        self.valueChanged.connect(self._report)
+
+    def show_value(self, value: int) -> None:
+        with QSignalBlocker(self):
+            self.setValue(min(value, self.maximum()))
+
+    def _report(self) -> None:
+        self.edited.emit(self.value(), None)
+
+
+class Text(QLineEdit):
+    edited = Signal(object, object)
+
+    def __init__(self, name: str, longest: int, tip: str = "") -> None:
+        super().__init__(maxLength=longest)
+        PadUndo(self)
+        named(self, name, tip)
+        self._gesture = object()
+        self.textEdited.connect(self._report)
+        self.editingFinished.connect(self._end_gesture)
+
+    def show_value(self, value: str) -> None:
+        if value != self.text():
+            self.setText(value)
+
+    def _report(self) -> None:
+        self.edited.emit(self.text(), self._gesture)
+
+    def _end_gesture(self) -> None:
+        self._gesture = object()
+
+
+class Slider(QSlider):
+    edited = Signal(object, object)
+
+    def __init__(self, name: str, high: int, tip: str = "") -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(high)
+        self.setMinimumWidth(40)
+        named(self, name, tip)
+        self._drag = object()
+        self.sliderReleased.connect(self._end_drag)
+        self.valueChanged.connect(self._report)
+
+    def show_value(self, value: int) -> None:
+        if not self.isSliderDown():
+            with QSignalBlocker(self):
+                self.setValue(value)
+
+    def _report(self) -> None:
+        self.edited.emit(self.value(), self._drag if self.isSliderDown() else None)
+
+    def _end_drag(self) -> None:
+        self._drag = object()
+
+
+class Number(QWidget):
+    """A parameter's slider, with a box for any value. An emptied box asks for the default."""
+
+    edited = Signal(object, object)
+    refused = Signal(str)
+
+    def __init__(self, parameter: Parameter) -> None:
+        super().__init__()
+        self._parameter, self._text = parameter, ""
+        self._box = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        named(self._box, parameter.label, f"{parameter.help}. Empty it for the default.")
+        PadUndo(self._box)
+        self._box.editingFinished.connect(self._typed)
+        self._slider = None
+        if parameter.slider:
+            low, high = parameter.slider
+            whole = parameter.kind is int and not parameter.logarithmic
+            self._slider = Slider(
+                f"{parameter.label} slider",
+                int(high - low) if whole else _SLIDER_STEPS,
+                parameter.help,
+            )
+            self._slider.edited.connect(self._slid)
+            self._box.setFixedWidth(em(self, 3.3))
+        self.setLayout(row((self._slider, 1), self._box) if self._slider else row(self._box))
+
+    def show_value(self, value: float | None, default: float | None = None) -> None:
+        """With no value, the default is shown in grey."""
+        self._text = (
+            "" if value is None else str(value) if isinstance(value, int) else number_text(value)
+        )
+        self._box.setText(self._text)
+        self._box.setCursorPosition(0)
+        self._box.setPlaceholderText("auto" if default is None else number_text(default, 3))
+        shown = default if value is None else value
+        # Moved only if it stands for another value, so that arrow keys can cross a flat stretch.
+        if self._slider and shown is not None and self._value_at(self._slider.value()) != shown:
+            low, high = self._ends()
+            self._slider.show_value(
+                round(
+                    min(max((self._scaled(shown) - low) / (high - low), 0), 1)
+                    * self._slider.maximum()
+                )
+            )
+
+    def _scaled(self, value: float) -> float:
+        return math.log10(value) if self._parameter.logarithmic else value
+
+    def _ends(self) -> tuple[float, float]:
+        low, high = self._parameter.slider or (1, 2)
+        return self._scaled(low), self._scaled(high)
+
+    def _value_at(self, position: int) -> float:
+        low, high = self._ends()
+        value = low + (high - low) * position / (self._slider.maximum() if self._slider else 1)
+        value = 10**value if self._parameter.logarithmic else value
+        return round(value) if self._parameter.kind is int else float(f"{round(value, 12):.3g}")
+
+    def _slid(self, position: int, gesture: object) -> None:
+        self.edited.emit(self._value_at(position), gesture)
+
+    def _typed(self) -> None:
+        text = self._box.text().strip()
+        if text == self._text:
+            return
+        try:
+            value: object = None
+            if text:
+                number = parse_number(text)
+                whole = self._parameter.kind is int and number.is_integer()
+                value = self._parameter.checked(int(number) if whole else number)
+        except ValueError as error:
+            self._box.setText(self._text)
+            self.refused.emit(str(error))
+        else:
+            self.edited.emit(value, None)
+
+
+Field = Choice | Switch | Count | Text | Slider | Number
+
+
+def field_for(parameter: Parameter) -> Choice | Switch | Number:
+    if parameter.kind is str:
+        return Choice(parameter.label, parameter.choices, parameter.help)
+    return Switch(parameter.label, parameter.help) if parameter.kind is bool else Number(parameter)

@@ -1,0 +1,84 @@
+"""Thumbnails with captions, in rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from hebbpad.app.theme import colors, em
+from hebbpad.app.widgets.basics import plain_tip
+from hebbpad.app.widgets.cells import Picture, fitted, paint_picture
+
+Index = QModelIndex | QPersistentModelIndex
+
+
+class _Tiles(QAbstractListModel):
+    tiles: Sequence[tuple[Picture, str]] = ()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.tiles)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        caption = self.tiles[index.row()][1]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(caption)
+        return caption if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class _TileDelegate(QStyledItemDelegate):
+    def __init__(self, view: "Gallery") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        view = self._view
+        return QSize(em(view, view.side + 1), em(view, view.side * 0.8 + view.lines + 1))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        view, box = self._view, option.rect
+        picture, caption = view.tiles.tiles[index.row()]
+        if view.clickable and option.state & (
+            QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus
+        ):
+            painter.fillRect(box, QColor(colors().tint))
+        room = QRect(box.left() + 4, box.top() + 6, box.width() - 8, em(view, view.side * 0.8))
+        paint_picture(painter, fitted(room, picture.values.shape), picture)
+        painter.setPen(QColor(colors().text))
+        words = QRect(
+            box.left() + 2,
+            room.bottom() + 4,
+            box.width() - 4,
+            view.fontMetrics().lineSpacing() * view.lines,
+        )
+        if view.lines == 1:
+            caption = view.fontMetrics().elidedText(
+                caption, Qt.TextElideMode.ElideRight, words.width()
+            )
+        painter.drawText(words, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap, caption)
+
+
+class Gallery(QListView):
+    """Tiles about `side` lines of text wide, with captions of `lines` lines."""
+
+    def __init__(self, name: str, side: float, lines: int = 1, clickable: bool = False) -> None:
+        super().__init__(uniformItemSizes=True)
+        self.setMouseTracking(clickable)
+        self.side, self.lines, self.clickable = side, lines, clickable
+        self.setAccessibleName(name)
+        self.setViewMode(QListView.ViewMode.IconMode)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setMovement(QListView.Movement.Static)
+        self.tiles = _Tiles(self)
+        self.setModel(self.tiles)
+        self.setItemDelegate(_TileDelegate(self))
+
+    def show_tiles(self, tiles: Sequence[tuple[Picture, str]]) -> None:
+        if len(tiles) == len(self.tiles.tiles):
+            self.tiles.tiles = tiles
+            self.viewport().update()
+        else:
+            self.tiles.beginResetModel()
+            self.tiles.tiles = tiles
+            self.tiles.endResetModel()

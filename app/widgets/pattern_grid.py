@@ -1,0 +1,219 @@
+"""A grid of cells to look at, point at and paint on, by mouse or keyboard."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from hebbpad.app.theme import colors
+from hebbpad.app.widgets.cells import Picture, cell_rect, fitted, paint_mark, paint_picture
+from hebbpad.core.pad.grids import Position
+
+ARROWS: dict[int, Position] = {
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+}
+_LIT_COLOR = "#12b886"
+
+
+@dataclass(eq=False)
+class Stroke:
+    """One press and drag. The receiver notes in `value` what the stroke paints."""
+
+    erasing: bool
+    value: bool | None = None
+
+
+class PatternGrid(QWidget):
+    """Emits `stroked(stroke, cells)` for each stretch of a stroke, and `hovered(cell or None)`."""
+
+    stroked = Signal(object, object)
+    hovered = Signal(object)
+
+    def __init__(self, name: str, help_text: str = "") -> None:
+        """A grid with `help_text` is interactive."""
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setAccessibleDescription(help_text)
+        self.picture = Picture(-np.ones((6, 5), np.int16))
+        self.lit: Sequence[Position] = ()
+        self.selected: Position | None = None
+        self._cursor: Position = (0, 0)
+        self._by_keyboard = False
+        self._hover: Position | None = None
+        self._stroke: Stroke | None = None
+        self._last = QPointF()
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setEnabled(bool(help_text))
+        if help_text:
+            self.setMouseTracking(True)
+            self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+            self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.picture.values.shape
+
+    def show_picture(self, picture: Picture, selected: Position | None = None) -> None:
+        reshaped = picture.values.shape != self.shape
+        self.picture, self.selected = picture, selected
+        if reshaped:
+            self._cursor, self._stroke, self._hover, self.lit = (0, 0), None, None, ()
+            if isinstance(holder := self.parentWidget(), GridHolder):
+                holder.fit()
+        self.update()
+
+    def light(self, cells: Sequence[Position]) -> None:
+        if cells != self.lit:
+            self.lit = cells
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_picture(painter, self.rect(), self.picture)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.selected:
+                self._outline(painter, self.selected, "#339af0")
+            for cell in self.lit:
+                self._outline(painter, cell, _LIT_COLOR)
+            if self.hasFocus() and self._by_keyboard:
+                self._outline(painter, self._cursor, "#fab005")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._by_keyboard = False
+        self._stroke = Stroke(erasing=event.button() == Qt.MouseButton.RightButton)
+        self._last = event.position()
+        self._stroke_to(event.position())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._stroke:
+            self._stroke_to(event.position())
+        self._point_at(None if self._stroke else self._cell_at(event.position()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.position() != self._last:
+            self._stroke_to(event.position())
+        self._stroke = None
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._by_keyboard = event.reason() in (
+            Qt.FocusReason.TabFocusReason,
+            Qt.FocusReason.BacktabFocusReason,
+        )
+        self.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._point_at(None)
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if key in ARROWS:
+            row, col = np.clip(np.add(self._cursor, ARROWS[key]), 0, np.subtract(self.shape, 1))
+            self._cursor = int(row), int(col)
+        elif key in (Qt.Key.Key_Space, Qt.Key.Key_Backspace):
+            self.stroked.emit(Stroke(erasing=key != Qt.Key.Key_Space), [self._cursor])
+        else:
+            super().keyPressEvent(event)
+            return
+        self._by_keyboard = True
+        self._point_at(self._cursor)
+        self.update()
+
+    def _stroke_to(self, position: QPointF) -> None:
+        """Report every cell on the line from the last position, however fast the mouse moved."""
+        way = position - self._last
+        count = int(3 * way.manhattanLength() * self.shape[1] / self.width()) + 1
+        points = (self._last + way * (step / count) for step in range(count + 1))
+        cells = list(dict.fromkeys(filter(None, map(self._cell_at, points))))
+        self._last = position
+        if cells and self._stroke:
+            self._cursor = cells[-1]
+            self.stroked.emit(self._stroke, cells)
+
+    def _cell_at(self, point: QPointF) -> Position | None:
+        if not (0 <= point.x() < self.width() and 0 <= point.y() < self.height()):
+            return None
+        return int(point.y() * self.shape[0] / self.height()), int(
+            point.x() * self.shape[1] / self.width()
+        )
+
+    def _point_at(self, cell: Position | None) -> None:
+        if cell != self._hover:
+            self._hover = cell
+            self.hovered.emit(cell)
+
+    def _outline(self, painter: QPainter, cell: Position, color: str) -> None:
+        box = cell_rect(self.rect(), self.shape, *cell)
+        inset = 1.5 if box.width() > 12 else -2
+        painter.setPen(QPen(QColor(color), 3 if inset > 0 else 2))
+        painter.drawRect(box.adjusted(inset, inset, -inset, -inset))
+
+
+class GridHolder(QWidget):
+    """Keeps a grid as large as fits, with square cells."""
+
+    def __init__(self, grid: PatternGrid, least: int = 90) -> None:
+        super().__init__()
+        self._grid = grid
+        grid.setParent(self)
+        self.setMinimumSize(least, least)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def fit(self) -> None:
+        self._grid.setGeometry(fitted(self.rect(), self._grid.shape))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit()
+
+
+class MarkKey(QWidget):
+    """Says what a grid's marks mean: each kind of mark with its word."""
+
+    def __init__(self, words: dict[str, str]) -> None:
+        super().__init__()
+        self._words = words
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 2)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        side = self.height() - 2
+        widths = [
+            side + self.fontMetrics().horizontalAdvance(word) + 12 for word in self._words.values()
+        ]
+        x = max(0, (self.width() - sum(widths) + 8) // 2)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for (kind, word), width in zip(self._words.items(), widths, strict=True):
+                box = QRectF(x + 0.5, 1.5, side - 1, side - 1)
+                painter.fillRect(box, QColor(colors().paper))
+                paint_mark(painter, box, kind)
+                painter.setPen(QColor(colors().faint))
+                painter.drawRect(box)
+                painter.setPen(QColor(colors().muted))
+                painter.drawText(
+                    QRectF(x + side + 4, 0, width, self.height()),
+                    Qt.AlignmentFlag.AlignVCenter,
+                    word,
+                )
+                x += width

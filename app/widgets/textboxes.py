@@ -1,0 +1,29 @@
+"""Keeps text boxes from standing between the user and the pad."""
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
+
+
+def commit_typing() -> None:
+    """Enter what is half typed, so that a command acts on what the user sees."""
+    box = QApplication.focusWidget()
+    if isinstance(box, QLineEdit | QAbstractSpinBox):
+        box.clearFocus()
+        if box.isVisible():
+            box.setFocus()
+
+
+class PadUndo(QObject):
+    """Leaves Undo and Redo to the window, where a text box would take them for itself."""
+
+    def __init__(self, box: QWidget) -> None:
+        super().__init__(box)
+        box.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.ShortcutOverride:
+            return False
+        return event.matches(QKeySequence.StandardKey.Undo) or event.matches(
+            QKeySequence.StandardKey.Redo
+        )

@@ -1,0 +1,79 @@
+"""Play, pause, step and scrub through the positions from 0 to a last one."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QSlider, QWidget
+
+from hebbpad.app.theme import set_icon
+from hebbpad.app.widgets.basics import button, named, row
+
+_SLOWEST_MS, _QUICKEST_MS, _WHOLE_MS = 700, 30, 6000
+
+
+class Transport(QWidget):
+    """Emits `moved(position)` when the user or the playback moves it."""
+
+    moved = Signal(object)
+
+    def __init__(self, subject: str) -> None:
+        super().__init__()
+        self._slider = QSlider(Qt.Orientation.Horizontal)
+        self._slider.setPageStep(1)
+        named(self._slider, f"Position in {subject}", f"Scrub through {subject}")
+        self._slider.valueChanged.connect(self.moved.emit)
+        self._slider.sliderPressed.connect(self.pause)
+        self._play = button(self.toggle, icon="play", name=f"Play or pause {subject}")
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._tick)
+        self.setLayout(
+            row(
+                button(lambda: self.step(-1), icon="back", name=f"Step back in {subject}"),
+                self._play,
+                button(lambda: self.step(1), icon="forward", name=f"Step forward in {subject}"),
+                (self._slider, 1),
+                gap=2,
+            )
+        )
+
+    @property
+    def position(self) -> int:
+        return self._slider.value()
+
+    def reset(self, last: int, first: int = 0) -> None:
+        """Stand still at the end of a new range, silently."""
+        self.pause()
+        with QSignalBlocker(self._slider):
+            self._slider.setRange(min(first, last), last)
+            self._slider.setValue(last)
+
+    def toggle(self) -> None:
+        if self._timer.isActive():
+            self.pause()
+            return
+        if self.position == self._slider.maximum():
+            self._slider.setValue(self._slider.minimum())
+        self._timer.start(
+            min(max(_WHOLE_MS // max(self._slider.maximum(), 1), _QUICKEST_MS), _SLOWEST_MS)
+        )
+        set_icon(self._play, "pause")
+
+    def pause(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+            set_icon(self._play, "play")
+
+    def step(self, steps: int) -> None:
+        self.pause()
+        self._slider.setValue(self.position + steps)
+
+    def rewind(self) -> None:
+        self.step(-self.position)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.pause()
+
+    def _tick(self) -> None:
+        stride = max(1, self._slider.maximum() * _QUICKEST_MS // _WHOLE_MS)
+        self._slider.setValue(self.position + stride)
+        if self.position == self._slider.maximum():
+            self.pause()

@@ -1,0 +1,254 @@
+"""A zoomable heat map of a matrix in factors. Only what is on screen is ever computed."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from hebbpad.app.theme import colors, em
+from hebbpad.app.widgets.canvas import Canvas
+from hebbpad.app.widgets.cells import heat_colors, paint_number, rgb_image
+from hebbpad.app.widgets.pattern_grid import ARROWS
+from hebbpad.core.arrays import Floats
+from hebbpad.core.heatmap import color_limit, spread_over, tick_label, tick_places
+from hebbpad.core.numbers import number_text
+from hebbpad.core.pad.grids import Position
+from hebbpad.core.patterns import Shape
+from hebbpad.core.weights import Weights
+
+_MOST_SAMPLES = 256
+_ZOOM_STEP = 1.6
+
+
+class _Canvas(Canvas):
+    """The picture itself, with the numbers and the cross-hair drawn over it."""
+
+    pointed = Signal(object)
+    zoom_asked = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.box = pg.ViewBox(invertY=True, enableMenu=False, defaultPadding=0)
+        self.box.disableAutoRange()
+        self.setCentralItem(self.box)
+        self.image = pg.ImageItem(axisOrder="row-major")
+        self.box.addItem(self.image)
+        self.shape = 1, 1
+        self.spans = range(1), range(1)
+        self.values: Floats = np.zeros((1, 1))
+        self.limit = 1.0
+        self.entry: Position | None = None
+        self.lit_index: int | None = None
+
+    def entry_rect(self, row: float, col: float, height: float = 1, width: float = 1) -> QRectF:
+        (left, right), (top, bottom) = self.box.viewRange()
+        across, down = self.width() / (right - left), self.height() / (bottom - top)
+        return QRectF((col - left) * across, (row - top) * down, width * across, height * down)
+
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        rows, cols = self.spans
+        if self.entry_rect(0, 0).height() >= self.fontMetrics().height() and self.values.shape == (
+            len(rows),
+            len(cols),
+        ):
+            painter.setFont(self.font())
+            for (row, col), value in np.ndenumerate(self.values):
+                paint_number(
+                    painter, self.entry_rect(rows[row], cols[col]), float(value), self.limit
+                )
+        cross = self.entry or (None if self.lit_index is None else (self.lit_index, self.lit_index))
+        if cross:
+            painter.setPen(QPen(QColor(colors().text), 1))
+            painter.drawRect(self.entry_rect(cross[0], 0, 1, self.shape[1]))
+            painter.drawRect(self.entry_rect(0, cross[1], self.shape[0], 1))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        point = self.box.mapSceneToView(QPointF(event.position()))
+        self._point_at((math.floor(point.y()), math.floor(point.x())))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.zoom_asked.emit(None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def focusOutEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def focusInEvent(self, event: QEvent) -> None:
+        self._point_at(self.entry or (self.spans[0][0], self.spans[1][0]))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ARROWS:
+            down, right = ARROWS[event.key()]
+            row, col = self.entry or (self.spans[0][0], self.spans[1][0])
+            self._point_at((row + down, col + right))
+            if self.entry and not QRectF(self.rect()).contains(self.entry_rect(*self.entry)):
+                self.box.translateBy(x=right, y=down)
+        elif event.text() in ("+", "=", "-", "0"):
+            self.zoom_asked.emit({"0": None, "-": -1}.get(event.text(), 1))
+        else:
+            event.ignore()
+
+    def _point_at(self, entry: Position | None) -> None:
+        if entry:
+            entry = (
+                min(max(entry[0], 0), self.shape[0] - 1),
+                min(max(entry[1], 0), self.shape[1] - 1),
+            )
+        if entry != self.entry:
+            self.entry = entry
+            self.viewport().update()
+            self.pointed.emit(entry)
+
+
+class WeightMap(QWidget):
+    """The heat map with its ticks and colour bar. Emits `hovered((row, col) or None)`."""
+
+    hovered = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.weights: Weights | None = None
+        self._grid: Shape | None = None
+        self._tick: Callable[[int], str] = str
+        self._overview = 1.0, False
+        self._beyond = False
+        self.canvas = _Canvas(name)
+        self.canvas.setParent(self)
+        self.canvas.setAccessibleDescription("Arrows move; plus and minus zoom; 0 shows all")
+        self.canvas.pointed.connect(self.hovered)
+        self.canvas.zoom_asked.connect(self.zoom)
+        self.canvas.box.sigRangeChanged.connect(self._render)
+        self.setMinimumSize(170, 100)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_weights(
+        self, weights: Weights, grid: Shape | None = None, names: tuple[str, ...] = ()
+    ) -> None:
+        """Rows and columns are the cells of `grid`, or else the things in `names`."""
+        self.weights, self._grid = weights, grid
+        self._tick = names.__getitem__ if names else lambda index: tick_label(index, grid)
+        rows, cols = weights.shape
+        overview = weights.block(
+            spread_over(0, rows, _MOST_SAMPLES), spread_over(0, cols, _MOST_SAMPLES)
+        )
+        self._overview_values, self._overview = (
+            overview,
+            color_limit(overview, diagonal=grid is not None),
+        )
+        if weights.shape != self.canvas.shape:
+            self.canvas.shape, self.canvas.entry = weights.shape, None
+            least = min(3, rows, cols)
+            self.canvas.box.setLimits(
+                xMin=0, xMax=cols, yMin=0, yMax=rows, minXRange=least, minYRange=least
+            )
+            self.zoom(None)
+        self._render()
+
+    def light(self, index: int | None) -> None:
+        """Mark the row and the column of one cell."""
+        if index != self.canvas.lit_index:
+            self.canvas.lit_index = index
+            self.canvas.viewport().update()
+
+    def zoom(self, steps: int | None) -> None:
+        """Zoom in or out by some steps, or with None show the whole matrix."""
+        rows, cols = self.canvas.shape
+        if steps is None:
+            self.canvas.box.setRange(xRange=(0, cols), yRange=(0, rows), padding=0)
+        else:
+            entry = self.canvas.entry
+            centre = (entry[1] + 0.5, entry[0] + 0.5) if entry else None
+            self.canvas.box.scaleBy((_ZOOM_STEP**-steps,) * 2, centre)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
+            self._place_canvas()
+            self._render()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_canvas()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        frame = self.canvas.geometry()
+        if self.weights is None or frame.contains(event.rect()):
+            return
+        line, flags = em(self, 1), Qt.AlignmentFlag
+        rows, cols = self.canvas.spans
+        with QPainter(self) as painter:
+            bar = QRect(frame.right() + 8, frame.top(), 10, frame.height())
+            painter.drawImage(bar, rgb_image(heat_colors(colors())[::-1, None]))
+            painter.setPen(QColor(colors().faint))
+            painter.drawRect(frame.adjusted(-1, -1, 0, 0))
+            painter.drawRect(bar.adjusted(0, -1, -1, 0))
+            painter.setPen(QColor(colors().muted))
+            scale, limit = (
+                QRect(bar.right() + 4, bar.top(), em(self, 4), bar.height()),
+                self.canvas.limit,
+            )
+            painter.drawText(
+                scale, flags.AlignTop, ("≥" if self._beyond else "+") + number_text(limit, 2)
+            )
+            painter.drawText(scale, flags.AlignVCenter, "0")
+            painter.drawText(scale, flags.AlignBottom, number_text(-limit, 2))
+            for row in tick_places(rows.start, rows.stop, frame.height() // line, self._grid):
+                middle = frame.top() + int(self.canvas.entry_rect(row, 0).center().y())
+                box = QRect(0, middle - line, frame.left() - 4, 2 * line)
+                if frame.top() <= middle <= frame.bottom():
+                    painter.drawText(box, flags.AlignRight | flags.AlignVCenter, self._label(row))
+            widest = max(
+                self.fontMetrics().horizontalAdvance(self._label(col))
+                for col in (cols[0], cols[-1])
+            )
+            for col in tick_places(
+                cols.start, cols.stop, frame.width() // (widest + 8), self._grid
+            ):
+                middle = frame.left() + int(self.canvas.entry_rect(0, col).center().x())
+                box = QRect(middle - 3 * line, frame.top() - line - 3, 6 * line, line)
+                if frame.left() <= middle <= frame.right():
+                    painter.drawText(box, flags.AlignCenter, self._label(col))
+
+    def _label(self, index: int) -> str:
+        return self.fontMetrics().elidedText(
+            self._tick(index), Qt.TextElideMode.ElideRight, self._left_margin() - 4
+        )
+
+    def _left_margin(self) -> int:
+        longest = self._tick(self.canvas.shape[0] - 1) if self._grid else "MMM"
+        return self.fontMetrics().horizontalAdvance(longest) + 8
+
+    def _right_margin(self) -> int:
+        label = "≥" + number_text(self.canvas.limit, 2)
+        return max(self.fontMetrics().horizontalAdvance(label), em(self, 1.4)) + 23
+
+    def _place_canvas(self) -> None:
+        left, top, right = self._left_margin(), em(self, 1) + 4, self._right_margin()
+        side = max(10, min(self.width() - left - right, self.height() - top - 2))
+        spare = self.width() - left - right - side, self.height() - top - 2 - side
+        self.canvas.setGeometry(left + spare[0] // 2, top + spare[1] // 2, side, side)
+
+    def _render(self) -> None:
+        if self.weights is None:
+            return
+        canvas = self.canvas
+        cols, rows = (
+            range(min(max(math.floor(low), 0), size - 1), max(min(math.ceil(high), size), 1))
+            for (low, high), size in zip(canvas.box.viewRange(), canvas.shape[::-1], strict=True)
+        )
+        values, (limit, self._beyond) = self._overview_values, self._overview
+        if (len(rows), len(cols)) != canvas.shape:
+            values = self.weights.block(
+                *(spread_over(span.start, span.stop, _MOST_SAMPLES) for span in (rows, cols))
+            )
+            self._beyond = self._beyond or np.abs(values).max() > limit
+        canvas.spans, canvas.values, canvas.limit = (rows, cols), values, limit
+        canvas.image.setImage(values, levels=(-limit, limit), lut=heat_colors(colors()))
+        canvas.image.setRect(cols.start, rows.start, len(cols), len(rows))
+        self._place_canvas()
+        self.update()

@@ -1,0 +1,185 @@
+"""The main window: the pages, the line above them, and the lessons beside them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QMainWindow,
+    QProgressBar,
+    QScrollArea,
+    QStackedWidget,
+    QTabBar,
+)
+
+from hebbpad.app import dialogs
+from hebbpad.app.document import Document
+from hebbpad.app.importing import Importer
+from hebbpad.app.jobs import Lane, collect_on_gui_thread
+from hebbpad.app.menus import Menus, apply_preferred_look
+from hebbpad.app.pages.memory.actions import MemoryActions
+from hebbpad.app.pages.memory.page import MemoryPage
+from hebbpad.app.pages.page import Page
+from hebbpad.app.storage import Storage
+from hebbpad.app.theme import app_icon
+from hebbpad.app.widgets.basics import GAP, Caption, button, column, holding, row, sentence
+from hebbpad.core.files.padfile import PAD_SUFFIX
+
+if TYPE_CHECKING:
+    from hebbpad.app.lessons_panel import LessonsPanel
+
+PAGES = ("Memory", "Associator", "Experiments", "Plasticity")
+_STATUS_MS = 8000
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        collect_on_gui_thread()
+        apply_preferred_look()
+        super().__init__()
+        self.setWindowIcon(app_icon())
+        self.setAcceptDrops(True)
+        self.document = Document(self)
+        self.storage = Storage(self.document, self)
+        self.importer = Importer(self.document, self)
+        self.memory_actions = MemoryActions(self.document, self)
+        self.menus = Menus(self, PAGES)
+        self.lessons: LessonsPanel | None = None
+        self._pages: dict[str, Page] = {}
+        self._build_frame()
+        self.document.changed.connect(self._show_title)
+        self.document.file_changed.connect(self._show_title)
+        self.document.refused.connect(self._refuse)
+        self.storage.autosave.failed.connect(self.say)
+        self.importer.imported.connect(self._show_memory)
+        self._show_title()
+        self.show_page(PAGES[0])
+        room = self.screen().availableGeometry()
+        self.resize(
+            max(min(1280, room.width()), room.width() * 3 // 4),
+            max(min(720, room.height()), room.height() * 3 // 4),
+        )
+
+    @property
+    def page(self) -> Page:
+        """The page that is shown."""
+        return self._pages[PAGES[self._tabs.currentIndex()]]
+
+    @property
+    def busy(self) -> bool:
+        return any(lane.busy for lane in self.findChildren(Lane))
+
+    def show_page(self, name: str) -> None:
+        if name not in self._pages:
+            page = self._pages[name] = self._new_page(name)
+            page.said.connect(self.say)
+            page.progressed.connect(self._show_progress)
+            page.page_asked.connect(self.show_page)
+            # Large text or a small screen scrolls a page; nothing is ever cut off.
+            scroller = QScrollArea(widgetResizable=True)
+            scroller.setFrameShape(QFrame.Shape.NoFrame)
+            scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            scroller.setWidget(page)
+            self._stack.addWidget(scroller)
+        self._tabs.setCurrentIndex(PAGES.index(name))
+        self._stack.setCurrentIndex(list(self._pages).index(name))
+
+    def show_lessons(self, shown: bool) -> None:
+        if self.lessons is None:
+            from hebbpad.app.lessons_panel import LessonsPanel
+
+            self.lessons = LessonsPanel(self.document)
+            self.lessons.page_asked.connect(self.show_page)
+            self._body.addWidget(self.lessons)
+        self.lessons.setVisible(shown)
+        self._lessons_button.setChecked(shown)
+        if shown:
+            self.lessons.setFocus()
+
+    def open_paths(self, paths: list[Path]) -> None:
+        """Open a pad, or import anything else."""
+        if len(paths) == 1 and paths[0].suffix.lower() == PAD_SUFFIX:
+            self.storage.open(paths[0])
+        else:
+            self.importer.import_source(paths)
+
+    def say(self, text: str) -> None:
+        self.status.setText(text)
+        self._status_timer.start()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.importer.source_in(event.mimeData()) is not None:
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        source = self.importer.source_in(event.mimeData())
+        event.acceptProposedAction()
+        # Later, so that the program that was dragged from is not held up by a dialog.
+        if isinstance(source, list):
+            QTimer.singleShot(0, self, lambda: self.open_paths(source))
+        elif source is not None:
+            QTimer.singleShot(0, self, lambda: self.importer.import_source(source))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.storage.may_leave():
+            event.ignore()
+            return
+        self.storage.autosave.close()
+        for lane in self.findChildren(Lane):
+            lane.close()
+
+    def _new_page(self, name: str) -> Page:
+        """Pages are imported and built when first shown, so that the window opens sooner."""
+        export_weights, export_results = self.menus.export_weights, self.menus.export_results
+        if name == "Associator":
+            from hebbpad.app.pages.associator.page import AssociatorPage
+
+            return AssociatorPage(self.document, export_weights)
+        if name == "Experiments":
+            from hebbpad.app.pages.experiments.page import ExperimentsPage
+
+            return ExperimentsPage(self.document, export_results, self.memory_actions.sets_menu)
+        if name == "Plasticity":
+            from hebbpad.app.pages.plasticity.page import PlasticityPage
+
+            return PlasticityPage(self.document, export_weights, export_results)
+        return MemoryPage(self.document, self.memory_actions, export_weights)
+
+    def _build_frame(self) -> None:
+        self._tabs = QTabBar(drawBase=False, usesScrollButtons=False)
+        self._tabs.setObjectName("pages")
+        self._tabs.setAccessibleName("Pages")
+        for name in PAGES:
+            self._tabs.addTab(name)
+        self._tabs.currentChanged.connect(lambda index: self.show_page(PAGES[index]))
+        self.status = Caption(role="", align=Qt.AlignmentFlag.AlignRight)
+        self._status_timer = QTimer(self, interval=_STATUS_MS, singleShot=True)
+        self._status_timer.timeout.connect(lambda: self.status.setText(""))
+        self.progress = QProgressBar(maximum=1000, textVisible=False)
+        self.progress.setMaximumWidth(160)
+        self.progress.hide()
+        self.progress.setAccessibleName("Progress")
+        self._lessons_button = button(self.menus.lessons, "Lessons", "book")
+        self._lessons_button.setCheckable(True)
+        self._stack = QStackedWidget()
+        self._body = row((self._stack, 1), gap=GAP)
+        top = row(self._tabs, (self.status, 1), self.progress, self._lessons_button, gap=GAP)
+        frame = column(top, (self._body, 1), gap=6)
+        frame.setContentsMargins(GAP, 2, GAP, GAP)
+        self.setCentralWidget(holding(frame))
+
+    def _show_memory(self) -> None:
+        self.show_page(PAGES[0])
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(f"{self.storage.name}[*] – Hebbpad")
+        self.setWindowModified(self.document.modified)
+
+    def _show_progress(self, share: float | None) -> None:
+        self.progress.setVisible(share is not None)
+        self.progress.setValue(int(1000 * (share or 0)))
+
+    def _refuse(self, why: str) -> None:
+        dialogs.warn(self, sentence(why))

@@ -1,0 +1,60 @@
+"""Lines and fields of delimited text, and cells that a spreadsheet must leave as text."""
+
+import csv
+import re
+from collections.abc import Callable, Sequence
+
+from hebbpad.core.files.source import ReadError
+
+MAX_LINES = 500_000
+
+_SEPARATORS = "\t;,|"
+_LINES_SAMPLED = 300
+_CHARACTERS_SAMPLED = 2000
+# What a spreadsheet would turn into a formula, a date or another number.
+_NOT_TEXT = re.compile(r"[=+\-@'].*|(?!(?:0|[1-9]\d{0,9})$)[\d .,/:%-]+(?:[eE][-+]?\d+)?")
+
+
+def split_lines(text: str) -> list[str]:
+    if "\0" in text:
+        raise ReadError("it is not a text file, or is UTF-16 without a byte-order mark")
+    text = re.sub(r"\r*\n|\r", "\n", text) if "\r" in text else text
+    if text.count("\n") > MAX_LINES:
+        raise ReadError(f"it has more than the limit of {MAX_LINES:,} lines")
+    lines = text.replace("\xa0", " ").rstrip("\x1a").split("\n")
+    # Excel's own hint at the separator, which is found from the data anyway.
+    return ["" if line.startswith("sep=") and len(line) == 5 else line for line in lines]
+
+
+def split_fields(line: str, separator: str | None) -> list[str]:
+    """The fields of one line. A `separator` of None stands for runs of spaces."""
+    if separator is None:
+        return line.split()
+    if '"' not in line:
+        return line.split(separator)
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        return line.split(separator)
+
+
+def find_separator(lines: Sequence[str], is_value: Callable[[str], bool]) -> str | None:
+    """The separator under which most lines are mostly values, if there is one."""
+    sample = [line[:_CHARACTERS_SAMPLED] for line in lines if line.strip()][:_LINES_SAMPLED]
+
+    def fitting_lines(separator: str) -> int:
+        rows = (split_fields(line, separator) for line in sample if separator in line)
+        filled = ([field for field in row if field.strip()] for row in rows if len(row) > 1)
+        return sum(2 * sum(map(is_value, row)) >= len(row) > 0 for row in filled)
+
+    best = max(_SEPARATORS, key=fitting_lines)
+    return best if fitting_lines(best) else None
+
+
+def guarded(text: str) -> str:
+    """`text` behind an apostrophe where a spreadsheet would otherwise read it as something else."""
+    return f"'{text}" if _NOT_TEXT.fullmatch(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _NOT_TEXT.fullmatch(text[1:]) else text

@@ -1,0 +1,96 @@
+"""Grouping the rows of a text file into blocks, one for each pattern or table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
+
+from hebbpad.core.files.source import ReadError
+from hebbpad.core.files.textlines import Line
+
+
+@dataclass
+class Block:
+    """Consecutive rows, and the line of text above them."""
+
+    rows: list[Line]
+    heading: Line | None = None
+    labels: list[str] = field(default_factory=list)
+    header: list[str] = field(default_factory=list)
+    #: For each way of writing white, a line that uses it.
+    whites: dict[int, int] = field(default_factory=dict)
+
+
+def blocks_of(lines: Sequence[Line]) -> list[Block]:
+    blocks: list[Block] = []
+    heading = None
+    for kind, run in groupby(lines, lambda line: line.kind):
+        group = list(run)
+        if kind == "row":
+            blocks.append(Block(group, heading))
+            heading = None
+        elif kind == "text":
+            heading = group[-1]
+    return blocks
+
+
+def blank_white_blocks(lines: list[Line], shape: tuple[int, int] | None) -> list[Block]:
+    """Where white is a blank, an empty line may be a white row and not a division."""
+    widths = {len(line.codes) for line in lines if line.kind == "row"}
+    if len(widths) == 1 and any(line.kind == "blank" and not line.text for line in lines[:-1]):
+        # Beside truly empty lines, one of full width is a row.
+        lines = [
+            replace(line, kind="row")
+            if line.kind == "blank" and {len(line.codes)} == widths
+            else line
+            for line in lines
+        ]
+    divided = blocks_of(lines)
+    whole = blocks_of(
+        [
+            replace(line, kind="row") if line.kind == "blank" else line
+            for line in lines[: -1 if not lines[-1].text else None]
+        ]
+    )
+    whole = [block for block in whole if any(row.width for row in block.rows)]
+    heights = {len(block.rows) for block in divided}
+    even = len(heights) == 1 and (shape is None or heights <= set(shape))
+    if even and (len(whole) in (1, len(divided)) or shape):
+        return divided
+    if len(whole) == 1 and shape is None:
+        return divided
+    for end in (0, -1):
+        # Blank lines that every pattern has at one end are spacing. The file's end may lack them.
+        compared = whole[:-1] if end and len(whole) > 1 else whole
+        while all(
+            not block.rows[end].width and len(block.rows) > (shape or (0,))[0] for block in compared
+        ):
+            for block in compared:
+                block.rows.pop(end)
+    height = shape[0] if shape else len(whole[0].rows)
+    last = whole[-1].rows
+    while len(last) > height and not last[-1].width:
+        last.pop()
+    if (
+        len(whole) == 1
+        and len(last) > height
+        and not any(row.width for row in last[height :: height + 1])
+    ):
+        whole = [Block(last[top : top + height]) for top in range(0, len(last), height + 1)]
+    return whole
+
+
+def widen(blocks: Sequence[Block], width: int) -> None:
+    """Give back the trailing blanks that an editor stripped, or take those that it added."""
+    for block in blocks:
+        for row in block.rows:
+            row.codes = row.codes.rstrip().ljust(width)
+
+
+def check_dividers(blocks: Sequence[Block]) -> None:
+    """Text amid rows is a name only if every pattern has one; else it is a faulty row."""
+    if all(block.heading for block in blocks):
+        return
+    for above, block in pairwise(blocks):
+        line = block.heading
+        if line and above.rows[-1].number + 1 == line.number == block.rows[0].number - 1:
+            raise ReadError(f"line {line.number}: “{line.text.strip()[:20]}” is not a row of cells")

@@ -1,0 +1,198 @@
+"""Weights, patterns and results out to files. A path's suffix chooses the format."""
+
+import csv
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import msgspec
+import numpy as np
+
+from hebbpad.core.chart import Chart, Table
+from hebbpad.core.files.atomic import PathLike, atomic_write
+from hebbpad.core.files.fields import guarded
+from hebbpad.core.files.images import write_sheet
+from hebbpad.core.files.latex import latex_document
+from hebbpad.core.files.matrix import Weighted, describe
+from hebbpad.core.files.textlines import NAME_PREFIX
+from hebbpad.core.heatmap import spread_over
+from hebbpad.core.patterns import (
+    ROW_END,
+    PatternSet,
+    Shape,
+    cell_name,
+    to_art,
+    to_grids,
+    to_vectors,
+)
+from hebbpad.core.progress import Progress, silent
+from hebbpad.core.trace import Trace
+from hebbpad.core.weights import Weights
+
+if TYPE_CHECKING:
+    from hebbpad.core.experiments import Result
+
+PICTURE_FORMATS = {"png": "PNG picture", "svg": "SVG picture"}
+RESULT_FORMATS = {"csv": "CSV table", **PICTURE_FORMATS}
+PATTERN_FORMATS = {"txt": "Text art", "csv": "CSV table", "npy": "NumPy array", "png": "PNG sheet"}
+WEIGHT_FORMATS = {
+    "csv": "CSV numbers",
+    "npy": "NumPy array",
+    "npz": "NumPy archive with patterns",
+    "mat": "MATLAB file with patterns",
+    "tex": "LaTeX matrix",
+    **PICTURE_FORMATS,
+}
+
+MAX_CLIPBOARD_WEIGHTS = 1024**2
+_MOST_FRAMES = 16
+_ROWS_AT_ONCE = 64
+
+
+def format_of(path: PathLike, formats: Mapping[str, str]) -> str:
+    kind = Path(path).suffix.lower().removeprefix(".")
+    if kind not in formats:
+        endings = ", ".join(f".{each}" for each in formats)
+        raise ValueError(
+            f"cannot tell the format of {Path(path).name}: end it with one of {endings}"
+        )
+    return kind
+
+
+def write_weights(
+    source: Weighted, path: PathLike, names: Sequence[str] = (), progress: Progress = silent
+) -> None:
+    """Write W of a memory or an associator, or any matrix. Row i is the receiving cell."""
+    kind, matrix = format_of(path, WEIGHT_FORMATS), describe(source, names)
+    with atomic_write(path) as file:
+        if kind == "csv":
+            file.writelines(_csv_lines(matrix.factors, progress))
+        elif kind == "npy":
+            np.save(file, np.ascontiguousarray(matrix.factors.block()))
+        elif kind == "npz":
+            np.savez(file, weights=matrix.factors.block(), **matrix.extras)
+        elif kind == "mat":
+            from scipy.io import savemat
+
+            cells = (
+                {"names": matrix.extras["names"].astype(object)} if "names" in matrix.extras else {}
+            )
+            savemat(file, {"weights": matrix.factors.block()} | matrix.extras | cells)
+        elif kind == "tex":
+            file.write(latex_document(matrix).encode())
+        else:
+            from hebbpad.core.files.figures import draw_weights
+
+            draw_weights(matrix, file, kind)
+
+
+def weights_text(source: Weighted, decimal: str = ".") -> str:
+    """W with tabs between the numbers, as a spreadsheet takes it from the clipboard."""
+    factors = describe(source).factors
+    rows, cols = factors.shape
+    if rows * cols > MAX_CLIPBOARD_WEIGHTS:
+        raise ValueError(
+            f"{rows * cols:,} weights are past the clipboard's limit of "
+            f"{MAX_CLIPBOARD_WEIGHTS:,}: export them to a file"
+        )
+    return b"".join(_csv_lines(factors, silent)).decode().replace(",", "\t").replace(".", decimal)
+
+
+def _csv_lines(factors: Weights, progress: Progress) -> Iterator[bytes]:
+    rows = factors.shape[0]
+    for first in range(0, rows, _ROWS_AT_ONCE):
+        progress(first / rows)
+        block = factors.block(np.arange(first, min(first + _ROWS_AT_ONCE, rows)))
+        whole = np.abs(block).max() < 2**53 and np.array_equal(block, np.round(block))
+        # JSON's numbers are the shortest that read back exactly, and ten times quicker than repr.
+        for row in block.astype(np.int64) if whole else block:
+            yield msgspec.json.encode(row.tolist())[1:-1] + b"\n"
+
+
+def write_patterns(patterns: PatternSet, path: PathLike) -> None:
+    """Each format reads back the same; .npy alone has no room for the names."""
+    kind = format_of(path, PATTERN_FORMATS)
+    if not len(patterns):
+        raise ValueError("there are no patterns to write")
+    with atomic_write(path) as file:
+        if kind == "txt":
+            file.write(patterns_text(patterns).encode())
+        elif kind == "csv":
+            vectors = to_vectors(patterns.grids)
+            cells = (cell_name(index, patterns.shape) for index in range(vectors.shape[1]))
+            rows = (
+                (name, *row.tolist()) for name, row in zip(patterns.names, vectors, strict=True)
+            )
+            _write_table(Table(("name", *cells), tuple(rows)), file)
+        elif kind == "npy":
+            np.save(file, np.ascontiguousarray(patterns.grids))
+        else:
+            write_sheet(patterns, file)
+
+
+def patterns_text(patterns: PatternSet) -> str:
+    return "\n".join(
+        f"{NAME_PREFIX} {name}\n" + to_art(grid).replace(ROW_END, "\n") + "\n"
+        for name, grid in zip(patterns.names, patterns.grids, strict=True)
+    )
+
+
+def write_filmstrip(trace: Trace, shape: Shape, path: PathLike, title: str = "") -> None:
+    """The cue and each sweep of a recall, side by side; of a long one, evenly spaced sweeps."""
+    from hebbpad.core.files.figures import draw_grids
+
+    kind = format_of(path, PICTURE_FORMATS)
+    sweeps = np.unique([0, *spread_over(0, trace.sweeps + 1, _MOST_FRAMES - 2), trace.sweeps])
+    labels = [
+        f"{f'Sweep {sweep}' if sweep else 'Cue'}\nenergy {trace.energies[sweep]:.4g}"
+        for sweep in sweeps
+    ]
+    with atomic_write(path) as file:
+        draw_grids(list(to_grids(trace.states[sweeps], shape)), labels, title, file, kind)
+
+
+def write_curves(table: Table, charts: Sequence[Chart], path: PathLike) -> None:
+    """The table as CSV, or the charts as a picture."""
+    kind = format_of(path, RESULT_FORMATS)
+    with atomic_write(path) as file:
+        if kind == "csv":
+            _write_table(table, file)
+        else:
+            from hebbpad.core.files.figures import draw_charts
+
+            draw_charts(charts, file, kind)
+
+
+def write_result(result: "Result", path: PathLike) -> None:
+    """An experiment's table as CSV, or its picture."""
+    from hebbpad.core.experiments import Confusion, Gallery
+
+    kind = format_of(path, RESULT_FORMATS)
+    if not isinstance(result, Confusion | Gallery):
+        write_curves(result.table(), result.charts(), path)
+    elif kind == "csv":
+        write_curves(result.table(), (), path)
+    else:
+        from hebbpad.core.files.figures import draw_confusion, draw_grids
+
+        with atomic_write(path) as file:
+            if isinstance(result, Confusion):
+                draw_confusion(result, file, kind)
+            else:
+                found = result.attractors
+                labels = [f"{each.count / result.cues:.1%}\n{each.label}" for each in found]
+                draw_grids(
+                    [each.state for each in found], labels, result.contender.label, file, kind
+                )
+
+
+def _write_table(table: Table, file: BinaryIO) -> None:
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows(
+        [guarded(value) if isinstance(value, str) else value for value in row]
+        for row in (table.columns, *table.rows)
+    )
+    text = buffer.getvalue()
+    # Excel reads UTF-8 only behind a byte-order mark.
+    file.write(text.encode("ascii" if text.isascii() else "utf-8-sig"))

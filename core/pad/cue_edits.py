@@ -1,0 +1,71 @@
+"""Edits of a pad's cue."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from hebbpad.core.arrays import Cells, Mask
+from hebbpad.core.corruption import flip_masks, occlusion_mask
+from hebbpad.core.pad.grids import Position, painted
+from hebbpad.core.pad.model import Pad, blank
+from hebbpad.core.patterns import DARK, to_art
+
+
+def flip_count(pad: Pad) -> int:
+    return pad.cue.flipped.count(DARK)
+
+
+def cue_from_pattern(pad: Pad, index: int) -> Pad:
+    """The damage stays, so that the same test can be tried on one pattern after another."""
+    return _with_cue(pad, source=index)
+
+
+def cue_from_drawing(pad: Pad) -> Pad:
+    if pad.editing is not None:
+        return cue_from_pattern(restore_cue(pad), pad.editing)
+    return _with_cue(restore_cue(pad), source=None, cells=pad.drawing)
+
+
+def cue_from_grid(pad: Pad, grid: Cells) -> Pad:
+    return _with_cue(restore_cue(pad), source=None, cells=to_art(grid))
+
+
+def restore_cue(pad: Pad) -> Pad:
+    return _with_cue(pad, flipped=blank(pad.shape), occluded=blank(pad.shape))
+
+
+def flip_cells(pad: Pad, cells: Iterable[Position], flipped: bool) -> Pad:
+    """Flipping a cell also uncovers it, or the flip could not be seen."""
+    cells = list(cells)
+    flips = painted(pad.cue.flipped, pad.shape, cells, flipped)
+    return occlude_cells(_with_cue(pad, flipped=flips), cells, False)
+
+
+def occlude_cells(pad: Pad, cells: Iterable[Position], occluded: bool) -> Pad:
+    return _with_cue(pad, occluded=painted(pad.cue.occluded, pad.shape, cells, occluded))
+
+
+def flip_mask(pad: Pad, mask: Mask) -> Pad:
+    """Make these flips the cue's only damage."""
+    return _with_cue(restore_cue(pad), flipped=to_art(mask))
+
+
+def flip_randomly(pad: Pad, flips: int) -> Pad:
+    """Make exactly this many flips the cue's only damage."""
+    seed = (pad.seed << 64) + pad.cue.roll
+    return flip_mask(pad, flip_masks(1, pad.shape, flips, seed)[0])
+
+
+def reroll(pad: Pad, flips: int | None = None) -> Pad:
+    """Flip other cells: as many as before, unless `flips` says otherwise."""
+    rolled = _with_cue(pad, roll=(pad.cue.roll + 1) % 2**32)
+    return flip_randomly(rolled, flip_count(pad) if flips is None else min(flips, pad.size))
+
+
+def occlude_share(pad: Pad, share: float, side: str = "bottom") -> Pad:
+    """Make this occlusion the cue's only damage."""
+    return _with_cue(restore_cue(pad), occluded=to_art(occlusion_mask(pad.shape, share, side)))
+
+
+def _with_cue(pad: Pad, **fields: object) -> Pad:
+    return replace(pad, cue=replace(pad.cue, **fields))

@@ -1,0 +1,193 @@
+"""Edits of a pad's patterns, drawing and rule: pure functions from pad to pad."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import Any, TypeVar
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hebbpad.core.builtin import builtin_set
+from hebbpad.core.pad.cue_edits import occlude_share
+from hebbpad.core.pad.grids import Position, grid_of, painted
+from hebbpad.core.pad.model import Pad, StoredPattern, blank, empty_pad
+from hebbpad.core.parameters import Value, check_parameters
+from hebbpad.core.patterns import (
+    DEFAULT_SHAPE,
+    PatternSet,
+    Shape,
+    check_pattern_count,
+    check_shape,
+    clean_name,
+    fit_grids,
+    from_art,
+    shape_text,
+    to_art,
+)
+from hebbpad.core.rules import find_rule
+
+_Part = TypeVar("_Part", bound=Struct)
+
+
+def changed(part: _Part, path: str, value: Any) -> _Part:
+    """A copy with the field at a dotted `path`, such as `cue.roll`, set to `value`."""
+    name, _, rest = path.partition(".")
+    return replace(part, **{name: changed(getattr(part, name), rest, value) if rest else value})
+
+
+def starting_pad() -> Pad:
+    """The textbook digits, with the 0 half occluded."""
+    return occlude_share(load_set(empty_pad(DEFAULT_SHAPE), builtin_set("textbook")), 0.5)
+
+
+def paint(pad: Pad, cells: Iterable[Position], dark: bool) -> Pad:
+    return _with_canvas(pad, painted(pad.canvas, pad.shape, cells, dark))
+
+
+def clear_drawing(pad: Pad) -> Pad:
+    return _with_canvas(pad, blank(pad.shape))
+
+
+def invert_drawing(pad: Pad) -> Pad:
+    return _with_canvas(pad, to_art(-grid_of(pad.canvas, pad.shape)))
+
+
+def shift_drawing(pad: Pad, down: int, right: int) -> Pad:
+    """Cells that leave one edge come back at the other, so a shift loses none."""
+    return _with_canvas(pad, to_art(np.roll(grid_of(pad.canvas, pad.shape), (down, right), (0, 1))))
+
+
+def store(pad: Pad) -> Pad:
+    """Store the drawing and make it the cue. While a stored pattern is edited, end that instead."""
+    if pad.editing is not None:
+        return replace(pad, editing=None)
+    check_pattern_count(len(pad.patterns) + 1)
+    stored = StoredPattern(clean_name(pad.drawing_name) or next_name(pad), pad.drawing)
+    return replace(
+        pad,
+        patterns=(*pad.patterns, stored),
+        drawing=blank(pad.shape),
+        drawing_name="",
+        cue=replace(pad.cue, source=len(pad.patterns)),
+    )
+
+
+def next_name(pad: Pad) -> str:
+    taken = {pattern.name for pattern in pad.patterns}
+    return next(name for number in count(len(taken) + 1) if (name := f"P{number}") not in taken)
+
+
+def rename(pad: Pad, index: int, name: str) -> Pad:
+    """An empty name leaves the old one."""
+    return _with_pattern(pad, index, name=clean_name(name) or pad.patterns[index].name)
+
+
+def toggle(pad: Pad, index: int) -> Pad:
+    return _with_pattern(pad, index, enabled=not pad.patterns[index].enabled)
+
+
+def duplicate(pad: Pad, index: int) -> Pad:
+    check_pattern_count(len(pad.patterns) + 1)
+    copied = _arranged(pad, [*range(index + 1), *range(index, len(pad.patterns))])
+    return rename(copied, index + 1, f"{pad.patterns[index].name} copy")
+
+
+def remove(pad: Pad, index: int) -> Pad:
+    return _arranged(pad, [kept for kept in range(len(pad.patterns)) if kept != index])
+
+
+def remove_all(pad: Pad) -> Pad:
+    return _arranged(pad, [])
+
+
+def move(pad: Pad, index: int, place: int) -> Pad:
+    order = list(range(len(pad.patterns)))
+    order.insert(max(place, 0), order.pop(index))
+    return _arranged(pad, order)
+
+
+def resize(pad: Pad, shape: Shape) -> Pad:
+    """Stretch every pattern, the drawing and the cue to a new grid."""
+    check_shape(shape)
+
+    def fitted(arts: Sequence[str]) -> list[str]:
+        return [to_art(grid) for grid in fit_grids(from_art(arts, pad.shape), shape)]
+
+    cue = pad.cue
+    drawing, cells, flipped, occluded = fitted([pad.drawing, cue.cells, cue.flipped, cue.occluded])
+    arts = fitted([pattern.cells for pattern in pad.patterns])
+    return replace(
+        pad,
+        shape=shape,
+        patterns=tuple(
+            replace(old, cells=art) for old, art in zip(pad.patterns, arts, strict=True)
+        ),
+        drawing=drawing,
+        cue=replace(cue, cells=cells, flipped=flipped, occluded=occluded),
+    )
+
+
+def load_set(pad: Pad, patterns: PatternSet) -> Pad:
+    """Put a set in place of the stored patterns, on its own grid."""
+    return add_set(resize(remove_all(pad), patterns.shape), patterns)
+
+
+def add_set(pad: Pad, patterns: PatternSet) -> Pad:
+    """Store a set after the patterns that are there, and make its first the cue."""
+    if patterns.shape != pad.shape:
+        raise ValueError(
+            f"the new patterns are {shape_text(patterns.shape)}, "
+            f"but the stored ones are {shape_text(pad.shape)}"
+        )
+    check_pattern_count(len(pad.patterns) + len(patterns))
+    added = (
+        StoredPattern(clean_name(name) or "?", to_art(grid))
+        for name, grid in zip(patterns.names, patterns.grids, strict=True)
+    )
+    cue = replace(pad.cue, source=len(pad.patterns))
+    return replace(pad, patterns=(*pad.patterns, *added), cue=cue)
+
+
+def choose_rule(pad: Pad, name: str) -> Pad:
+    """A rule made for its own recall mode brings that mode, and takes it away again."""
+    old, new = find_rule(pad.rule.name).mode, find_rule(name).mode
+    follows = new != old and (new != "step" or pad.mode == old)
+    return replace(changed(pad, "rule.name", name), mode=new if follows else pad.mode)
+
+
+def set_parameter(pad: Pad, name: str, value: Value | None, associator: bool = False) -> Pad:
+    """Set a parameter of the chosen rule. None gives it back its default."""
+    choice = pad.associator.rule if associator else pad.rule
+    rule = find_rule(choice.name)
+    chosen = check_parameters(rule.name, rule.parameters, {**choice.chosen, name: value})
+    path = "associator.rule.parameters" if associator else "rule.parameters"
+    return changed(pad, path, {**choice.parameters, rule.name: chosen})
+
+
+def _with_canvas(pad: Pad, art: str) -> Pad:
+    if pad.editing is None:
+        return replace(pad, drawing=art)
+    return _with_pattern(pad, pad.editing, cells=art)
+
+
+def _with_pattern(pad: Pad, index: int, **fields: object) -> Pad:
+    patterns = list(pad.patterns)
+    patterns[index] = replace(patterns[index], **fields)
+    return replace(pad, patterns=tuple(patterns))
+
+
+def _arranged(pad: Pad, order: list[int]) -> Pad:
+    """The patterns at `order`. Cue and editor follow theirs; an orphaned cue keeps its cells."""
+
+    def followed(index: int | None) -> int | None:
+        return order.index(index) if index is not None and index in order else None
+
+    source = followed(pad.cue.source)
+    cells = pad.clean_cue if source is None else pad.cue.cells
+    return replace(
+        pad,
+        patterns=tuple(pad.patterns[index] for index in order),
+        editing=followed(pad.editing),
+        cue=replace(pad.cue, source=source, cells=cells),
+    )

@@ -1,0 +1,168 @@
+"""What a pad holds. Grids are one-line art (see `to_art`), so they compare, hash and save as is."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from hebbpad.core.parameters import Value
+from hebbpad.core.patterns import MAX_NAME, Shape, to_art
+from hebbpad.core.rules import MAX_SEED
+
+MAX_PROTOTYPES = 12
+MAX_NEURONS = 8
+FARTHEST = 100.0
+
+Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
+Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
+Spread = Annotated[float, Meta(ge=0.01, le=FARTHEST)]
+Row = tuple[str, ...]
+
+
+class Frozen(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class StoredPattern(Frozen, frozen=True):
+    name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
+    cells: str
+    enabled: bool = True
+
+
+class RuleChoice(Frozen, frozen=True):
+    """`parameters` holds what the user has set, rule by rule, so that none is forgotten."""
+
+    name: str = "hebb"
+    parameters: dict[str, dict[str, Value]] = {}
+
+    @property
+    def chosen(self) -> dict[str, Value]:
+        return self.parameters.get(self.name, {})
+
+
+class Conventions(Frozen, frozen=True):
+    zero_diagonal: bool = False
+    divide_by_n: bool = False
+    ties: str = "plus"
+
+
+class Cue(Frozen, frozen=True):
+    """A stored pattern (`source`), or else `cells`, with some cells flipped and some occluded.
+
+    roll: counts the re-rolls, which choose the cells that random flips take.
+    """
+
+    cells: str
+    flipped: str
+    occluded: str
+    source: int | None = None
+    roll: Seed = 0
+    occluded_as: Literal["white", "unknown"] = "white"
+
+
+class AssociatorSettings(Frozen, frozen=True):
+    """Entries are kept as typed, so that a bad one loses nothing."""
+
+    inputs: tuple[Row, ...] = (("0.5", "-0.5", "0.5", "-0.5"), ("0.5", "0.5", "-0.5", "-0.5"))
+    targets: tuple[Row, ...] = (("1", "-1"), ("1", "1"))
+    probe: Row = ("0.5", "-0.5", "0.5", "0")
+    rule: RuleChoice = RuleChoice()
+    normalize: bool = False
+    hardlims: bool = False
+
+
+class Entrant(Frozen, frozen=True):
+    rule: str
+    mode: str
+    zero_diagonal: bool = False
+
+
+class ExperimentSettings(Frozen, frozen=True):
+    """`levels` holds what the user has typed for each kind of experiment."""
+
+    kind: str = "stored"
+    entrants: tuple[Entrant, ...] = (Entrant("hebb", "step"), Entrant("pseudoinverse", "step"))
+    levels: dict[str, str] = {}
+    side: str = "random"
+    trials: Annotated[int, Meta(ge=1, le=10**9)] = 1000
+    exact: bool = False
+
+
+class Cloud(Frozen, frozen=True):
+    angle: Annotated[float, Meta(ge=-360, le=360)] = 30.0
+    spread: tuple[Spread, Spread] = (1.2, 0.45)
+    mean: tuple[Coordinate, Coordinate] = (0.0, 0.0)
+
+
+class PlasticitySettings(Frozen, frozen=True):
+    """`parameters` are shared: each chosen rule takes the ones that it knows."""
+
+    source: str = "cloud"
+    rules: tuple[str, ...] = ("hebb", "oja")
+    parameters: dict[str, Value] = {}
+    outputs: Annotated[int, Meta(ge=1, le=MAX_NEURONS)] = 1
+    start: Literal["random", "zero", "vector"] = "random"
+    start_vector: tuple[Coordinate, Coordinate] = (-0.3, 0.9)
+    bound: Annotated[float, Meta(gt=0, le=1e6)] | None = None
+    averaged: bool = False
+    constant: Coordinate = 1.0
+    cloud: Cloud = Cloud()
+    prototypes: Annotated[int, Meta(ge=2, le=MAX_PROTOTYPES)] = 4
+    similarity: Annotated[float, Meta(ge=0, le=0.9)] = 0.0
+    noise: Annotated[float, Meta(ge=0, le=0.5)] = 0.05
+    samples_name: str = ""
+    samples: tuple[tuple[float, ...], ...] = ()
+    contrast: str = "associative"
+    stimulus: Annotated[float, Meta(ge=0.1, le=2)] = 1.0
+
+
+class Shelved(Frozen, frozen=True):
+    """Work that a lesson put aside."""
+
+    label: str
+    pad: "Pad"
+
+
+class Pad(Frozen, frozen=True):
+    """editing: the stored pattern that the drawing grid is changing, in place of `drawing`.
+    lesson: the lesson that set this pad up, if one did.
+    """
+
+    shape: Shape
+    patterns: tuple[StoredPattern, ...]
+    drawing: str
+    cue: Cue
+    drawing_name: Annotated[str, Meta(max_length=MAX_NAME)] = ""
+    editing: int | None = None
+    rule: RuleChoice = RuleChoice()
+    conventions: Conventions = Conventions()
+    mode: str = "step"
+    seed: Seed = 0
+    associator: AssociatorSettings = AssociatorSettings()
+    experiment: ExperimentSettings = ExperimentSettings()
+    plasticity: PlasticitySettings = PlasticitySettings()
+    lesson: str | None = None
+    shelf: tuple[Shelved, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return self.shape[0] * self.shape[1]
+
+    @property
+    def canvas(self) -> str:
+        """What the drawing grid shows."""
+        return self.drawing if self.editing is None else self.patterns[self.editing].cells
+
+    @property
+    def clean_cue(self) -> str:
+        """The cue before its damage."""
+        return self.cue.cells if self.cue.source is None else self.patterns[self.cue.source].cells
+
+
+def blank(shape: Shape) -> str:
+    return to_art(np.zeros(shape, np.bool_))
+
+
+def empty_pad(shape: Shape) -> Pad:
+    white = blank(shape)
+    return Pad(shape, (), white, Cue(white, white, white))

@@ -1,0 +1,140 @@
+"""What follows from a pad's cue: the whole recall, and any moment of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hebbpad.core.arrays import Cells, Floats, Mask
+from hebbpad.core.chart import Chart, Series
+from hebbpad.core.diagnosis import CellSum, explain_cell
+from hebbpad.core.memory import Recall
+from hebbpad.core.narration import (
+    cell_sentence,
+    outcome_name,
+    quoted,
+    rivals_sentence,
+    stop_sentence,
+)
+from hebbpad.core.numbers import counted
+from hebbpad.core.pad.grids import cue_grid, grid_of
+from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.study import Study
+from hebbpad.core.patterns import cell_name, to_vectors
+from hebbpad.core.progress import Progress, silent
+from hebbpad.core.trace import Trace
+
+_ENERGY_POINTS = 150
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """Recall after `time` cell updates, as flat vectors. `overlaps` is (P,)."""
+
+    time: int
+    state: Cells
+    wrong: Mask
+    ties: Mask
+    overlaps: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Recalled:
+    """wanted: the pattern that recall is judged against: the cue's source, or else the nearest.
+    intended: its index in the memory, unless it is switched off.
+    """
+
+    study: Study
+    trace: Trace
+    wanted: Cells | None
+    intended: int | None
+    energy: tuple[Floats, Floats]
+    success: bool
+    headline: str
+    detail: str
+
+    def at(self, time: int) -> Moment:
+        state = self.trace.state_at(time)
+        wrong = (state != (state if self.wanted is None else self.wanted)) & (state != 0)
+        overlaps = self.study.memory.vectors @ state.astype(np.float32)
+        return Moment(time, state, wrong, self.trace.ties_at(time), overlaps)
+
+    def energy_chart(self, time: int) -> Chart:
+        """The energy over the whole recall, with a marker where playback stands."""
+        sweeps, energies = self.energy
+        now = np.array([time / self.trace.size])
+        marker = Series("", now, np.interp(now, sweeps, energies), 0, "none", markers=True)
+        series = Series("", sweeps, energies, 0), marker
+        span = -0.04 * sweeps[-1], 1.04 * sweeps[-1]
+        return Chart("Energy, −½ sᵀWs", "Sweep", "", series, whole_x=True, x_range=span)
+
+    def explain(self, cell: int, time: int) -> tuple[CellSum, str]:
+        """The sum that gave `cell` its value at `time`, and a sentence about it.
+
+        That is the sweep that last changed the cell, since later ones merely confirm it.
+        """
+        trace = self.trace
+        course = trace.states[: trace.sweep_of(cell, time) + 2, cell]
+        sweep = int(np.flatnonzero(course[1:] != course[:-1]).max(initial=0))
+        total = explain_cell(self.study.memory, trace.seen_by(cell, sweep), cell)
+        wanted = None if self.wanted is None else bool(self.wanted[cell] > 0)
+        where = cell_name(cell, self.study.patterns.shape)
+        where += f" in sweep {sweep + 1}" if trace.sweeps > 1 else ""
+        return (
+            total,
+            f"{where}: {cell_sentence(total, bool(course[-1] > 0), wanted, self.intended)}",
+        )
+
+
+def recall_key(pad: Pad) -> object:
+    """With one study, pads with equal keys recall alike."""
+    return pad.cue, pad.mode, pad.seed
+
+
+def recalled(pad: Pad, study: Study, progress: Progress = silent) -> Recalled:
+    memory, cue = study.memory, to_vectors(cue_grid(pad))
+    result = memory.recall(cue > 0, pad.mode, cue == 0, pad.seed, trace=True, progress=progress)
+    overlaps = memory.vectors @ cue.astype(np.float32)
+    wanted, intended, name = None, None, ""
+    if pad.cue.source is not None:
+        wanted = to_vectors(grid_of(pad.clean_cue, pad.shape))
+        intended, name = study.places.get(pad.cue.source), pad.patterns[pad.cue.source].name
+    elif len(memory):
+        reached = result.outcome.kind == "stored"
+        intended = result.outcome.patterns[0] if reached else int(overlaps.argmax())
+        wanted, name = memory.vectors[intended].astype(np.int16), study.names[intended]
+    wrong = 0 if wanted is None else int(np.count_nonzero(result.states != wanted))
+    if not len(memory):
+        headline = "Nothing is stored"
+        detail = "Every weight is 0, so every cell is a tie. Draw a pattern and store it."
+    else:
+        headline = f"{counted(wrong, 'cell')} wrong" if wrong else f"Recalled {quoted(name)}"
+        detail = _detail(pad, study, result, overlaps, intended, name, wrong)
+    trace: Trace = result.trace
+    trace.ties_at(trace.updates)
+    energy = trace.energy_curve(_ENERGY_POINTS)
+    success = bool(len(memory)) and not wrong
+    return Recalled(study, trace, wanted, intended, energy, success, headline, detail)
+
+
+def _detail(
+    pad: Pad,
+    study: Study,
+    result: Recall,
+    overlaps: Floats,
+    intended: int | None,
+    name: str,
+    wrong: int,
+) -> str:
+    sentences = []
+    if wrong:
+        goal = (
+            quoted(name) if pad.cue.source is not None else f"the nearest pattern, {quoted(name)}"
+        )
+        sentences.append(f"This is {outcome_name(result.outcome, study.names)}, not {goal}.")
+    if intended is None:
+        sentences.append(f"{quoted(name)} is switched off, so it is not in the memory.")
+    else:
+        sentences.append(rivals_sentence(overlaps, intended, study.names))
+    if result.stop != "one step" or not wrong:
+        sentences.append(stop_sentence(result.stop, result.sweeps))
+    return " ".join(sentences)

@@ -1,0 +1,126 @@
+"""Runs as charts and tables."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from hebbpad.core.arrays import Floats
+from hebbpad.core.chart import Chart, LineStyle, Series, Table
+from hebbpad.core.plasticity.history import History
+from hebbpad.core.plasticity.rules import PLASTICITY_RULES, bcm_curve
+from hebbpad.core.plasticity.trainer import Run
+
+_NEURON_LINES: tuple[LineStyle, ...] = ("solid", "dotted")
+
+
+def run_color(run: Run) -> int:
+    return list(PLASTICITY_RULES).index(run.rule.name)
+
+
+def run_label(run: Run) -> str:
+    return run.rule.title + (", averaged" if run.averaged else "")
+
+
+def norm_chart(runs: Sequence[Run]) -> Chart:
+    return Chart(
+        "Length of w", "Step", "‖w‖", _over_time(runs, lambda past: past.norms), log_y=True
+    )
+
+
+def angle_chart(runs: Sequence[Run]) -> Chart:
+    series = _over_time(runs, lambda past: past.angles)
+    return Chart("Angle to the rule's own target", "Step", "Degrees", series, y_range=(0, 90))
+
+
+def selectivity_chart(runs: Sequence[Run]) -> Chart:
+    series = _over_time(runs, lambda past: past.selectivity)
+    return Chart("Selectivity", "Step", "1 − mean / max response", series, y_range=(0, 1))
+
+
+def closed_form_chart(runs: Sequence[Run], constant: float) -> Chart:
+    """One weight under each rule, with Hebb's w(0) (1 + η u²)ⁿ."""
+    series = _over_time(runs, lambda past: past.norms)
+    for run in runs:
+        if run.rule.name == "hebb" and not run.averaged:
+            steps = np.unique(np.linspace(0, run.steps, 12).round())
+            with np.errstate(over="ignore", invalid="ignore"):
+                exact = run.history.norms[0, 0] * (1 + run.rate * constant**2) ** steps
+            shown = exact < 1e100
+            series += (Series("w(0) (1 + η u²)ⁿ", steps[shown], exact[shown], None, "none", True),)
+    return Chart("The weight, on a log axis", "Step n", "|w|", series, log_y=True)
+
+
+def weights_chart(run: Run) -> Chart:
+    past = run.history
+    shown, size = past.weights.shape[2], run.weights.shape[1]
+    series = (Series(f"w{i + 1}", past.steps, past.weights[:, 0, i], i) for i in range(shown))
+    title = "Each weight" if shown == size else f"The first {shown} of {size:,} weights"
+    return Chart(f"{title}: {run.rule.title}", "Step", "w", tuple(series))
+
+
+def responses_chart(run: Run, names: Sequence[str]) -> Chart:
+    past = run.history
+    series = [Series(name, past.steps, past.responses[:, 0, i], i) for i, name in enumerate(names)]
+    if run.targets is None:
+        series.append(Series("θ", past.steps, past.thresholds[:, 0], line="dashed"))
+    return Chart(f"Response to each prototype: {run.rule.title}", "Step", "v", tuple(series))
+
+
+def bcm_chart(run: Run) -> Chart:
+    """φ(v, θ) at the present threshold, with the present responses on it."""
+    theta, responses = run.history.thresholds[-1, 0], run.history.responses[-1, 0]
+    reach = max(abs(theta), np.abs(responses).max(initial=0), 0.5)
+    v = np.linspace(min(-0.2 * reach, responses.min(initial=0)), 1.3 * reach, 80)
+    curve = bcm_curve(v, theta)
+    series = [
+        Series("φ = v (v − θ)", v, curve, run_color(run)),
+        Series("θ", np.full(2, theta), np.array([curve.min(), curve.max()]), line="dashed"),
+    ]
+    if len(responses):
+        series.append(Series("responses", responses, bcm_curve(responses, theta), 0, "none", True))
+    return Chart("BCM's sliding threshold", "Response v", "φ", tuple(series))
+
+
+def weights_table(runs: Sequence[Run]) -> Floats:
+    """The weights of every neuron of every run, one in each row."""
+    if not runs:
+        raise ValueError("no rule has run, so there are no weights")
+    return np.vstack([run.weights for run in runs])
+
+
+def history_table(runs: Sequence[Run]) -> Table:
+    first = runs[0].history
+    columns: tuple[str, ...] = ("rule", "averaged", "neuron", "step", "norm", "angle", "theta")
+    columns += tuple(f"w{i + 1}" for i in range(first.weights.shape[2]))
+    columns += tuple(f"response{i + 1}" for i in range(first.responses.shape[2]))
+    rows = (
+        (
+            *(run.rule.name, run.averaged, neuron + 1, int(step), float(past.norms[t, neuron])),
+            "" if past.angles is None else float(past.angles[t, neuron]),
+            float(past.thresholds[t, neuron]) if past.angles is None else "",
+            *past.weights[t, neuron].tolist(),
+            *past.responses[t, neuron].tolist(),
+        )
+        for run, past in ((run, run.history) for run in runs)
+        for neuron in range(len(run.weights))
+        for t, step in enumerate(past.steps)
+    )
+    return Table(columns, tuple(rows))
+
+
+def _over_time(
+    runs: Sequence[Run], measure: Callable[[History], Floats | None]
+) -> tuple[Series, ...]:
+    """A curve for each neuron, in its rule's colour: dashed if averaged, dotted after the first."""
+    return tuple(
+        Series(
+            "" if neuron else run_label(run),
+            run.history.steps,
+            values[:, neuron],
+            run_color(run),
+            "dashed" if run.averaged else _NEURON_LINES[neuron > 0],
+        )
+        for run in runs
+        if (values := measure(run.history)) is not None
+        for neuron in range(values.shape[1])
+    )

@@ -1,0 +1,160 @@
+"""Four contrasts between kinds of plasticity, each as two small simulations side by side."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hebbpad.core.arrays import Floats
+from hebbpad.core.chart import Chart, Series
+from hebbpad.core.plasticity.rules import PLASTICITY_RULES, Context
+
+STEPS = 400
+
+_TIME = np.arange(float(STEPS))
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """`simulate` takes the strength of the stimulus, 1 being the usual."""
+
+    title: str
+    captions: tuple[str, str]
+    simulate: Callable[[float], tuple[Chart, Chart]]
+
+
+def until(chart: Chart, step: int) -> Chart:
+    """The chart as it stands after `step` steps."""
+    parts = (replace(each, x=each.x[:step], y=each.y[:step]) for each in chart.series)
+    return replace(chart, series=tuple(parts))
+
+
+def _on(*spans: tuple[int, int]) -> Floats:
+    return np.asarray(sum((start <= _TIME) & (stop > _TIME) for start, stop in spans), float)
+
+
+def _learn(rule: str, start: list[float], inputs: Floats, rate: float, firing: float = 0) -> Floats:
+    """The weights (STEPS, N), from 0 to 1, of a neuron whose output is its drive less `firing`."""
+    weights, context = np.array(start), Context(inputs.mean(axis=0))
+    course = np.empty(inputs.shape)
+    for step, u in enumerate(inputs):
+        course[step] = weights
+        v = max(weights @ u - firing, 0)
+        weights = np.clip(
+            weights + rate * PLASTICITY_RULES[rule].change(weights, u, v, context), 0, 1
+        )
+    return course
+
+
+def _depleted(activity: Floats, use: float, recovery_time: float) -> Floats:
+    """A resource that activity uses up and rest brings back (Tsodyks and Markram, 1997)."""
+    level, course = 1.0, np.empty(STEPS)
+    for step, u in enumerate(activity):
+        course[step] = level
+        level += (1 - level) / recovery_time - use * u * level
+    return course
+
+
+def _chart(title: str, weights: dict[str, Floats], activity: dict[str, Floats]) -> Chart:
+    """Weights from 0 to 1, with each activity as a trace in a lane below them."""
+    series = [Series(name, _TIME, y, index) for index, (name, y) in enumerate(weights.items())]
+    series += [
+        Series(name, _TIME, 0.06 * y - 0.17 * (lane + 1), 4 + lane, "dotted" if lane else "dashed")
+        for lane, (name, y) in enumerate(activity.items())
+    ]
+    return Chart(title, "Step", "Weight", tuple(series), x_range=(0, STEPS), y_range=(-0.38, 1.08))
+
+
+def _associative(stimulus: float) -> tuple[Chart, Chart]:
+    weak, strong = stimulus * _on((20, 90), (150, 250), (310, 380)), _on((150, 250))
+    paired = _learn("hebb", [0.1, 1], np.column_stack([weak, strong]), 0.005, firing=0.7)
+    alone = stimulus * _on((20, 200))
+    return (
+        _chart(
+            "Associative: pairing",
+            {"weak synapse": paired[:, 0]},
+            {"its input": weak, "strong input": strong},
+        ),
+        _chart(
+            "Non-associative: habituation",
+            {"synapse": _depleted(alone, 0.02, 400)},
+            {"its input": alone},
+        ),
+    )
+
+
+def _heterosynaptic(stimulus: float) -> tuple[Chart, Chart]:
+    active = stimulus * _on((50, 300))
+
+    def under(rule: str, title: str) -> Chart:
+        weights = _learn(rule, [0.4, 0.6], np.column_stack([active, 0 * active]), 0.012)
+        curves = {"active synapse": weights[:, 0], "silent synapse": weights[:, 1]}
+        return _chart(title, curves, {"active input": active})
+
+    return under("hebb", "Homosynaptic: Hebb"), under("oja", "Heterosynaptic: Oja")
+
+
+def _depression(stimulus: float) -> tuple[Chart, Chart]:
+    driver = _on(*((start, start + 40) for start in range(0, STEPS, 80)))
+
+    def beside_driver(tested: Floats, title: str) -> Chart:
+        inputs = np.column_stack([stimulus * tested, 3 * driver])
+        weights = _learn("covariance", [0.5, 1], inputs, 0.0016)
+        return _chart(
+            title, {"synapse": weights[:, 0]}, {"its input": inputs[:, 0], "driving input": driver}
+        )
+
+    return beside_driver(driver, "Potentiation: in step"), beside_driver(
+        1 - driver, "Depression: out of step"
+    )
+
+
+def _short_term(stimulus: float) -> tuple[Chart, Chart]:
+    bursts = stimulus * _on((40, 90), (230, 280))
+    lasting = _learn("hebb", [0.3], bursts[:, None], 0.01)[:, 0]
+    return (
+        _chart("Long-term: Hebb", {"synapse": lasting}, {"its input": bursts}),
+        _chart(
+            "Short-term: depletion", {"synapse": _depleted(bursts, 0.1, 30)}, {"its input": bursts}
+        ),
+    )
+
+
+CONTRASTS = {
+    "associative": Contrast(
+        "Associative or not",
+        (
+            "A weak input alone cannot fire the neuron, so its synapse grows only while a strong "
+            "input fires the neuron with it.",
+            "Presynaptic activity alone weakens the synapse, whatever the neuron does, and rest "
+            "brings it back only slowly.",
+        ),
+        _associative,
+    ),
+    "heterosynaptic": Contrast(
+        "Homo- or heterosynaptic",
+        (
+            "Only the synapse that is active changes.",
+            "Synapses compete: the silent one weakens as its neighbour grows.",
+        ),
+        _heterosynaptic,
+    ),
+    "depression": Contrast(
+        "Potentiation or depression",
+        (
+            "Under the covariance rule, an input that is active while the output is above its "
+            "mean gains weight.",
+            "The same rule takes weight from an input that is active while the output is below "
+            "its mean.",
+        ),
+        _depression,
+    ),
+    "short-term": Contrast(
+        "Long- or short-term",
+        (
+            "Each burst leaves a change that stays through the rest.",
+            "Each burst uses up transmitter, which recovers fully at rest.",
+        ),
+        _short_term,
+    ),
+}

@@ -1,0 +1,25 @@
+"""Ranges and round tick values for a chart's axes."""
+
+import math
+from collections.abc import Sequence
+
+from hebbpad.core.arrays import Floats
+
+
+def axis_range(columns: Sequence[Floats], margin: float) -> tuple[float, float]:
+    """The span of all the values, widened by a share at each end, and never empty."""
+    filled = [values for values in columns if len(values)]
+    low = min((float(values.min()) for values in filled), default=0.0)
+    high = max((float(values.max()) for values in filled), default=1.0)
+    if high - low <= 1e-9 * abs(high):
+        spare = abs(high) / 10 or 1
+        return low - spare, high + spare
+    return low - margin * (high - low), high + margin * (high - low)
+
+
+def axis_ticks(low: float, high: float, most: float, whole: bool = False) -> list[float]:
+    """About `most` multiples of 1, 2 or 5 times a power of ten, from `low` to `high`."""
+    least = (high - low) / max(most, 2.5)
+    power = 10.0 ** math.floor(math.log10(least))
+    step = max(next(power * m for m in (1, 2, 5, 10) if power * m >= least * 0.999), int(whole))
+    return [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]

@@ -1,0 +1,61 @@
+import threading
+
+import pytest
+from driver import Driver, flush, wait_until
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+from hebbpad.app.window import MainWindow
+
+
+class Dialogs:
+    """Stands in for the user at dialogs. `answers` are button texts, or functions of a dialog."""
+
+    def __init__(self):
+        self.answers, self.messages = [], []
+        self.path = ""
+
+    def shown(self, dialog):
+        dialog.show()
+        if isinstance(dialog, QMessageBox):
+            self.messages.append(dialog.text())
+        answer = self.answers.pop(0) if self.answers else None
+        if callable(answer):
+            answer(dialog)
+        elif answer:
+            (button,) = (
+                each for each in dialog.buttons() if answer in each.text().replace("&", "")
+            )
+            button.click()
+        result = dialog.result()
+        dialog.hide()
+        dialog.deleteLater()
+        return result
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HEBBPAD_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
+def dialogs(monkeypatch):
+    user = Dialogs()
+    monkeypatch.setattr("hebbpad.app.dialogs.shown", user.shown)
+    for name in ("getOpenFileName", "getSaveFileName"):
+        monkeypatch.setattr(QFileDialog, name, lambda *_: (str(user.path), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(user.path)], ""))
+    return user
+
+
+@pytest.fixture
+def user(qtbot, dialogs):
+    """A window and its user. Afterwards no widget or worker thread may be left."""
+    before = len(QApplication.allWidgets())
+    driver = Driver(MainWindow())
+    yield driver
+    driver.close()
+    flush()
+    assert len(QApplication.allWidgets()) == before
+    wait_until(
+        lambda: not any(thread.name.startswith("hebbpad") for thread in threading.enumerate())
+    )

@@ -1,0 +1,137 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from hebbpad.app.cli import main
+from hebbpad.app.display import missing_library
+from hebbpad.core import Memory, builtin_set
+
+DATA = Path(__file__).parents[1] / "data"
+TEXTBOOK = builtin_set("textbook").grids
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, *more):
+        assert main([*line.split(), *map(str, more)]) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_show(run):
+    shown = json.loads(run("show textbook --json"))
+    assert (shown["rows"], shown["cols"], len(shown["patterns"])) == (6, 5, 3)
+    assert shown["patterns"][0] == {"name": "0", "cells": [".###.", *["#...#"] * 4, ".###."]}
+    Path("again.txt").write_text(run("show textbook"))
+    assert json.loads(run("show again.txt --json")) == shown
+
+
+def test_weights_follow_the_flags_or_else_the_pad(run):
+    run("weights textbook --rule delta --epochs 2 --zero-diagonal -o w.csv")
+    assert_array_equal(
+        np.loadtxt("w.csv", delimiter=","), Memory(TEXTBOOK, "delta", True, epochs=2).weights
+    )
+    run("weights -o w.npy", DATA / "format-1.hebb")
+    assert_array_equal(np.load("w.npy"), Memory(TEXTBOOK[::2], "decay", decay=0.25).weights)
+
+
+def test_recall(run):
+    def wrong(options):
+        return [
+            each["wrong"]
+            for each in json.loads(run(f"recall textbook --json {options}"))["results"]
+        ]
+
+    assert (
+        wrong("--occlude 50") == wrong("--occlude 67 --unknown") == wrong("--flip 3") == [0, 0, 0]
+    )
+    assert wrong("--occlude 67%") == [10, 0, 9]
+    assert wrong("--occlude 67 --ties minus --pattern 2") == [8]
+    Path("cue.txt").write_text(" ##\n  #\n  #\n  #\n  #\n  #\n")
+    assert "cue: reached “1”" in run("recall textbook --cue cue.txt --mode async -o film.png")
+    assert Path("film.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_sweep(run):
+    run("sweep textbook --flips 3,4 --stored 2-3 --rules hebb,storkey:sync --exact -o s.csv")
+    rows = list(csv.DictReader(Path("s.csv").read_text().splitlines()))
+    columns = "rule", "mode", "stored", "flips", "cues", "errors"
+    assert len(rows) == 8
+    assert [rows[6][name] for name in columns] == ["hebb", "step", "3", "4", "82215", "175"]
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("confusion textbook --flips 4 --exact", "27385"),
+        ("gallery textbook", "mixture"),
+        ("capacity --cells 40 --trials 20", "theory"),
+    ],
+)
+def test_other_experiments_print_a_table(run, line, text):
+    assert text in run(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("show nothing.txt", "not a file, a folder or a built-in set"),
+        ("shwo textbook", "invalid choice"),
+        ("nothing.hebb", "not a file"),
+        ("show textbook --shape 6by5", "ROWSxCOLS"),
+        ("weights textbook", "required: -o"),
+        ("weights textbook -o w.xlsx", "cannot tell the format"),
+        ("weights textbook -o no/w.csv", "its folder does not exist"),
+        ("weights textbook --decay 0.5 -o w.csv", "hebb does not take decay"),
+        ("weights digits --rule delta --rate 1 -o w.csv", "Rate 0.0333 works"),
+        ("recall textbook --flip 31", "from 0 to 30"),
+        ("recall textbook --flip 3 --occlude 5", "not allowed with"),
+        ("recall textbook --occlude 150", "0 to 100 %"),
+        ("sweep textbook --flips 2 --stored 2-7", "from 1 to 3, not 4"),
+        ("sweep textbook --flips 2 --exact --trials 5", "not both"),
+        ("sweep digits --flips 15 --exact", "1,551,175,200 cues"),
+    ],
+)
+def test_a_mistake_is_one_line_on_stderr(line, message, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(line.split()) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert message in err
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_text_commands_load_no_qt_and_no_format_they_do_not_need():
+    script = (
+        "import sys; from hebbpad.app.cli import main; main(['recall', 'textbook']);"
+        "print(sorted({'PySide6', 'scipy', 'PIL', 'matplotlib', 'bs4'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).splitlines()[-1] == b"[]"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+def test_no_display_is_explained(monkeypatch):
+    for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    script = "import sys; from hebbpad.app.cli import main; sys.exit(main([]))"
+    result = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, env=os.environ
+    )
+    assert result.returncode == 2
+    assert result.stderr.startswith("hebbpad: there is no display")
+
+
+def test_a_missing_library_is_named_with_its_package():
+    message = missing_library(OSError("libxcb-icccm.so.4: cannot open shared object file"))
+    assert "libxcb-icccm.so.4 is missing" in message
+    assert "libxcb-icccm4" in message

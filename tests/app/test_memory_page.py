@@ -1,0 +1,253 @@
+import numpy as np
+import pytest
+from driver import LEFT, RIGHT, wait_until
+from numpy.testing import assert_allclose, assert_array_equal
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit, QSpinBox
+
+from hebbpad.core import RULES, Memory, builtin_set
+from hebbpad.core.patterns import to_art
+
+TEXTBOOK = builtin_set("textbook").grids
+ARTS = [to_art(grid) for grid in TEXTBOOK]
+WHITE = "/".join(["....."] * 6)
+Key = Qt.Key
+
+
+def differing(art, other):
+    return sum(a != b for a, b in zip(art, other, strict=True))
+
+
+def names(user):
+    return [pattern.name for pattern in user.pad.patterns]
+
+
+def statuses(user):
+    model = user.page.stored.model
+    return [model.status(row)[0] for row in range(model.rowCount())]
+
+
+def weights(user):
+    return user.find("Weight matrix").image.image
+
+
+def numbers(*values):
+    def answer(dialog):
+        for box, value in zip(dialog.findChildren(QSpinBox), values, strict=True):
+            box.setValue(value)
+        dialog.accept()
+
+    return answer
+
+
+def test_it_opens_on_a_recalled_cue(user):
+    assert user.seen("Cue grid") == ".###./#...#/#...#/...../...../....."
+    assert user.seen("Recall grid") == ARTS[0]
+    assert user.page.insight.headline.text == "Recalled “0”"
+    assert_array_equal(weights(user), Memory(TEXTBOOK).weights)
+    assert not user.document.modified
+
+
+@pytest.mark.parametrize(
+    ("button", "wrong"), [("Lower 50 %", [0, 0, 0]), ("Lower 67 %", [10, 0, 9])]
+)
+def test_the_textbook_occlusions(user, button, wrong):
+    for digit, count in enumerate(wrong):
+        user.click_item("Stored patterns", digit)
+        user.press(button)
+        assert differing(user.seen("Recall grid"), ARTS[digit]) == count
+        assert user.find("Recall grid").picture.wrong.sum() == count
+
+
+def test_the_failure_of_the_zero_is_explained(user):
+    user.press("Lower 67 %")
+    assert (
+        "overlaps “0” by +12, but also “1” by +14 and “2” by +4" in user.page.insight.detail.text()
+    )
+    user.stroke("Recall grid", (1, 0))
+    assert user.page.insight.cell.words.text() == (
+        "r2c1: signal +12 and crosstalk −18 make −6, so it is white. It should be dark."
+    )
+    assert [bar.value for bar in user.find("Terms of the net input").bars] == [12, -14, -4, -6]
+    assert_array_equal(user.find("Row of the weights").picture.values.T.ravel(), weights(user)[1])
+    user.choose("Rule", "pseudoinverse")
+    shares = user.find("Share of each input cell").picture.values
+    assert shares.sum() == pytest.approx(user.find("Terms of the net input").bars[-1].value)
+
+
+def test_a_fast_stroke_skips_no_cell_and_is_one_undo_step(user):
+    user.stroke("Drawing grid", (0, 0), (5, 0), (5, 4))
+    assert user.seen("Drawing grid") == "#..../#..../#..../#..../#..../#####"
+    user.stroke("Drawing grid", (4, 4), (4, 0), button=RIGHT)
+    assert user.seen("Drawing grid") == "#..../#..../#..../#..../...../#####"
+    user.do("Undo", "Undo")
+    assert user.seen("Drawing grid") == WHITE
+    user.do("Redo")
+    assert user.pad.drawing.count("#") == 10
+
+
+def test_drawing_by_keyboard_then_shift_and_invert(user):
+    user.key("Drawing grid", Key.Key_Down, Key.Key_Right, Key.Key_Space)
+    user.do("Shift Left", "Shift Left", "Invert Drawing")
+    assert user.seen("Drawing grid") == "#####/####./#####/#####/#####/#####"
+
+
+def test_the_weights_preview_the_drawing_and_store_keeps_it(user):
+    user.stroke("Drawing grid", (0, 0), (5, 0))
+    drawing = np.where(np.arange(30) < 6, 1, -1)
+    expected = Memory(TEXTBOOK).weights + np.outer(drawing, drawing)
+    assert_array_equal(weights(user), expected)
+    user.press("Store")
+    user.type("Name", "<b>x")
+    assert names(user) == ["0", "1", "2", "P4", "<b>x"]
+    QTest.keyClick(user.find("Name"), Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    user.settle()
+    assert names(user)[-1] == "P4"
+    assert_array_equal(weights(user), expected)
+
+
+def test_stored_patterns_can_be_managed(user):
+    user.click_item("Stored patterns", 1)
+    user.do("Duplicate Pattern", "Move Pattern Up", "Rename Pattern")
+    editor = user.find("Stored patterns").findChild(QLineEdit)
+    QTest.keyClicks(editor, "one")
+    QTest.keyClick(editor, Key.Key_Return)
+    user.settle()
+    assert names(user) == ["one", "0", "1 copy", "2"]
+    assert statuses(user)[2] == "✓ same as “one”"
+    user.do("Edit Pattern", "Invert Drawing", "Store")
+    assert statuses(user)[2] == "✓ inverse of “one”"
+    user.key("Stored patterns", Key.Key_Space)
+    assert statuses(user)[0] == "switched off"
+    assert_array_equal(weights(user), Memory(TEXTBOOK).weights)
+    cue = user.seen("Cue grid")
+    user.key("Stored patterns", Key.Key_Delete)
+    assert names(user) == ["0", "1 copy", "2"]
+    assert user.seen("Cue grid") == cue
+
+
+def test_flips_by_hand_slider_and_brush(user):
+    user.do("Restore Cue")
+    user.stroke("Cue grid", (0, 0))
+    assert user.find("Flips").value() == 1
+    user.find("Flips").setValue(9)
+    first = user.seen("Cue grid")
+    user.press("Re-roll Flips")
+    assert differing(first, ARTS[0]) == differing(user.seen("Cue grid"), ARTS[0]) == 9
+    assert user.seen("Cue grid") != first
+    user.do("Restore Cue")
+    user.press("Occlude brush")
+    user.stroke("Cue grid", (0, 0), (0, 4))
+    assert user.seen("Cue grid") == "....." + ARTS[0][5:]
+
+
+def test_playback_by_sweep_and_by_cell(user):
+    user.choose("Recall mode", "async")
+    user.do("Rewind")
+    assert user.seen("Recall grid") == user.seen("Cue grid")
+    user.do("Step Forward")
+    assert user.page.recall.time == 30
+    user.tick("Cell by cell")
+    user.do("Rewind", "Step Forward", "Step Forward")
+    assert differing(user.seen("Recall grid"), user.seen("Cue grid")) <= 2
+    user.do("Play or Pause")
+    wait_until(lambda: user.page.recall.time > 4)
+
+
+def test_hovering_links_weights_and_cells(user):
+    canvas = user.find("Weight matrix")
+    QTest.mouseMove(canvas.viewport(), QPoint(1, 1))
+    QTest.mouseMove(canvas.viewport(), canvas.entry_rect(1, 16).center().toPoint())
+    assert user.find("Cue grid").lit == [(1, 0), (4, 2)]
+    assert user.page.weights.reading.text() == "w[r2c1, r5c3] = −1 −1 +1 = −1"
+    QTest.mouseMove(user.find("Drawing grid"), user.centre("Drawing grid", 2, 1))
+    assert canvas.lit_index == 8
+
+
+def test_zooming_into_a_large_matrix_shows_its_exact_entries(user, dialogs):
+    dialogs.answers = [numbers(64, 64), numbers(20, 50, 1)]
+    user.do("Grid Size", "Random")
+    for _ in range(14):
+        user.press("Zoom in")
+    rows, cols = user.find("Weight matrix").spans
+    vectors = user.page.study.memory.vectors
+    assert len(rows) < 10
+    assert_array_equal(weights(user), vectors[:, rows].T @ vectors[:, cols])
+    user.do("Undo", "Undo")
+    assert user.seen("Recall grid") == ARTS[0]
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_each_rule_shows_its_own_weights_and_parameters(user, rule):
+    user.choose("Rule", rule)
+    assert_allclose(weights(user), Memory(TEXTBOOK, rule).weights)
+    boxes = {
+        box.accessibleName() for box in user.page.rule.findChildren(QLineEdit) if box.isVisible()
+    }
+    assert boxes == {each.label for each in RULES[rule].parameters if each.kind in (int, float)}
+    assert user.find("Recall mode").currentData() == RULES[rule].mode
+
+
+def test_a_slider_drag_is_followed_live_and_is_one_undo_step(user):
+    user.choose("Rule", "decay")
+    slider = user.find("Decay d slider")
+    slider.setSliderDown(True)
+    for position in (100, 200):
+        slider.setValue(position)
+        user.settle()
+        assert_allclose(weights(user), Memory(TEXTBOOK, "decay", decay=position / 200).weights)
+    slider.setSliderDown(False)
+    user.do("Undo")
+    assert (user.pad.rule.name, user.pad.rule.chosen) == ("decay", {})
+
+
+def test_divergence_is_said_and_mended_and_never_exported(user, dialogs, tmp_path):
+    user.choose("Rule", "delta")
+    user.type("Rate γ", "0,5")
+    assert "Rate 0.0333 works" in user.page.rule.problem.text()
+    assert np.isfinite(weights(user)).all()
+    dialogs.path = tmp_path / "w.csv"
+    user.do("Export Weights")
+    assert "diverges" in dialogs.messages[0]
+    assert not dialogs.path.exists()
+    user.press("Use that rate")
+    assert not user.page.rule.problem.isVisible()
+    user.type("Rate γ", "fast")
+    assert dialogs.messages[1] == "“fast” is not a number."
+    assert user.pad.rule.chosen == {"rate": 0.0333}
+
+
+def test_learning_can_be_scrubbed_and_export_stays_whole(user, dialogs, tmp_path):
+    user.press("Step back in the presentations")
+    assert_array_equal(weights(user), Memory(TEXTBOOK[:2]).weights)
+    dialogs.path = tmp_path / "w"
+    user.do("Export Weights")
+    assert_array_equal(np.loadtxt(tmp_path / "w.csv", delimiter=","), Memory(TEXTBOOK).weights)
+    user.choose("Rule", "decay")
+    assert [bar.value for bar in user.page.learning.strengths.bars] == pytest.approx([0.81, 0.9, 1])
+
+
+def test_an_empty_memory_a_white_cue_and_more_patterns_than_cells(user, dialogs):
+    user.do("Remove All Patterns", "Use Drawing as Cue")
+    assert user.page.insight.headline.text == "Nothing is stored"
+    assert user.find("Recall grid").picture.ties.all()
+    dialogs.answers = [numbers(2, 2), numbers(9, 50, 0)]
+    user.do("Grid Size", "Random")
+    assert np.trace(weights(user)) == 36
+
+
+def test_overlaps_name_what_interferes(user):
+    user.do("Digits")
+    tabs = user.find("Explanations")
+    QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(2).center())
+    assert user.find("Overlaps between the stored patterns").image.image[1, 2] == 8
+    assert "“0” is unstable" in user.page.insight.overlaps.words.text()
+    assert statuses(user).count("✓ stable") == 1
+
+
+def test_a_slow_result_for_an_older_pad_is_dropped(user):
+    user.find("Rule").setCurrentIndex(list(RULES).index("robust"))
+    user.choose("Rule", "storkey")
+    assert_allclose(weights(user), Memory(TEXTBOOK, "storkey").weights)
+    assert user.pad.mode == "step"

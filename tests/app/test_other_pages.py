@@ -1,0 +1,175 @@
+import csv
+
+import numpy as np
+import pytest
+from driver import LEFT, wait_until
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from hebbpad.core.pad.simulation import SOURCES
+from hebbpad.core.plasticity import train
+from hebbpad.core.plasticity.samples import cloud
+
+
+def enter(user, table, row, col, text):
+    user.click_item(table, row, col)
+    QTest.keyClick(user.find(table), Qt.Key.Key_F2)
+    editor = user.find(table).findChild(QLineEdit)
+    QTest.keyClicks(editor, text)
+    QTest.keyClick(editor, Qt.Key.Key_Return)
+    user.settle()
+
+
+def test_the_associator_works_apple_and_orange(user, dialogs, tmp_path):
+    user.do("Associator")
+    assert "✓ Orthonormal" in user.page.gram.toPlainText()
+    user.press("Apple and orange")
+    assert "not orthogonal" in user.page.gram.toPlainText()
+    assert "1.1547" in user.page.sum.toPlainText()
+    assert "−0.6667" in user.page.outputs.toPlainText()
+    user.choose("Rule", "pseudoinverse")
+    assert user.page.outputs.toPlainText().count("✓ none") == 2
+    dialogs.path = tmp_path / "w.npy"
+    user.do("Export Weights")
+    assert np.load(dialogs.path) == pytest.approx(np.array([[0, 3**0.5, 0]]))
+
+
+def test_a_bad_entry_is_marked_and_kept(user):
+    user.do("Associator")
+    enter(user, "Inputs", 1, 2, "1/x")
+    assert user.find("Inputs").model().index(1, 2).data() == "✗ 1/x"
+    assert user.page.problem.text() == "Input 2, entry 3: “1/x” is not a number."
+    enter(user, "Inputs", 1, 2, "-1/2")
+    enter(user, "Probe", 0, 3, "-0,5")
+    assert "(1, −1)" in user.page.answer.toPlainText()
+
+
+@pytest.mark.parametrize(
+    ("text", "inputs", "targets"),
+    [
+        ("1\t0,5\r\n3\t4\r\n5\t6\r\n", ("5", "6", "0", "0"), ("0", "0")),
+        ("a\tb\tc\td\tt\tu\n1\t2\t3\t4\t5\t6\n6\t5\t4\t3\t2\t1", ("6", "5", "4", "3"), ("2", "1")),
+    ],
+)
+def test_a_paste_fills_and_grows_the_table_in_one_step(user, text, inputs, targets):
+    user.do("Associator")
+    before = user.pad
+    QGuiApplication.clipboard().setText(text)
+    user.click_item("Inputs", 0, 0)
+    user.key("Inputs", Qt.Key.Key_V, modifier=Qt.KeyboardModifier.ControlModifier)
+    assert (user.pad.associator.inputs[-1], user.pad.associator.targets[-1]) == (inputs, targets)
+    user.do("Undo")
+    assert user.pad == before
+
+
+def test_the_textbook_exercise_runs_exports_and_goes_out_of_date(user, dialogs, tmp_path):
+    user.do("Experiments")
+    assert [plot.chart.title for plot in user.page.charts.plots] == [
+        "2 flips",
+        "4 flips",
+        "6 flips",
+    ]
+    user.type("Trials", "50", enter=False)
+    user.press("Run or cancel the experiment")
+    dialogs.path = tmp_path / "r.csv"
+    user.do("Export Results")
+    rows = list(csv.DictReader(dialogs.path.read_text().splitlines()))
+    assert (len(rows), rows[-1]["rule"], rows[-1]["cues"]) == (18, "pseudoinverse", "150")
+    user.do("Digits")
+    assert user.page.notice.isVisible()
+    user.do("Undo")
+    assert not user.page.notice.isVisible()
+
+
+def test_a_long_run_can_be_cancelled_or_closed(user):
+    user.do("Experiments")
+    user.type("Trials", "1000000000")
+    for _ in range(3):
+        QTest.mouseClick(user.page.run_button, LEFT)
+        assert user.window.busy == (user.page.run_button.text() == "Cancel")
+    assert user.window.busy
+    assert user.window.progress.isVisible()
+
+
+def test_too_large_an_exact_run_is_refused(user):
+    user.do("Experiments")
+    user.tick("Exact: try every cue")
+    user.type("Levels", "15")
+    assert "1,861,410,240 cues" in user.page.notice.text()
+
+
+def test_a_failure_and_a_spurious_state_open_on_the_memory_page(user):
+    user.do("Experiments")
+    user.choose("Experiment", "confusion")
+    user.do("Play or Pause")
+    user.click_item("Confusion table", 1, 4)
+    assert user.find("Flips").value() == 7
+    assert "not “1”" in user.page.insight.detail.text()
+    user.do("Experiments")
+    user.choose("Experiment", "gallery")
+    user.do("Play or Pause")
+    found = user.page.result.attractors
+    index = next(index for index, each in enumerate(found) if each.outcome.kind == "mixture")
+    user.click_item("End states", index)
+    assert (user.find("Recall grid").picture.values == found[index].state).all()
+
+
+def test_plasticity_steps_plays_and_equals_the_library(user, dialogs, tmp_path):
+    user.do("Plasticity", "Rewind", "Step Forward", "Step Forward", "Step Back")
+    assert user.page.frame.steps == 1
+    user.choose("Speed", "100000")
+    user.do("Play or Pause")
+    wait_until(lambda: user.page.frame.runs[0].diverged)
+    user.page.play()
+    user.settle()
+    assert "Hebb: exploded" in user.page.runs.notes.text()
+    dialogs.path = tmp_path / "w.npy"
+    user.do("Export Weights")
+    expected = train(cloud(30, (1.2, 0.45), (0, 0), 0), "oja", steps=user.page.frame.steps)
+    assert np.load(dialogs.path)[1].tolist() == expected.weights[0].tolist()
+
+
+def test_dragging_the_cloud_and_the_start(user):
+    user.do("Plasticity")
+    user.choose("Starting weights", "vector")
+    view = user.page.runs.cloud
+    for handle, goal in (("start", (1.5, -1)), ("mean", (-1, 1))):
+        start, end = (
+            view.pixel_of(point).toPoint() for point in (view.shown.handles[handle], goal)
+        )
+        QTest.mousePress(view.viewport(), LEFT, pos=start)
+        QTest.mouseMove(view.viewport(), end)
+        QTest.mouseRelease(view.viewport(), LEFT, pos=end)
+        user.settle()
+    assert user.page.frame.samples.mean == pytest.approx([-1, 1], abs=0.05)
+    assert user.page.frame.runs[0].history.weights[0, 0] == pytest.approx([1.5, -1], abs=0.05)
+    user.choose("Starting weights", "zero")
+    assert user.page.runs.notes.text().startswith("Hebb and Oja: with w = 0")
+
+
+@pytest.mark.parametrize(
+    ("source", "title"),
+    list(
+        zip(
+            SOURCES,
+            ["log axis", "Angle", "sliding threshold", "Angle", "Angle", "habituation"],
+            strict=True,
+        )
+    ),
+)
+def test_each_input_has_its_views_and_exports_them(user, dialogs, tmp_path, source, title):
+    user.do("Plasticity")
+    user.choose("Input", source)
+    if source == "file":
+        assert "Load a CSV" in user.page.problem.text()
+        dialogs.path = tmp_path / "samples.csv"
+        dialogs.path.write_text("x;y;z\n1000;2;3\n-900;1,5;4\n")
+        user.press("Load CSV…")
+    dialogs.path = tmp_path / "curves.svg"
+    user.do("Export Results")
+    assert title in dialogs.path.read_text("utf-8")
+    dialogs.path = tmp_path / "curves.csv"
+    user.do("Export Results")
+    assert len(dialogs.path.read_text("utf-8").splitlines()) > 500

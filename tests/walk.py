@@ -1,0 +1,148 @@
+"""A seeded random walk through the real window. For a long one: python tests/walk.py STEPS"""
+
+import os
+import random
+import sys
+import tempfile
+from unittest.mock import patch
+
+from driver import LEFT, RIGHT, Driver, flush
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+    QSlider,
+    QSpinBox,
+    QTabBar,
+    QWidget,
+)
+
+from hebbpad.app.widgets.pattern_grid import PatternGrid
+
+# These leave the pad's history, or the window, or open the system's file dialogs.
+SKIPPED = ("New", "Open", "Save", "Import", "Export", "Close", "Quit", "Full Screen", "Load CSV")
+TEXTS = ["", "0", "1", "3", "0,5", "-1/2", "0.07", "1e9", "x", "<b>", "2-5"]
+KEYS = [Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space]
+
+
+def walk(driver, steps, seed):
+    rng = random.Random(seed)
+
+    def answer(dialog):
+        for box in dialog.findChildren(QSpinBox):
+            box.setValue(rng.randint(1, 9))
+        dialog.deleteLater()
+        return int(not isinstance(dialog, QMessageBox) and rng.random() < 0.7)
+
+    with patch("hebbpad.app.dialogs.shown", answer):
+        for step in range(steps):
+            if rng.random() < 0.3:
+                rng.choice(commands(driver.window)).trigger()
+            else:
+                poke(rng.choice(controls(driver.window)), rng)
+            # Most steps do not wait, so that edits also land in the middle of background work.
+            flush() if step % 20 else driver.window.repaint()
+
+
+def commands(window):
+    actions = (action for menu in window.findChildren(QMenu) for action in menu.actions())
+    return [each for each in actions if each.text() and not each.iconText().startswith(SKIPPED)]
+
+
+def controls(window):
+    kinds = (
+        PatternGrid,
+        QAbstractButton,
+        QAbstractScrollArea,
+        QComboBox,
+        QLineEdit,
+        QSlider,
+        QSpinBox,
+        QTabBar,
+    )
+    return [
+        widget
+        for widget in window.findChildren(QWidget)
+        if isinstance(widget, kinds)
+        and widget.isVisible()
+        and widget.isEnabled()
+        and widget.accessibleName()
+        and not widget.accessibleName().startswith(SKIPPED)
+        and not (hasattr(widget, "menu") and widget.menu())
+    ]
+
+
+def poke(widget, rng):
+    if isinstance(widget, QAbstractButton):
+        widget.click()
+    elif isinstance(widget, QComboBox | QTabBar):
+        widget.setCurrentIndex(rng.randrange(widget.count()))
+    elif isinstance(widget, QSlider):
+        widget.setValue(rng.randint(widget.minimum(), widget.maximum()))
+    elif isinstance(widget, QSpinBox):
+        widget.setValue(rng.randint(0, 7))
+    elif isinstance(widget, QLineEdit):
+        widget.selectAll()
+        QTest.keyClicks(widget, rng.choice(TEXTS))
+        QTest.keyClick(widget, Qt.Key.Key_Return)
+    elif rng.random() < 0.3:
+        QTest.keyClick(widget, rng.choice(KEYS))
+    elif (
+        isinstance(widget, QAbstractItemView)
+        and widget.currentIndex().isValid()
+        and rng.random() < 0.4
+    ):
+        widget.model().setData(widget.currentIndex(), rng.choice(TEXTS))
+    else:
+        button = rng.choice([LEFT, RIGHT]) if isinstance(widget, PatternGrid) else LEFT
+        target = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+        start, end = (
+            QPoint(rng.randrange(target.width() + 1), rng.randrange(target.height() + 1))
+            for _ in "ab"
+        )
+        end = start if isinstance(widget, QAbstractItemView) else end
+        QTest.mousePress(target, button, pos=start)
+        QTest.mouseMove(target, end)
+        QTest.mouseRelease(target, button, pos=end)
+
+
+def undo_all(driver):
+    while driver.document.undo_label:
+        driver.document.undo()
+    driver.settle()
+
+
+def main(steps, seed=0):
+    import psutil
+
+    from hebbpad.app.window import MainWindow
+
+    os.environ.update(QT_QPA_PLATFORM="offscreen", HEBBPAD_HOME=tempfile.mkdtemp())
+    errors = []
+    sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
+    app = QApplication([])
+    driver = Driver(MainWindow())
+    start = driver.pad
+    for part in range(10):
+        walk(driver, steps // 10, seed + part)
+        megabytes = psutil.Process().memory_info().rss / 2**20
+        print(
+            f"{10 * part + 10:3} % {megabytes:5.0f} MB {len(app.allWidgets())} widgets",
+            flush=True,
+        )
+    undo_all(driver)
+    returned = driver.pad == start
+    print(f"{len(errors)} exceptions; undone to the start: {returned}")
+    driver.close()
+    return int(bool(errors) or not returned)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -12,6 +12,7 @@ from hebbpad.app.widgets.basics import GAP, STRETCH, column, form, label, row
 from hebbpad.app.widgets.cells import Picture
 from hebbpad.app.widgets.fields import Choice, Count, Field, Number, Switch
 from hebbpad.app.widgets.gallery import Gallery
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.core.files import UnsaidError, parse_patterns, read_patterns
 from hebbpad.core.files.reader import holds_images
 from hebbpad.core.numbers import counted
@@ -31,6 +32,7 @@ _TITLES = {
 }
 
 
+@guarded
 class ImportDialog(QDialog):
     """Once accepted, `patterns` is what to import, and `adding` says whether to keep the old."""
 

@@ -56,13 +56,17 @@ class Session:
         self._reporting = False
 
 
-def run_window(opening: Path | PatternSet | None) -> int:
+def new_application() -> QApplication:
     app = QApplication(["hebbpad"])
     app.setApplicationName("Hebbpad")
     app.setAttribute(Qt.ApplicationAttribute.AA_DontShowIconsInMenus)
     # PySide lets go of the interpreter at each call, and would wait 5 ms to get it from a worker.
     sys.setswitchinterval(0.0002)
-    session = Session()
+    return app
+
+
+def run_window(opening: Path | PatternSet | None) -> int:
+    app, session = new_application(), Session()
     sys.excepthook = session.report
     window = session.new_window()
     if isinstance(opening, PatternSet):

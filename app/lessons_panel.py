@@ -9,10 +9,12 @@ from hebbpad.app.document import Document
 from hebbpad.app.theme import em
 from hebbpad.app.widgets.basics import STRETCH, Card, RichText, button, label, menu_button
 from hebbpad.app.widgets.fields import Choice
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.core.lessons import lessons, start_lesson, take_from_shelf
 from hebbpad.core.pad.model import Pad
 
 
+@guarded
 class LessonsPanel(Card):
     page_asked = Signal(str)
 

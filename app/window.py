@@ -25,6 +25,7 @@ from hebbpad.app.pages.page import Page
 from hebbpad.app.storage import Storage
 from hebbpad.app.theme import app_icon
 from hebbpad.app.widgets.basics import GAP, Caption, button, column, holding, row, sentence
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.core.files.padfile import PAD_SUFFIX
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ PAGES = ("Memory", "Associator", "Experiments", "Plasticity")
 _STATUS_MS = 8000
 
 
+@guarded
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         collect_on_gui_thread()

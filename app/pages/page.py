@@ -11,6 +11,7 @@ from hebbpad.app import dialogs
 from hebbpad.app.bindings import Bindings
 from hebbpad.app.document import Document
 from hebbpad.app.jobs import Job, Lane
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.core.files import weights_text, write_weights
 from hebbpad.core.files.matrix import Weighted
 from hebbpad.core.files.writers import WEIGHT_FORMATS
@@ -18,6 +19,7 @@ from hebbpad.core.pad.model import Pad
 from hebbpad.core.pad.study import study
 
 
+@guarded
 class Page(QWidget):
     """A page catches up with the pad only while it is shown.
 

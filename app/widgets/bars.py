@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from hebbpad.app.theme import colors, em, series_color
 from hebbpad.app.widgets.basics import plain_tip
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.core.numbers import number_text
 
 # Past this many bars, each pixel's width shows only its largest.
@@ -24,6 +25,7 @@ class Bar(NamedTuple):
     note: str = ""
 
 
+@guarded
 class BarChart(QWidget):
     def __init__(self, name: str, empty_text: str = "") -> None:
         super().__init__()

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from hebbpad.app.theme import em, set_icon
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.app.widgets.textboxes import commit_typing
 
 GAP = 8
@@ -122,6 +123,7 @@ class Card(QFrame):
         return self
 
 
+@guarded
 class Caption(QLabel):
     """Plain text in a fixed number of lines, so that changing it never moves the layout."""
 
@@ -201,6 +203,7 @@ def menu_button(menu: QMenu, text: str, name: str, wide: bool = False) -> QToolB
     return made
 
 
+@guarded
 class ToolRows(QWidget):
     """Rows of controls, each one button high, so that the grids above them line up across cards."""
 
@@ -229,6 +232,7 @@ class Fold(QWidget):
         set_icon(self._toggle, "closed" if self._content.isHidden() else "open")
 
 
+@guarded
 class RichText(QTextBrowser):
     """Typeset text on a card. It keeps its scroll position when the text changes."""
 

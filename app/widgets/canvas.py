@@ -5,8 +5,10 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QPainter
 
 from hebbpad.app.theme import colors
+from hebbpad.app.widgets.guard import guarded
 
 
+@guarded
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
     """It has a card's colour, and takes whatever room it is given."""
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from hebbpad.app.theme import colors, em, series_color
 from hebbpad.app.widgets.curve_plot import PlotCanvas, series_pen
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.app.widgets.pattern_grid import ARROWS
 from hebbpad.core.arrays import Floats
 from hebbpad.core.chart import Series
@@ -30,6 +31,7 @@ class Scene(NamedTuple):
     handles: Mapping[str, Point]
 
 
+@guarded
 class CloudView(PlotCanvas):
     """Emits `dragged(handle, point, gesture)`."""
 

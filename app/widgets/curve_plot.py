@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsPolygonItem, QGridLayout, QSizePolicy, QW
 from hebbpad.app.theme import colors, em, series_color
 from hebbpad.app.widgets.basics import Caption, column
 from hebbpad.app.widgets.canvas import Canvas
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.core.chart import Chart, Series
 from hebbpad.core.numbers import number_text
 from hebbpad.core.ticks import axis_range, axis_ticks
@@ -36,6 +37,7 @@ def _marker(series: Series) -> str:
     return _MARKERS[(series.color or 0) % len(_MARKERS)]
 
 
+@guarded
 class Legend(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -89,6 +91,7 @@ class Legend(QWidget):
         return boxes
 
 
+@guarded
 class PlotCanvas(Canvas):
     """A view box whose axes are painted directly, at a tenth of the cost of pyqtgraph's own."""
 
@@ -170,6 +173,7 @@ def _tick_text(value: float) -> str:
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e−").replace("e-", "e−")
 
 
+@guarded
 class CurvePlot(QWidget):
     def __init__(self, name: str = "Chart") -> None:
         super().__init__()

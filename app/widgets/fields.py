@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider, QSpinBox
 
 from hebbpad.app.theme import em
 from hebbpad.app.widgets.basics import named, row
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.app.widgets.textboxes import PadUndo
 from hebbpad.core.numbers import number_text, parse_number
 from hebbpad.core.parameters import Parameter
@@ -18,6 +19,7 @@ from hebbpad.core.parameters import Parameter
 _SLIDER_STEPS = 200
 
 
+@guarded
 class Choice(QComboBox):
     edited = Signal(object, object)
 

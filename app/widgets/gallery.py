@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from hebbpad.app.theme import colors, em
 from hebbpad.app.widgets.basics import plain_tip
 from hebbpad.app.widgets.cells import Picture, fitted, paint_picture
+from hebbpad.app.widgets.guard import guarded
 
 Index = QModelIndex | QPersistentModelIndex
 
 
+@guarded
 class _Tiles(QAbstractListModel):
     tiles: Sequence[tuple[Picture, str]] = ()
 
@@ -27,6 +29,7 @@ class _Tiles(QAbstractListModel):
         return caption if role == Qt.ItemDataRole.DisplayRole else None
 
 
+@guarded
 class _TileDelegate(QStyledItemDelegate):
     def __init__(self, view: "Gallery") -> None:
         super().__init__(view)

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from hebbpad.app.theme import colors
 from hebbpad.app.widgets.cells import Picture, cell_rect, fitted, paint_mark, paint_picture
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.core.pad.grids import Position
 
 ARROWS: dict[int, Position] = {
@@ -38,6 +39,7 @@ class Stroke:
     value: bool | None = None
 
 
+@guarded
 class PatternGrid(QWidget):
     """Emits `stroked(stroke, cells)` for each stretch of a stroke, and `hovered(cell or None)`."""
 
@@ -168,6 +170,7 @@ class PatternGrid(QWidget):
         painter.drawRect(box.adjusted(inset, inset, -inset, -inset))
 
 
+@guarded
 class GridHolder(QWidget):
     """Keeps a grid as large as fits, with square cells."""
 
@@ -185,6 +188,7 @@ class GridHolder(QWidget):
         self.fit()
 
 
+@guarded
 class MarkKey(QWidget):
     """Says what a grid's marks mean: each kind of mark with its word."""
 

@@ -4,6 +4,8 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
 
+from hebbpad.app.widgets.guard import guarded
+
 
 def commit_typing() -> None:
     """Enter what is half typed, so that a command acts on what the user sees."""
@@ -14,6 +16,7 @@ def commit_typing() -> None:
             box.setFocus()
 
 
+@guarded
 class PadUndo(QObject):
     """Leaves Undo and Redo to the window, where a text box would take them for itself."""
 

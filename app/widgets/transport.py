@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from hebbpad.app.theme import set_icon
 from hebbpad.app.widgets.basics import button, named, row
+from hebbpad.app.widgets.guard import guarded
 
 _SLOWEST_MS, _QUICKEST_MS, _WHOLE_MS = 700, 30, 6000
 
 
+@guarded
 class Transport(QWidget):
     """Emits `moved(position)` when the user or the playback moves it."""
 

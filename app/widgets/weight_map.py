@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from hebbpad.app.theme import colors, em
 from hebbpad.app.widgets.canvas import Canvas
 from hebbpad.app.widgets.cells import heat_colors, paint_number, rgb_image
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.app.widgets.pattern_grid import ARROWS
 from hebbpad.core.arrays import Floats
 from hebbpad.core.heatmap import color_limit, spread_over, tick_label, tick_places
@@ -24,6 +25,7 @@ _MOST_SAMPLES = 256
 _ZOOM_STEP = 1.6
 
 
+@guarded
 class _Canvas(Canvas):
     """The picture itself, with the numbers and the cross-hair drawn over it."""
 
@@ -107,6 +109,7 @@ class _Canvas(Canvas):
             self.pointed.emit(entry)
 
 
+@guarded
 class WeightMap(QWidget):
     """The heat map with its ticks and colour bar. Emits `hovered((row, col) or None)`."""
 

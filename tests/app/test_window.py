@@ -1,6 +1,8 @@
 import os
+import pkgutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -19,9 +21,11 @@ from PySide6.QtWidgets import (
 )
 from walk import undo_all, walk
 
+import hebbpad.app
 from hebbpad.app import theme
 from hebbpad.app.launch import Session
 from hebbpad.app.preferences import home
+from hebbpad.app.widgets.guard import overrides
 from hebbpad.app.window import PAGES, MainWindow
 from hebbpad.core.files import read_pad
 from hebbpad.core.lessons import lessons
@@ -69,6 +73,8 @@ def test_the_work_of_two_killed_windows_is_offered_but_not_of_a_living_one(user,
     user.do("Remove All Patterns")
     script = """
 import os
+import pkgutil
+from importlib import import_module
 from PySide6.QtWidgets import QApplication
 from driver import Driver, wait_until
 from hebbpad.app.preferences import home
@@ -106,6 +112,31 @@ def test_an_unexpected_exception_shows_a_dialog_and_keeps_the_work(user, dialogs
     wait_until(lambda: dialogs.messages)
     assert "ZeroDivisionError" in dialogs.messages[0]
     assert user.pad is before
+
+
+def test_an_exception_in_a_qt_override_does_not_crash():
+    script = """
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtWidgets import QApplication
+from hebbpad.app.widgets.pattern_grid import PatternGrid
+app, grid = QApplication([]), PatternGrid("Grid", "Help")
+grid._point_at = lambda _: [][0]
+app.postEvent(grid, QEvent(QEvent.Type.Leave))
+QTimer.singleShot(0, app.quit)
+app.exec()
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert result.returncode in (0, 1)
+    assert "IndexError" in result.stderr
+
+
+def test_every_qt_override_is_guarded():
+    found = pkgutil.walk_packages(hebbpad.app.__path__, "hebbpad.app.")
+    members = [each for module in found for each in vars(import_module(module.name)).values()]
+    classes = {each for each in members if isinstance(each, type) and "hebbpad" in each.__module__}
+    methods = [vars(each)[name] for each in classes for name in overrides(each)]
+    assert len(methods) > 50
+    assert [method for method in methods if not hasattr(method, "__wrapped__")] == []
 
 
 def previewed(dialog):

@@ -27,6 +27,7 @@ from hebbpad.app.widgets.basics import (
     sentence,
 )
 from hebbpad.app.widgets.fields import Count, Switch
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.core.associator import ASSOCIATOR_RULES, Associator
 from hebbpad.core.files.matrix import Weighted
 from hebbpad.core.pad import pairs
@@ -34,6 +35,7 @@ from hebbpad.core.pad.model import AssociatorSettings, Pad
 from hebbpad.core.patterns import MAX_PATTERNS
 
 
+@guarded
 class AssociatorPage(Page):
     def __init__(self, document: Document, export_weights: QAction) -> None:
         super().__init__(document)

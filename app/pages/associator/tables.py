@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from hebbpad.app.bindings import Bindings
 from hebbpad.app.theme import colors, em
 from hebbpad.app.widgets.basics import plain_tip, sentence
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.core.files.samples import pasted_rows
 from hebbpad.core.pad import pairs
 from hebbpad.core.pad.model import Pad, Row
@@ -27,6 +28,7 @@ Key = QKeySequence.StandardKey
 _LETTERS = {"inputs": "x", "targets": "t", "probe": "p"}
 
 
+@guarded
 class _Entries(QAbstractTableModel):
     def __init__(self, view: "EntryTable") -> None:
         super().__init__(view)
@@ -83,6 +85,7 @@ class _Entries(QAbstractTableModel):
         )
 
 
+@guarded
 class EntryTable(QTableView):
     """`part` is `inputs`, `targets` or `probe`."""
 

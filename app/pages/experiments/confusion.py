@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from hebbpad.app.theme import colors, em
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.core.experiments import Confusion
 from hebbpad.core.narration import quoted
 from hebbpad.core.numbers import counted, percent_text
@@ -15,6 +16,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 
+@guarded
 class _Shares(QAbstractTableModel):
     result: Confusion | None = None
 

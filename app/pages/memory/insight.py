@@ -9,6 +9,7 @@ from hebbpad.app.widgets.bars import Bar, BarChart
 from hebbpad.app.widgets.basics import GAP, STRETCH, Caption, Card, column, holding, label, row
 from hebbpad.app.widgets.cells import Picture
 from hebbpad.app.widgets.curve_plot import CurvePlot
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.app.widgets.pattern_grid import GridHolder, PatternGrid
 from hebbpad.app.widgets.weight_map import WeightMap
 from hebbpad.core.diagnosis import CellSum, largest_terms, overlap_matrix
@@ -22,6 +23,7 @@ from hebbpad.core.patterns import cell_name, to_grids
 _MOST_TERMS = 10
 
 
+@guarded
 class Headline(QWidget):
     """The outcome, large, with a sign as well as a colour."""
 

@@ -25,6 +25,7 @@ from hebbpad.app.pages.memory.actions import MemoryActions
 from hebbpad.app.theme import colors, em
 from hebbpad.app.widgets.basics import STRETCH, Card, button, menu_button, plain_tip, row
 from hebbpad.app.widgets.cells import paint_thumbnail
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.core.narration import quoted, stability_sentence
 from hebbpad.core.pad import cue_edits, edits
 from hebbpad.core.pad.grids import grid_of
@@ -35,6 +36,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 
+@guarded
 class StoredModel(QAbstractListModel):
     def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__(parent)
@@ -107,6 +109,7 @@ class StoredModel(QAbstractListModel):
         return self._document.edit("Rename Pattern", edits.rename, index.row(), value)
 
 
+@guarded
 class _StoredDelegate(QStyledItemDelegate):
     def __init__(self, model: StoredModel, view: QListView) -> None:
         super().__init__(view)
@@ -168,6 +171,7 @@ class _StoredDelegate(QStyledItemDelegate):
         return box.adjusted(box.height() + 24, 6, -2, -6)
 
 
+@guarded
 class _StoredView(QListView):
     def __init__(self, document: Document, actions: MemoryActions) -> None:
         super().__init__(uniformItemSizes=True)

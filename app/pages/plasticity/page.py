@@ -25,6 +25,7 @@ from hebbpad.app.widgets.basics import (
     sentence,
 )
 from hebbpad.app.widgets.fields import Choice
+from hebbpad.app.widgets.guard import guarded
 from hebbpad.core.chart import table_of
 from hebbpad.core.files.matrix import Weighted
 from hebbpad.core.files.writers import RESULT_FORMATS, write_curves
@@ -38,6 +39,7 @@ _SPEEDS = {str(speed): f"{speed:,} steps/s" for speed in (10, 100, 1000, 10_000,
 _TICK_MS, _LONGEST_TICK = 30, 0.1
 
 
+@guarded
 class PlasticityPage(Page):
     """The simulation is changed only on the lane's thread; the page sees its frozen frames."""
 

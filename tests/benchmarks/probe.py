@@ -1,0 +1,143 @@
+"""One measurement of one window, in a process of its own, printed as JSON."""
+
+import importlib
+import json
+import os
+import statistics
+import sys
+import time
+
+CLICKS = 60
+
+
+def finish(**results):
+    print(json.dumps(results), flush=True)
+    os._exit(0)
+
+
+def start(binding, open_window):
+    """Note the time when the event loop has painted the first window in full."""
+    core, widgets = (
+        importlib.import_module(f"{binding}.{name}") for name in ("QtCore", "QtWidgets")
+    )
+    run_loop = widgets.QApplication.exec
+
+    class Watcher(core.QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == core.QEvent.Type.Paint:
+                core.QTimer.singleShot(0, lambda: finish(painted=time.time()))
+            return False
+
+    def watched_loop(*_):
+        watcher = Watcher()
+        for window in widgets.QApplication.topLevelWidgets():
+            window.installEventFilter(watcher)
+        return run_loop()
+
+    widgets.QApplication.exec = watched_loop
+    open_window()
+
+
+def start_peer():
+    start("PyQt6", lambda: importlib.import_module("nndesigndemos").nndtoc(play_sound=False))
+
+
+def start_hebbpad():
+    start("PySide6", lambda: importlib.import_module("hebbpad.app.cli").main([]))
+
+
+def median_time(act, settle):
+    times = []
+    for number in range(CLICKS):
+        begun = time.perf_counter()
+        act(number)
+        settle()
+        times.append(time.perf_counter() - begun)
+        time.sleep(0.01)
+    return statistics.median(times)
+
+
+def spot(widget, number):
+    """The middle of a different cell of a 6×5 grid for each number."""
+    col, row = divmod(7 * number % 30, 6)
+    return int((col + 0.5) * widget.width() / 5), int((row + 0.5) * widget.height() / 6)
+
+
+def clicks_peer():
+    from PyQt6.QtCore import QPoint, Qt
+    from PyQt6.QtTest import QTest
+    from PyQt6.QtWidgets import QApplication
+
+    app = QApplication([])
+    from nndesigndemos.book1.chapter7.Supervised_Hebb import SupervisedHebb
+
+    demo = SupervisedHebb(1, 1, 96)
+    demo.show()
+    QTest.qWait(500)
+
+    def settle():
+        for _ in range(3):
+            app.processEvents()
+
+    def clicks(canvas):
+        return median_time(
+            lambda number: QTest.mouseClick(
+                canvas, Qt.MouseButton.LeftButton, pos=QPoint(*spot(canvas, number))
+            ),
+            settle,
+        )
+
+    cue, stored = clicks(demo.canvas4), clicks(demo.canvas)
+    red = [patch.get_facecolor()[1] == 0 for patch in demo.axis5.patches]
+    finish(
+        cue=cue,
+        stored=stored,
+        patterns=[
+            [int(cell) for cell in each] for each in (demo.pattern1, demo.pattern2, demo.pattern3)
+        ],
+        shown=[int(cell) for cell in demo.pattern4],
+        # Its squares run up each column.
+        answer=[int(red[6 * col + 5 - row]) for col in range(5) for row in range(6)],
+    )
+
+
+def clicks_hebbpad():
+    import psutil
+    from driver import LEFT, Driver
+    from PySide6.QtCore import QPoint
+    from PySide6.QtTest import QTest
+
+    from hebbpad.app.launch import new_application
+    from hebbpad.app.window import MainWindow
+    from hebbpad.core import random_set
+    from hebbpad.core.pad import edits
+
+    app = new_application()
+    user = Driver(MainWindow())
+    QTest.qWait(500)
+
+    def settle():
+        for _ in range(3):
+            app.processEvents()
+        while user.window.busy:
+            user.settle()
+
+    def clicks(name):
+        grid = user.find(name)
+        return median_time(
+            lambda number: QTest.mouseClick(grid, LEFT, pos=QPoint(*spot(grid, number))), settle
+        )
+
+    def measure():
+        times = {"cue": clicks("Cue grid"), "drawing": clicks("Drawing grid")}
+        user.do("Edit Pattern")
+        return times | {"stored": clicks("Drawing grid")}
+
+    small = measure()
+    user.document.edit("Load", edits.load_set, random_set(200, (64, 64)))
+    user.settle()
+    finish(small=small, large=measure(), megabytes=psutil.Process().memory_info().rss / 2**20)
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]]()

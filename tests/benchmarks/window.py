@@ -1,0 +1,70 @@
+"""The real window beside nndesigndemos, on the current display, or offscreen where there is none."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from timing import against, duration, print_header, print_row
+
+from hebbpad.core import Memory
+
+STARTS = 9
+
+
+def probe(name):
+    with tempfile.TemporaryDirectory() as home:
+        environment = os.environ | {
+            "HEBBPAD_HOME": home,
+            "PYTHONPATH": str(Path(__file__).parents[1]),
+        }
+        if sys.platform == "linux" and "DISPLAY" not in environment:
+            environment["QT_QPA_PLATFORM"] = "offscreen"
+        command = [sys.executable, Path(__file__).with_name("probe.py"), name]
+        begun = time.time()
+        output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
+    return json.loads(output.splitlines()[-1]) | {"begun": begun}
+
+
+def start_times():
+    """Medians of alternating starts, so that both meet the same machine."""
+    pairs = [[probe(name) for name in ("start_peer", "start_hebbpad")] for _ in range(STARTS)]
+    return [
+        statistics.median(run["painted"] - run["begun"] for run in runs)
+        for runs in zip(*pairs, strict=True)
+    ]
+
+
+def run():
+    peer, own = probe("clicks_peer"), probe("clicks_hebbpad")
+    # nndesigndemos sends ties to white.
+    answer = Memory(peer["patterns"], ties="minus").recall(peer["shown"]).states > 0
+    met = [answer.tolist() == peer["answer"]]
+    print_header("Work", "nndesigndemos", "Hebbpad", "Ratio", "Target")
+    rows = {
+        "click on a cue's cell": (peer["cue"], own["small"]["cue"], 4),
+        "click on a stored pattern's cell": (peer["stored"], own["small"]["stored"], 4),
+        "process start to painted window": (*start_times(), 2),
+    }
+    for work, (theirs, ours, target) in rows.items():
+        print_row(
+            work, duration(theirs), duration(ours), against(theirs / ours, target), f"{target}×"
+        )
+        met.append(theirs / ours >= target)
+    print(f"\nThe same recall as nndesigndemos after the clicks: {met[0]}")
+    print_header("Stroke on", "6×5, 3 patterns", "64×64, 200 patterns", "Ratio (at most 4)")
+    for grid, small in own["small"].items():
+        ratio = own["large"][grid] / small
+        print_row(
+            grid,
+            duration(small),
+            duration(own["large"][grid]),
+            f"{ratio:.1f}" + " MISSED" * (ratio > 4),
+        )
+        met.append(ratio <= 4)
+    print(f"\nMemory at 64×64 with 200 patterns: {own['megabytes']:.0f} MB (at most 600)")
+    return all(met) and own["megabytes"] < 600

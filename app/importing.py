@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 from hebbpad.app import dialogs
 from hebbpad.app.document import Document
 from hebbpad.core.files.padfile import PAD_SUFFIX
-from hebbpad.core.files.reader import PATTERN_SUFFIXES
 from hebbpad.core.pad import edits
 
 Source = list[Path] | str | QImage
@@ -23,6 +22,8 @@ class Importer(QObject):
         self._document, self._window = document, window
 
     def choose_files(self) -> None:
+        from hebbpad.core.files.reader import PATTERN_SUFFIXES
+
         suffixes = (*PATTERN_SUFFIXES, PAD_SUFFIX)
         if paths := dialogs.ask_open_paths(
             self._window, "Import Patterns", "Patterns", suffixes, many=True

@@ -79,7 +79,8 @@ class Lane(QObject):
         self._future: Future[Any] = self._pool.submit(_unless_cancelled, work, self._job)
         self._done, self._failed, self._updated = done, failed, updated
         self._slow = not (patient and wait([self._future], _MOMENT_SECONDS).done)
-        self._timer.start()
+        if self._slow:
+            self._timer.start()
         self._poll()
 
     def cancel(self) -> None:
@@ -115,8 +116,9 @@ class Lane(QObject):
 
     def _finish(self) -> None:
         self._job = None
-        self._timer.stop()
-        self.progressed.emit(None)
+        if self._timer.isActive():
+            self._timer.stop()
+            self.progressed.emit(None)
 
 
 def _unless_cancelled(work: Callable[[Job], _Result], job: Job) -> _Result:

@@ -12,8 +12,8 @@ from hebbpad.app import dialogs
 from hebbpad.app.commands import command
 from hebbpad.app.preferences import preferences, recent_files
 from hebbpad.app.theme import THEMES, apply_theme
-from hebbpad.core.files import write_patterns
-from hebbpad.core.files.writers import PATTERN_FORMATS, patterns_text
+from hebbpad.core import files
+from hebbpad.core.files.formats import PATTERN_FORMATS
 from hebbpad.core.pad.grids import stored_set
 
 if TYPE_CHECKING:
@@ -145,12 +145,12 @@ class Menus(QObject):
             "Export Patterns",
             "patterns",
             PATTERN_FORMATS,
-            lambda path, _: write_patterns(patterns, path),
+            lambda path, _: files.write_patterns(patterns, path),
         )
 
     def _copy_patterns(self) -> None:
         QGuiApplication.clipboard().setText(
-            patterns_text(stored_set(self._document.pad, switched_off_too=True))
+            files.patterns_text(stored_set(self._document.pad, switched_off_too=True))
         )
         self._window.say("Copied the patterns as text art.")
 

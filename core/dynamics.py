@@ -43,7 +43,7 @@ class Dynamics:
         history = None if self.mode == "step" else _History(cues)
         for sweep in range(1, self.limit + 1):
             order = rng.permutation(cues.shape[1]) if rng else None
-            dark = self._together(states) if order is None else self._in_turn(states, order)
+            dark = self._sweep(states, order, first=sweep == 1)
             states = from_dark(dark)
             if observer:
                 observer(active, states, order)
@@ -64,6 +64,17 @@ class Dynamics:
         final[active], sweeps[active] = states, self.limit
         return final, stops, sweeps
 
+    def _sweep(self, states: Cells, order: Indices | None, first: bool) -> Mask:
+        if order is not None and first:
+            return self._in_turn(states, order)
+        dark = self._together(states)
+        if order is not None:
+            # A state that no cell wants to leave is fixed in any order, and this test is cheaper.
+            moving = (dark != (states > 0)).any(axis=1)
+            if moving.any():
+                dark[moving] = self._in_turn(states[moving], order)
+        return dark
+
     def _decide(self, fields: Floats, noise: Floats | float, states: Cells | Floats) -> Mask:
         """hardlims. An unknown cell has no value to keep, so under `keep` its tie goes to +1."""
         if self.ties == "plus":
@@ -73,7 +84,7 @@ class Dynamics:
         return (fields > noise) | ((fields >= -noise) & (states >= 0))
 
     def _together(self, states: Cells) -> Mask:
-        return self._decide(*self.weights.fields(states.astype(self.weights.left.dtype)), states)
+        return self._decide(*self.weights.fields(states), states)
 
     def _in_turn(self, states: Cells, order: Indices) -> Mask:
         """One asynchronous sweep, equal to updating the cells one by one in `order`."""

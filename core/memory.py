@@ -28,7 +28,8 @@ from hebbpad.core.trace import Trace
 
 # Cues are recalled in chunks of about this many cells, which stay in the processor's cache.
 _CHUNK_CELLS = 2**17
-_SMALLEST_CHUNK = 256
+# An asynchronous sweep has more to set up, which a longer chunk pays for.
+_SHORTEST_CHUNK = {"step": 256, "sync": 256, "async": 512}
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,7 +193,7 @@ class Memory:
         batch = vectors.reshape(-1, self.size)
         stops, sweeps = np.empty(len(batch), np.int8), np.empty(len(batch), np.intp)
         traces: list[Trace] | None = [] if trace else None
-        length = max(_SMALLEST_CHUNK, _CHUNK_CELLS // self.size)
+        length = max(_SHORTEST_CHUNK[mode], _CHUNK_CELLS // self.size)
         for first in range(0, len(batch), length):
             part = slice(first, first + length)
             report = part_of(progress, first / len(batch), length / len(batch))

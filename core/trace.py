@@ -36,7 +36,7 @@ class Trace:
     @cached_property
     def energies(self) -> Floats:
         """The energy of each of `states`."""
-        return self.weights.energy(self.states.astype(np.float32))
+        return self.weights.energy(self.states)
 
     def state_at(self, time: int) -> Cells:
         """The state after `time` updates. Cells that update together are revealed in turn."""
@@ -51,7 +51,7 @@ class Trace:
         if self.orders is None:
             return np.arange(self.sweeps + 1.0), self.energies
         times = np.unique(np.linspace(0, self.updates, points).round().astype(np.intp))
-        states = np.array([self.state_at(time) for time in times], np.float32)
+        states = np.array([self.state_at(time) for time in times])
         return times / self.size, self.weights.energy(states)
 
     def cell_at(self, time: int) -> int:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hebbpad.core.arrays import Floats, Indices
+from hebbpad.core.arrays import Cells, Floats, Indices
 
 # A net input this small beside the terms that it sums is rounding, and counts as a tie.
 ROUNDING = 1e-11
@@ -48,25 +48,26 @@ class Weights:
     def entry(self, row: int, col: int) -> float:
         return float(self.block(np.array([row]), np.array([col]))[0, 0])
 
-    def apply(self, states: Floats) -> Floats:
+    def apply(self, states: Floats | Cells) -> Floats:
         """The net inputs W s in float64: (B, N) to (B, M)."""
         fields, noise = self.fields(states)
         fields[np.abs(fields) <= noise] = 0
         return self._scaled(fields)
 
-    def energy(self, states: Floats) -> Floats:
+    def energy(self, states: Floats | Cells) -> Floats:
         """−½ sᵀ W s for each row of `states`."""
         energy: Floats = -0.5 * np.einsum("bn,bn->b", self.apply(states), states) + 0.0
         return energy
 
-    def fields(self, states: Floats) -> tuple[Floats, Floats | float]:
+    def fields(self, states: Floats | Cells) -> tuple[Floats, Floats | float]:
         """The unscaled net inputs (B, M), and for each state the size below which one is a tie."""
-        states = states.astype(self.left.dtype, copy=False)
-        overlaps = states if self.right is None else states @ self.right.T
-        fields = overlaps @ self.left
+        values = states.astype(self.left.dtype)
+        overlaps = values if self.right is None else values @ self.right.T
+        fields, noise = overlaps @ self.left, self.noise(overlaps)
         if self.correction is not None:
-            fields += states * self.correction
-        return fields, self.noise(overlaps)
+            values *= self.correction
+            fields += values
+        return fields, noise
 
     def noise(self, overlaps: Floats) -> Floats | float:
         """A bound (B, 1) on the rounding in the fields that come from `overlaps` (B, R)."""

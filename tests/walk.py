@@ -38,6 +38,7 @@ def walk(driver, steps, seed):
     def answer(dialog):
         for box in dialog.findChildren(QSpinBox):
             box.setValue(rng.randint(1, 9))
+        dialog.done(0)
         dialog.deleteLater()
         return int(not isinstance(dialog, QMessageBox) and rng.random() < 0.7)
 

@@ -12,9 +12,9 @@ from hebbpad.app.bindings import Bindings
 from hebbpad.app.document import Document
 from hebbpad.app.jobs import Job, Lane
 from hebbpad.app.widgets.guard import guarded
-from hebbpad.core.files import weights_text, write_weights
+from hebbpad.core import files
+from hebbpad.core.files.formats import WEIGHT_FORMATS
 from hebbpad.core.files.matrix import Weighted
-from hebbpad.core.files.writers import WEIGHT_FORMATS
 from hebbpad.core.pad.model import Pad
 from hebbpad.core.pad.study import study
 
@@ -76,14 +76,14 @@ class Page(QWidget):
 
         def write(path: Path, job: Job) -> None:
             source, names = work(job)
-            write_weights(source, path, names, job.progress)
+            files.write_weights(source, path, names, job.progress)
 
         self.export("Export Weights", "weights", WEIGHT_FORMATS, write)
 
     def copy_weights(self) -> None:
         work, decimal = self.weights_work(), QLocale.system().decimalPoint()
         if text := dialogs.attempt(
-            self, "Copying", lambda job: weights_text(work(job)[0], decimal)
+            self, "Copying", lambda job: files.weights_text(work(job)[0], decimal)
         ):
             QGuiApplication.clipboard().setText(text[0])
             self.said.emit("Copied the weights. Paste them into a spreadsheet.")

@@ -8,7 +8,7 @@ from hebbpad.app.terminal.inputs import Setup, terminal_progress
 from hebbpad.core import experiments
 from hebbpad.core.files import write_result
 from hebbpad.core.files.atomic import check_writable
-from hebbpad.core.files.writers import RESULT_FORMATS, format_of
+from hebbpad.core.files.formats import RESULT_FORMATS, format_of
 
 
 def sweep(arguments: Namespace) -> None:

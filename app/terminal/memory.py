@@ -9,7 +9,8 @@ from hebbpad.app.terminal.inputs import Setup, patterns_named, terminal_progress
 from hebbpad.core.arrays import Cells, Mask
 from hebbpad.core.corruption import flip, occlude, occlusion_mask
 from hebbpad.core.files import UnsaidError, write_filmstrip, write_patterns, write_weights
-from hebbpad.core.files.writers import PICTURE_FORMATS, WEIGHT_FORMATS, format_of, patterns_text
+from hebbpad.core.files.formats import PICTURE_FORMATS, WEIGHT_FORMATS, format_of
+from hebbpad.core.files.writers import patterns_text
 from hebbpad.core.narration import outcome_name, stop_sentence
 from hebbpad.core.numbers import counted
 from hebbpad.core.patterns import ROW_END, PatternSet, shape_text, to_art

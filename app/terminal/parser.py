@@ -12,8 +12,8 @@ from hebbpad.core.builtin import BUILTIN_NAMES
 from hebbpad.core.corruption import SIDES
 from hebbpad.core.dynamics import MODES, TIES
 from hebbpad.core.experiments.sweep import OCCLUSION_SIDES
+from hebbpad.core.files.formats import PATTERN_FORMATS, RESULT_FORMATS, WEIGHT_FORMATS
 from hebbpad.core.files.layout import LAYOUTS, ORDERS
-from hebbpad.core.files.writers import PATTERN_FORMATS, RESULT_FORMATS, WEIGHT_FORMATS
 from hebbpad.core.numbers import parse_counts, parse_number
 from hebbpad.core.patterns import parse_shape
 from hebbpad.core.rules import RULES

@@ -1,7 +1,7 @@
 """The pyqtgraph view that the heat map and the plots are drawn in."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from hebbpad.app.theme import colors
@@ -10,11 +10,15 @@ from hebbpad.app.widgets.guard import guarded
 
 @guarded
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
-    """It has a card's colour, and takes whatever room it is given."""
+    """It has a card's colour, and takes whatever room it is given. Its owner repaints it."""
 
     def __init__(self, name: str) -> None:
         super().__init__(background=None)
         self.setAccessibleName(name)
+        # pyqtgraph's items ask for another repaint while they are painted, which would double each.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.viewport().setAutoFillBackground(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
         painter.fillRect(exposed, QColor(colors().card))

@@ -30,6 +30,9 @@ class Picture:
     ties: Mask | None = None
     heat: bool = False
 
+    def looks_like(self, other: "Picture") -> bool:
+        return all(map(np.array_equal, vars(self).values(), vars(other).values()))
+
 
 @cache
 def heat_colors(theme: Colors) -> NDArray[np.uint8]:
@@ -39,7 +42,9 @@ def heat_colors(theme: Colors) -> NDArray[np.uint8]:
 
 def rgb_image(pixels: NDArray[np.uint8]) -> QImage:
     rows, cols, _ = pixels.shape
-    return QImage(pixels.tobytes(), cols, rows, 3 * cols, QImage.Format.Format_RGB888).copy()
+    return QImage(
+        pixels.tobytes(), cols, rows, 3 * cols, QImage.Format.Format_RGB888
+    ).convertToFormat(QImage.Format.Format_RGB32)
 
 
 def fitted(room: QRect, shape: tuple[int, ...]) -> QRect:

@@ -72,6 +72,8 @@ class PatternGrid(QWidget):
         return self.picture.values.shape
 
     def show_picture(self, picture: Picture, selected: Position | None = None) -> None:
+        if selected == self.selected and picture.looks_like(self.picture):
+            return
         reshaped = picture.values.shape != self.shape
         self.picture, self.selected = picture, selected
         if reshaped:

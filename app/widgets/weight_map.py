@@ -1,7 +1,6 @@
 """A zoomable heat map of a matrix in factors. Only what is on screen is ever computed."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
@@ -119,9 +118,10 @@ class WeightMap(QWidget):
         super().__init__()
         self.weights: Weights | None = None
         self._grid: Shape | None = None
-        self._tick: Callable[[int], str] = str
+        self._names: tuple[str, ...] = ()
         self._overview = 1.0, False
         self._beyond = False
+        self._labels: object = None
         self.canvas = _Canvas(name)
         self.canvas.setParent(self)
         self.canvas.setAccessibleDescription("Arrows move; plus and minus zoom; 0 shows all")
@@ -135,8 +135,7 @@ class WeightMap(QWidget):
         self, weights: Weights, grid: Shape | None = None, names: tuple[str, ...] = ()
     ) -> None:
         """Rows and columns are the cells of `grid`, or else the things in `names`."""
-        self.weights, self._grid = weights, grid
-        self._tick = names.__getitem__ if names else lambda index: tick_label(index, grid)
+        self.weights, self._grid, self._names = weights, grid, names
         rows, cols = weights.shape
         overview = weights.block(
             spread_over(0, rows, _MOST_SAMPLES), spread_over(0, cols, _MOST_SAMPLES)
@@ -217,6 +216,9 @@ class WeightMap(QWidget):
                 if frame.left() <= middle <= frame.right():
                     painter.drawText(box, flags.AlignCenter, self._label(col))
 
+    def _tick(self, index: int) -> str:
+        return self._names[index] if self._names else tick_label(index, self._grid)
+
     def _label(self, index: int) -> str:
         return self.fontMetrics().elidedText(
             self._tick(index), Qt.TextElideMode.ElideRight, self._left_margin() - 4
@@ -253,5 +255,9 @@ class WeightMap(QWidget):
         canvas.spans, canvas.values, canvas.limit = (rows, cols), values, limit
         canvas.image.setImage(values, levels=(-limit, limit), lut=heat_colors(colors()))
         canvas.image.setRect(cols.start, rows.start, len(cols), len(rows))
-        self._place_canvas()
-        self.update()
+        canvas.viewport().update()
+        labels = canvas.box.viewRange(), limit, self._beyond, self._grid, self._names
+        if labels != self._labels:
+            self._labels = labels
+            self._place_canvas()
+            self.update()

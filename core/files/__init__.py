@@ -1,24 +1,41 @@
-"""Reading and writing files. A format's library is imported only when that format is used."""
+"""Reading and writing files. Readers, writers and their libraries load when first used."""
 
-from hebbpad.core.files.atomic import WriteError
-from hebbpad.core.files.layout import UnsaidError
-from hebbpad.core.files.padfile import read_pad, write_pad
-from hebbpad.core.files.reader import parse_patterns, read_patterns
-from hebbpad.core.files.samples import read_samples
-from hebbpad.core.files.source import ReadError
-from hebbpad.core.files.writers import (
-    weights_text,
-    write_filmstrip,
-    write_patterns,
-    write_result,
-    write_weights,
-)
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hebbpad.core.files.atomic import WriteError
+    from hebbpad.core.files.layout import UnsaidError
+    from hebbpad.core.files.padfile import read_pad, write_pad
+    from hebbpad.core.files.reader import parse_patterns, read_patterns
+    from hebbpad.core.files.samples import read_samples
+    from hebbpad.core.files.source import ReadError
+    from hebbpad.core.files.writers import (
+        patterns_text,
+        weights_text,
+        write_filmstrip,
+        write_patterns,
+        write_result,
+        write_weights,
+    )
+
+
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in __all__:
+            for home in ("source", "atomic", "padfile", "reader", "writers", "samples"):
+                if hasattr(module := import_module(f"{__name__}.{home}"), name):
+                    return getattr(module, name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 __all__ = [
     "ReadError",
     "UnsaidError",
     "WriteError",
     "parse_patterns",
+    "patterns_text",
     "read_pad",
     "read_patterns",
     "read_samples",

@@ -2,8 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, BinaryIO
 
 import msgspec
@@ -12,6 +11,13 @@ import numpy as np
 from hebbpad.core.chart import Chart, Table
 from hebbpad.core.files.atomic import PathLike, atomic_write
 from hebbpad.core.files.fields import guarded
+from hebbpad.core.files.formats import (
+    PATTERN_FORMATS,
+    PICTURE_FORMATS,
+    RESULT_FORMATS,
+    WEIGHT_FORMATS,
+    format_of,
+)
 from hebbpad.core.files.images import write_sheet
 from hebbpad.core.files.latex import latex_document
 from hebbpad.core.files.matrix import Weighted, describe
@@ -33,31 +39,9 @@ from hebbpad.core.weights import Weights
 if TYPE_CHECKING:
     from hebbpad.core.experiments import Result
 
-PICTURE_FORMATS = {"png": "PNG picture", "svg": "SVG picture"}
-RESULT_FORMATS = {"csv": "CSV table", **PICTURE_FORMATS}
-PATTERN_FORMATS = {"txt": "Text art", "csv": "CSV table", "npy": "NumPy array", "png": "PNG sheet"}
-WEIGHT_FORMATS = {
-    "csv": "CSV numbers",
-    "npy": "NumPy array",
-    "npz": "NumPy archive with patterns",
-    "mat": "MATLAB file with patterns",
-    "tex": "LaTeX matrix",
-    **PICTURE_FORMATS,
-}
-
 MAX_CLIPBOARD_WEIGHTS = 1024**2
 _MOST_FRAMES = 16
 _ROWS_AT_ONCE = 64
-
-
-def format_of(path: PathLike, formats: Mapping[str, str]) -> str:
-    kind = Path(path).suffix.lower().removeprefix(".")
-    if kind not in formats:
-        endings = ", ".join(f".{each}" for each in formats)
-        raise ValueError(
-            f"cannot tell the format of {Path(path).name}: end it with one of {endings}"
-        )
-    return kind
 
 
 def write_weights(

@@ -59,13 +59,14 @@ class Recalled:
         return Moment(time, state, wrong, self.trace.ties_at(time), overlaps)
 
     def energy_chart(self, time: int) -> Chart:
-        """The energy over the whole recall, with a marker where playback stands."""
+        """The energy over the whole recall, with a marker where a replay stands."""
         sweeps, energies = self.energy
-        now = np.array([time / self.trace.size])
-        marker = Series("", now, np.interp(now, sweeps, energies), 0, "none", markers=True)
-        series = Series("", sweeps, energies, 0), marker
+        series = [Series("", sweeps, energies, 0)]
+        if time < self.trace.updates:
+            now = np.array([time / self.trace.size])
+            series.append(Series("", now, np.interp(now, sweeps, energies), 0, "none", True))
         span = -0.04 * sweeps[-1], 1.04 * sweeps[-1]
-        return Chart("Energy, −½ sᵀWs", "Sweep", "", series, whole_x=True, x_range=span)
+        return Chart("Energy, −½ sᵀWs", "Sweep", "", tuple(series), whole_x=True, x_range=span)
 
     def explain(self, cell: int, time: int) -> tuple[CellSum, str]:
         """The sum that gave `cell` its value at `time`, and a sentence about it.

@@ -68,6 +68,7 @@ def clicks_peer():
     from PyQt6.QtTest import QTest
     from PyQt6.QtWidgets import QApplication
 
+    os.environ["NNDESIGNDEMOS_PLAY_SOUND"] = "0"
     app = QApplication([])
     from nndesigndemos.book1.chapter7.Supervised_Hebb import SupervisedHebb
 

@@ -1,4 +1,4 @@
-"""Store, then recall 1,000 cues with 10 % flips and a zero diagonal, beside the Hopfield packages."""
+"""Store, then recall 1,000 cues with 10 % flips and a zero diagonal, beside the peers."""
 
 import hopfieldkit
 import hopfieldnetwork

@@ -1,4 +1,4 @@
-"""The real window beside nndesigndemos, on the current display, or offscreen where there is none."""
+"""The real window beside nndesigndemos, on the current display, or else offscreen."""
 
 import json
 import os

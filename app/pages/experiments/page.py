@@ -14,7 +14,7 @@ from hebbpad.app.widgets.curve_plot import ChartGrid
 from hebbpad.app.widgets.gallery import Gallery as GalleryView
 from hebbpad.core.experiments import Confusion, Gallery, Result
 from hebbpad.core.files import write_result
-from hebbpad.core.files.writers import RESULT_FORMATS
+from hebbpad.core.files.formats import RESULT_FORMATS
 from hebbpad.core.numbers import percent_text
 from hebbpad.core.pad import experiment
 from hebbpad.core.pad.experiment import KINDS, experiment_key

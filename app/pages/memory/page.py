@@ -15,9 +15,9 @@ from hebbpad.app.pages.memory.stored import StoredCard
 from hebbpad.app.pages.memory.weights import LearningCard, WeightsCard
 from hebbpad.app.pages.page import Page
 from hebbpad.app.widgets.basics import GAP, column, even, row
-from hebbpad.core.files import write_filmstrip
+from hebbpad.core import files
+from hebbpad.core.files.formats import PICTURE_FORMATS
 from hebbpad.core.files.matrix import Weighted
-from hebbpad.core.files.writers import PICTURE_FORMATS
 from hebbpad.core.pad.grids import Position
 from hebbpad.core.pad.model import Pad
 from hebbpad.core.pad.recalled import Recalled, recall_key, recalled
@@ -95,7 +95,7 @@ class MemoryPage(Page):
             "Export Filmstrip",
             "recall",
             PICTURE_FORMATS,
-            lambda path, _: write_filmstrip(shown.trace, shape, path, shown.headline),
+            lambda path, _: files.write_filmstrip(shown.trace, shape, path, shown.headline),
         )
 
     def _catch_up(self, keys: tuple[object, object, object]) -> None:
@@ -115,13 +115,13 @@ class MemoryPage(Page):
         pad, self._presented, self.study = self.pad, presented, None
         self._recalling.cancel()
         self._previewing.cancel()
-        if not scrubbing:
-            self.learning.transport.reset(0)
         self._learning.run(
             lambda job: study(pad, presented, job.progress),
             lambda new: self._studied(new, scrubbing),
         )
         if self.study is None:
+            if not scrubbing:
+                self.learning.transport.reset(0)
             self.stored.show_study(None)
             self.weights.show_waiting()
             self._show_waiting()

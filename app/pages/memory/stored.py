@@ -6,6 +6,7 @@ from PySide6.QtCore import (
     QAbstractListModel,
     QModelIndex,
     QPersistentModelIndex,
+    QPoint,
     QRect,
     QSize,
     Qt,
@@ -176,6 +177,7 @@ class _StoredView(QListView):
     def __init__(self, document: Document, actions: MemoryActions) -> None:
         super().__init__(uniformItemSizes=True)
         self._document, self._actions = document, actions
+        self._looks: dict[int, object] = {}
         self.setAccessibleName("Stored patterns")
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setDragDropMode(QListView.DragDropMode.InternalMove)
@@ -188,6 +190,17 @@ class _StoredView(QListView):
 
     def sizeHint(self) -> QSize:
         return QSize(100, 60)
+
+    def repaint_changed_rows(self, model: StoredModel) -> None:
+        pad, first = model.pad, max(self.indexAt(QPoint(1, 1)).row(), 0)
+        places = range(first, min(first + self.height() // em(self, 2) + 2, len(pad.patterns)))
+        old = self._looks
+        self._looks = {
+            at: (pad.patterns[at], model.status(at), at == pad.cue.source) for at in places
+        }
+        for place in places:
+            if self._looks[place] != old.get(place):
+                self.update(model.index(place))
 
     def mousePressEvent(self, event: Any) -> None:
         super().mousePressEvent(event)
@@ -259,7 +272,7 @@ class StoredCard(Card):
 
     def show_study(self, study: Study | None) -> None:
         self.model.show(self._document.pad, study)
-        self.view.viewport().update()
+        self.view.repaint_changed_rows(self.model)
 
     def show_source(self, source: int | None) -> None:
         self.show_study(self.model.study)

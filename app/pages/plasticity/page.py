@@ -27,8 +27,9 @@ from hebbpad.app.widgets.basics import (
 from hebbpad.app.widgets.fields import Choice
 from hebbpad.app.widgets.guard import guarded
 from hebbpad.core.chart import table_of
+from hebbpad.core.files.formats import RESULT_FORMATS
 from hebbpad.core.files.matrix import Weighted
-from hebbpad.core.files.writers import RESULT_FORMATS, write_curves
+from hebbpad.core.files.writers import write_curves
 from hebbpad.core.pad import handles
 from hebbpad.core.pad.simulation import Frame, Simulation, simulation_key
 from hebbpad.core.plasticity.charts import history_table, weights_table

@@ -1,0 +1,28 @@
+"""The formats that Hebbpad writes, by suffix."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from hebbpad.core.files.atomic import PathLike
+
+PICTURE_FORMATS = {"png": "PNG picture", "svg": "SVG picture"}
+RESULT_FORMATS = {"csv": "CSV table", **PICTURE_FORMATS}
+PATTERN_FORMATS = {"txt": "Text art", "csv": "CSV table", "npy": "NumPy array", "png": "PNG sheet"}
+WEIGHT_FORMATS = {
+    "csv": "CSV numbers",
+    "npy": "NumPy array",
+    "npz": "NumPy archive with patterns",
+    "mat": "MATLAB file with patterns",
+    "tex": "LaTeX matrix",
+    **PICTURE_FORMATS,
+}
+
+
+def format_of(path: PathLike, formats: Mapping[str, str]) -> str:
+    kind = Path(path).suffix.lower().removeprefix(".")
+    if kind not in formats:
+        endings = ", ".join(f".{each}" for each in formats)
+        raise ValueError(
+            f"cannot tell the format of {Path(path).name}: end it with one of {endings}"
+        )
+    return kind

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-_MOMENT_SECONDS = 0.03
+_MOMENT_SECONDS = 0.025
 _POLL_MS = 10
 
 _Result = TypeVar("_Result")

@@ -23,3 +23,18 @@ def axis_ticks(low: float, high: float, most: float, whole: bool = False) -> lis
     power = 10.0 ** math.floor(math.log10(least))
     step = max(next(power * m for m in (1, 2, 5, 10) if power * m >= least * 0.999), int(whole))
     return [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def log_ticks(low: float, high: float, most: float) -> list[float]:
+    """The same for an axis that holds logarithms: decades, or round values within a few."""
+    if high - low > 1.9:
+        return axis_ticks(low, high, most, whole=True)
+    if high - low < 0.7:
+        return [math.log10(value) for value in axis_ticks(10**low, 10**high, most)]
+    decades = range(math.floor(low), math.ceil(high))
+    ticks = [
+        decade + math.log10(digit)
+        for decade in decades
+        for digit in ((1, 2, 5) if most > 7 else (1, 3))
+    ]
+    return [tick for tick in ticks if low <= tick <= high]

@@ -214,7 +214,10 @@ class ToolRows(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(super().sizeHint().width(), self._count * (max(em(self, 1), 16) + 13))
+        return QSize(em(self, 9.7), self._count * (max(em(self, 1), 16) + 13))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().expandedTo(super().minimumSizeHint())
 
 
 class Fold(QWidget):

@@ -1,5 +1,6 @@
 """Painting a grid of cells, for the large grids and the thumbnails alike."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -87,7 +88,8 @@ def paint_picture(painter: QPainter, frame: QRect, picture: Picture) -> None:
     painter.setPen(QColor(colors().faint))
     painter.drawRect(frame.adjusted(0, 0, -1, -1))
     if picture.heat:
-        _paint_numbers(painter, frame, picture.values)
+        limit = float(np.abs(picture.values).max())
+        paint_numbers(painter, cell_rect(frame, (rows, cols), 0, 0), picture.values, limit)
     elif side >= _SMALLEST_MARKED:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for kind in ("occluded", "flipped", "ties", "wrong"):
@@ -119,22 +121,25 @@ def paint_mark(painter: QPainter, cell: QRectF, kind: str) -> None:
         painter.setBrush(Qt.BrushStyle.NoBrush)
 
 
-def paint_number(painter: QPainter, cell: QRectF, value: float, limit: float) -> None:
-    """A heat map cell's value, with as many digits as fit, or not at all."""
+def paint_numbers(painter: QPainter, first: QRectF, values: Cells | Floats, limit: float) -> None:
+    """A heat map's values from its `first` cell on, with as many digits as all have room for."""
     metrics = painter.fontMetrics()
+    if first.height() < metrics.height():
+        return
     for digits in (3, 2, 1):
-        text = number_text(value, digits)
-        if metrics.horizontalAdvance(text) <= cell.width() - 1:
-            painter.setPen(QColor("white" if abs(value) > 0.62 * limit else colors().text))
-            painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
-            return
-
-
-def _paint_numbers(painter: QPainter, frame: QRect, values: Cells | Floats) -> None:
-    if frame.height() / len(values) >= painter.fontMetrics().height():
-        limit = float(np.abs(values).max())
-        for (row, col), value in np.ndenumerate(values):
-            paint_number(painter, cell_rect(frame, values.shape, row, col), float(value), limit)
+        # Rounded to the scale, so that one tiny value does not crowd out all the others.
+        places = digits - 1 - math.floor(math.log10(limit or 1))
+        texts = [
+            number_text(round(value, max(places, 0)), digits) for value in values.ravel().tolist()
+        ]
+        if max(map(metrics.horizontalAdvance, set(texts))) < first.width():
+            break
+    else:
+        return
+    for ((row, col), value), text in zip(np.ndenumerate(values), texts, strict=True):
+        painter.setPen(QColor("white" if abs(value) > 0.62 * limit else colors().text))
+        cell = first.translated(col * first.width(), row * first.height())
+        painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def _pixels(picture: Picture, tinted: bool) -> NDArray[np.uint8]:

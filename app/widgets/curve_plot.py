@@ -14,7 +14,7 @@ from hebbpad.app.widgets.canvas import Canvas
 from hebbpad.app.widgets.guard import guarded
 from hebbpad.core.chart import Chart, Series
 from hebbpad.core.numbers import number_text
-from hebbpad.core.ticks import axis_range, axis_ticks
+from hebbpad.core.ticks import axis_range, axis_ticks, log_ticks
 
 _MARKERS = ("o", "s", "t1", "d", "t", "+", "star")
 _LINES = {
@@ -114,7 +114,7 @@ class PlotCanvas(Canvas):
             self.place_box()
 
     def place_box(self) -> None:
-        left, bottom = em(self, 4.2 if self.chart.y_label else 3), em(self, 2.3)
+        left, bottom = em(self, 3.7 if self.chart.y_label else 2.9), em(self, 2.3)
         frame = QRectF(
             left, 6, max(self.width() - left - 12, 9), max(self.height() - bottom - 6, 9)
         )
@@ -126,7 +126,7 @@ class PlotCanvas(Canvas):
         chart, frame, line, flags = self.chart, self.box.geometry(), em(self, 1), Qt.AlignmentFlag
         (left, right), (low, high) = self.box.viewRange()
         xs = axis_ticks(left, right, frame.width() / (4 * line), chart.whole_x)
-        ys = axis_ticks(low, high, frame.height() / (1.5 * line), chart.log_y and high - low > 1.5)
+        ys = (log_ticks if chart.log_y else axis_ticks)(low, high, frame.height() / (1.6 * line))
         across = [frame.left() + (x - left) / (right - left) * frame.width() for x in xs]
         up = [frame.bottom() - (y - low) / (high - low) * frame.height() for y in ys]
         grid = QColor(colors().border)

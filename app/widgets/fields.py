@@ -4,9 +4,19 @@ import math
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider, QSpinBox, QWidget
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QSpinBox,
+    QStyle,
+    QStyleOptionButton,
+    QWidget,
+)
 
-from hebbpad.app.theme import em
+from hebbpad.app.theme import colors, em
 from hebbpad.app.widgets.basics import named, row
 from hebbpad.app.widgets.guard import guarded
 from hebbpad.app.widgets.textboxes import PadUndo
@@ -51,6 +61,7 @@ class Choice(QComboBox):
         self.edited.emit(self.currentData(), None)
 
 
+@guarded
 class Switch(QCheckBox):
     edited = Signal(object, object)
 
@@ -62,6 +73,16 @@ class Switch(QCheckBox):
     def show_value(self, value: object) -> None:
         with QSignalBlocker(self):
             self.setChecked(bool(value))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The style's own box can hardly be seen in the dark theme."""
+        super().paintEvent(event)
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        box = self.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
+        with QPainter(self) as painter:
+            painter.setPen(QColor(colors().muted if self.isEnabled() else colors().border))
+            painter.drawRect(box.adjusted(0, 0, -1, -1))
 
     def _report(self) -> None:
         self.edited.emit(self.isChecked(), None)

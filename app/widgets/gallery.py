@@ -63,12 +63,18 @@ class _TileDelegate(QStyledItemDelegate):
 
 
 class Gallery(QListView):
-    """Tiles about `side` lines of text wide, with captions of `lines` lines."""
+    """Tiles about `side` lines of text wide, with captions of `lines` lines.
 
-    def __init__(self, name: str, side: float, lines: int = 1, clickable: bool = False) -> None:
+    With `across`, it is just wide enough for that many tiles in a row.
+    """
+
+    def __init__(
+        self, name: str, side: float, lines: int = 1, clickable: bool = False, across: int = 0
+    ) -> None:
         super().__init__(uniformItemSizes=True)
         self.setMouseTracking(clickable)
         self.side, self.lines, self.clickable = side, lines, clickable
+        self._across = across
         self.setAccessibleName(name)
         self.setViewMode(QListView.ViewMode.IconMode)
         self.setResizeMode(QListView.ResizeMode.Adjust)
@@ -76,6 +82,13 @@ class Gallery(QListView):
         self.tiles = _Tiles(self)
         self.setModel(self.tiles)
         self.setItemDelegate(_TileDelegate(self))
+
+    def minimumSizeHint(self) -> QSize:
+        tiles = max(self._across, 1) * em(self, self.side + 1)
+        return QSize(tiles + self.verticalScrollBar().sizeHint().width() + 10, 60)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint() if self._across else super().sizeHint()
 
     def show_tiles(self, tiles: Sequence[tuple[Picture, str]]) -> None:
         if len(tiles) == len(self.tiles.tiles):

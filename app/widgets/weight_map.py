@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from hebbpad.app.theme import colors, em
 from hebbpad.app.widgets.canvas import Canvas
-from hebbpad.app.widgets.cells import heat_colors, paint_number, rgb_image
+from hebbpad.app.widgets.cells import heat_colors, paint_numbers, rgb_image
 from hebbpad.app.widgets.guard import guarded
 from hebbpad.app.widgets.pattern_grid import ARROWS
 from hebbpad.core.arrays import Floats
@@ -52,15 +52,8 @@ class _Canvas(Canvas):
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         rows, cols = self.spans
-        if self.entry_rect(0, 0).height() >= self.fontMetrics().height() and self.values.shape == (
-            len(rows),
-            len(cols),
-        ):
-            painter.setFont(self.font())
-            for (row, col), value in np.ndenumerate(self.values):
-                paint_number(
-                    painter, self.entry_rect(rows[row], cols[col]), float(value), self.limit
-                )
+        painter.setFont(self.font())
+        paint_numbers(painter, self.entry_rect(rows[0], cols[0]), self.values, self.limit)
         cross = self.entry or (None if self.lit_index is None else (self.lit_index, self.lit_index))
         if cross:
             painter.setPen(QPen(QColor(colors().text), 1))

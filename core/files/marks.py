@@ -4,9 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 
 from hebbpad.core.files.fields import find_separator, split_fields
+
+NAME_PREFIX = "name:"
 
 # A row is held as one of these bytes for each cell.
 DARK, WHITE, MINUS, EMPTY, OTHER = b"#.- ?"
@@ -19,7 +22,8 @@ _WORDS = {"true": DARK, "false": WHITE}
 _NUMERAL = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 _LONE_VALUE = re.compile(r"[-+]?[01](?:\.0*)?(?:e[-+]0+)?")
 _BRACKETS = str.maketrans("", "", "[]{}()'")
-_LINES_SAMPLED = 2000
+_LINES_SAMPLED, _CHARACTERS_SAMPLED = 600, 300
+_ACCOUNTING = re.compile(r"\s*\([\d.,]+\)\s*")
 
 
 def is_numeral(field: str) -> bool:
@@ -27,9 +31,13 @@ def is_numeral(field: str) -> bool:
 
 
 def _bare(field: str) -> str:
+    """A field without the brackets of a program's list. An accountant's (1) is -1."""
+    if _ACCOUNTING.fullmatch(field):
+        return "-" + field.strip()[1:-1]
     return field.translate(_BRACKETS).strip().replace("−", "-").replace("–", "-")
 
 
+@lru_cache(maxsize=1024)
 def _meaning(field: str, ring: int = DARK) -> int:
     text = _bare(field)
     if len(text) < 2:
@@ -59,6 +67,8 @@ class _Codes(dict[str, int]):
         # In packed art only the file's own marks count, so that a name such as X or 1 stays a name.
         if self._dialect.packed and field not in marks:
             code = EMPTY if field == " " else OTHER
+        elif self._dialect.numeric and code != EMPTY and not is_numeral(field):
+            code = OTHER
         self[field] = code
         return code
 
@@ -73,9 +83,9 @@ class Dialect:
     packed: bool
     marks: frozenset[str]
 
-    @property
+    @cached_property
     def numeric(self) -> bool:
-        return all(map(is_numeral, self.marks))
+        return bool(self.marks) and all(map(is_numeral, self.marks))
 
     def fields(self, line: str) -> Sequence[str]:
         return line if self.packed else split_fields(line, self.separator)
@@ -89,69 +99,64 @@ class Dialect:
 
 
 def find_dialect(lines: Sequence[str]) -> Dialect:
-    sample = [line for line in lines if line.strip() and not line.startswith("name:")][
-        :_LINES_SAMPLED
-    ]
-    sample = [
-        line if len(line) < 500 else line[:500].rpartition(" ")[0] or line[:500] for line in sample
-    ]
+    filled = (line for line in lines if line.strip() and not line.startswith(NAME_PREFIX))
+    sample = [_shortened(line) for line in islice(filled, _LINES_SAMPLED)]
     alone = [line.strip() for line in sample if _LONE_VALUE.fullmatch(line.strip())]
     if len(alone) >= max(len(sample) - 2, 0.75 * len(sample), 1):
         return Dialect(None, False, frozenset(alone))
     separator = find_separator(sample, _is_mark)
-    rows = [[_bare(field) for field in split_fields(line, separator)] for line in sample]
-    rows = [
-        row
-        for row in rows
-        if len(row) > 1 and 3 * sum(_meaning(field) != OTHER for field in row) >= 2 * len(row)
-    ]
-    marks = frozenset(field for row in rows for field in row if _is_mark(field))
-    drawn = [
-        line.strip() for line in sample if all(_is_mark(mark) for mark in set(line.strip()) - {" "})
-    ]
-    runs = [
-        line for line in drawn if len(line) > 1 and len(set(line) - {" "}) > 1 and " " not in line
-    ]
-    # Spaces divide cells only where white has a mark of its own; otherwise they are the white.
-    has_white = any(_meaning(mark) != DARK or len(mark) > 1 for mark in marks) or len(marks) > 1
-    solid = (
-        len(rows) == len(sample) and len({line.rstrip() for line in sample}) == 1 and marks == {"1"}
-    )
-    if (separator and len(rows) >= len(runs)) or (
-        (has_white or solid) and len(rows) > len(runs) and _even(rows, drawn)
-    ):
-        return Dialect(separator, False, marks)
-    return Dialect(None, True, _packed_marks(drawn))
-
-
-def _even(rows: Sequence[Sequence[str]], drawn: Sequence[str]) -> bool:
-    """Whether the spaced lines are rows, not the odd heading such as `# 1` in art."""
+    split = ([_bare(field) for field in split_fields(line, separator)] for line in sample)
+    rows = [row for row in split if len(row) > 1 and _mostly_cells(row)]
+    marks = _marks_in(rows)
+    drawn = [line.strip() for line in sample if all(map(_is_mark, set(line.strip()) - {" "}))]
+    runs = [line for line in drawn if len(line) > 1 and " " not in line]
+    mixed_runs = sum(len(set(line)) > 1 for line in runs)
+    if separator:
+        divided = len(rows) >= mixed_runs
+    else:
+        # Spaces divide cells only where white has a mark of its own; otherwise they are the white.
+        has_white = len(marks) > 1 or any(_meaning(mark) != DARK or len(mark) > 1 for mark in marks)
+        all_ones = marks == {"1"} and len({line.rstrip() for line in sample}) == 1
+        divided = (has_white or all_ones) and len(rows) > max(mixed_runs, len(runs) / 2)
     return (
-        len(rows) > sum(" " not in line and len(set(line)) == 1 < len(line) for line in drawn) / 2
+        Dialect(separator, False, marks) if divided else Dialect(None, True, _packed_marks(drawn))
     )
+
+
+def _shortened(line: str) -> str:
+    if len(line) < _CHARACTERS_SAMPLED:
+        return line
+    return re.sub(r"[ \t,;|][^ \t,;|]*$", "", line[:_CHARACTERS_SAMPLED])
+
+
+def _mostly_cells(row: Sequence[str]) -> bool:
+    return 3 * sum(_meaning(field) != OTHER for field in row) >= 2 * len(row)
+
+
+def _marks_in(rows: Sequence[Sequence[str]]) -> frozenset[str]:
+    """Among rows of numbers, a line of dashes or a label such as X is not made of marks."""
+    numeric = [row for row in rows if any(map(is_numeral, row[1:]))]
+    inner = {field for row in numeric for field in (row[1:-1] or row) if _is_mark(field)}
+    marks = {field for row in rows for field in row if _is_mark(field)}
+    if 2 * len(numeric) >= len(rows) and all(map(is_numeral, inner)):
+        marks = set(filter(is_numeral, marks)) or marks
+    return frozenset(marks)
 
 
 def _packed_marks(drawn: Sequence[str]) -> frozenset[str]:
     """The commonest dark mark and the commonest white one, leaving ruled lines out of the count."""
-    mixed = [line for line in drawn if len(set(line)) > 1]
     rows = [line for line in drawn if len(line) > 1]
-    counts = Counter("".join(mixed))
-    everywhere = Counter("".join(rows))
+    in_mixed = Counter("".join(line for line in rows if len(set(line)) > 1))
+    counts = in_mixed or Counter("".join(rows))
 
-    def commonest(marks: str, among: Counter[str]) -> str:
-        return max((mark for mark in marks if among[mark]), key=among.__getitem__, default="")
+    def commonest(marks: str) -> str:
+        return max((mark for mark in marks if counts[mark]), key=counts.__getitem__, default="")
 
-    dark = commonest(_DARK_MARKS + _RINGS, counts) or commonest(_DARK_MARKS + _RINGS, everywhere)
-    if (
-        dark
-        and dark in _RINGS
-        and counts[commonest(_DARK_MARKS, counts)]
-        and not commonest(_WHITE_MARKS, counts)
-    ):
-        dark = commonest(_DARK_MARKS, counts)
-    white = commonest(_WHITE_MARKS + _RINGS.replace(dark or " ", ""), counts)
-    if not mixed:
-        white = commonest("0.·░□○⬜", everywhere) or (
-            commonest("-_", everywhere) if len(set(map(len, rows))) == 1 else ""
-        )
+    rules_differ = not in_mixed and len(set(map(len, rows))) > 1
+    white = commonest(
+        _WHITE_MARKS.translate({ord("-"): None, ord("_"): None}) if rules_differ else _WHITE_MARKS
+    )
+    dark = commonest(_DARK_MARKS + _RINGS) if white else commonest(_DARK_MARKS) or commonest(_RINGS)
+    if not white and dark not in _RINGS:
+        white = commonest(_RINGS)
     return frozenset({dark, dark.swapcase(), white} - {""})

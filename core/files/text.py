@@ -1,21 +1,19 @@
 """Patterns from text: art, numeric grids and tables. docs/files.md states the rules."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hebbpad.core.arrays import Cells, from_dark
-from hebbpad.core.files.fields import split_lines, unguarded
+from hebbpad.core.files.fields import split_lines
 from hebbpad.core.files.layout import (
     Found,
     Reading,
+    UnsaidError,
     checked,
     from_block,
     from_vectors,
-    looks_like_table,
 )
 from hebbpad.core.files.marks import DARK, EMPTY, MINUS, OTHER, WHITE, Dialect, find_dialect
 from hebbpad.core.files.source import ReadError
@@ -24,14 +22,11 @@ from hebbpad.core.files.textblocks import (
     blank_white_blocks,
     blocks_of,
     check_dividers,
-    widen,
+    check_last_line,
 )
-from hebbpad.core.files.textlines import Line, name_of, sort_lines
-from hebbpad.core.patterns import MAX_SIDE, check_shape, shape_text
-
-_LABEL_TITLE = re.compile(
-    r"(name|label|letter|digit|class|char(acter)?|pattern|target|id|index|cell)s?|", re.I
-)
+from hebbpad.core.files.textlabels import header_of, names_of, without_labels
+from hebbpad.core.files.textlines import Line, sort_lines
+from hebbpad.core.patterns import MAX_SIDE, Shape, check_shape, shape_text
 
 
 def parse_text(text: str, reading: Reading) -> Found:
@@ -44,12 +39,10 @@ def parse_text(text: str, reading: Reading) -> Found:
         raise ReadError(f"the file holds no pattern{hint}")
     size_line = next((line for line in lines if line.kind == "size"), None)
     stated = (size_line.sizes[0], size_line.sizes[1]) if size_line else None
-    if blank_is_white:
-        blocks = blank_white_blocks(lines, reading.shape or stated)
-        if reading.shape or stated:
-            widen(blocks, (reading.shape or stated or (0, 0))[1])
-    else:
-        blocks = blocks_of(lines)
+    blocks = (
+        blank_white_blocks(lines, reading.shape or stated) if blank_is_white else blocks_of(lines)
+    )
+    check_last_line(lines, blocks[-1])
     found = _found(blocks, dialect, blank_is_white, reading, stated)
     if size_line:
         _check_sizes(size_line, found.grids)
@@ -61,22 +54,18 @@ def _found(
     dialect: Dialect,
     blank_is_white: bool,
     reading: Reading,
-    stated: tuple[int, int] | None,
+    stated: Shape | None,
 ) -> Found:
     if len(blocks) > 1 and _is_one_table(blocks, dialect):
         blocks = [Block([row for block in blocks for row in block.rows], blocks[0].heading)]
-    width = None
-    if blank_is_white:
-        rows = [row for block in blocks for row in block.rows]
-        lengths = {len(row.codes) for row in rows if row.width}
-        width = lengths.pop() if len(lengths) == 1 else max(row.width for row in rows)
+    width = _art_width(blocks, reading.shape or stated) if blank_is_white else None
     grids: list[Cells] = []
     names: list[str] = []
     starts: list[int] = []
     for block in blocks:
         pieces = _pieces(block, dialect, width, reading)
         grids += pieces
-        names += _names(block, dialect, len(pieces))
+        names += names_of(block, dialect, len(pieces))
         starts += [block.rows[0].number] * len(pieces)
     whites = {code: line for block in reversed(blocks) for code, line in block.whites.items()}
     if len(whites) > 1:
@@ -108,6 +97,20 @@ def _found(
     return checked(np.array(grids), reading, names)
 
 
+def _art_width(blocks: Sequence[Block], shape: Shape | None) -> int:
+    """The width of patterns whose white is blank, and may be stripped from the lines' ends."""
+    rows = [row for block in blocks for row in block.rows if row.width]
+    inked, padded = max(row.width for row in rows), {len(row.codes) for row in rows}
+    if shape:
+        return max(inked, shape[1])
+    if len(padded) == 1 and max(padded) > inked:
+        sizes = [(len(blocks[0].rows), width) for width in (max(padded), inked)]
+        raise UnsaidError(
+            "every line ends in blanks, which may or may not be white cells", "shape", sizes
+        )
+    return inked
+
+
 def _is_one_table(blocks: Sequence[Block], dialect: Dialect) -> bool:
     """Whether these are a table's rows with empty lines among them."""
     if not dialect.numeric or any(block.heading for block in blocks[1:]):
@@ -118,27 +121,16 @@ def _is_one_table(blocks: Sequence[Block], dialect: Dialect) -> bool:
     return (
         heights == {1}
         or width > MAX_SIDE + 2
-        or (width >= 4 * max(heights) and (len(heights) > 1 or bool(_header(blocks[0], dialect))))
+        or (width >= 4 * max(heights) and (len(heights) > 1 or bool(header_of(blocks[0], dialect))))
     )
-
-
-def _header(block: Block, dialect: Dialect) -> list[str]:
-    """The heading's fields, if there is one above nearly every column."""
-    if block.heading is None or dialect.packed:
-        return []
-    fields = [unguarded(text.strip()) for text in dialect.fields(block.heading.text)]
-    filled = sum(map(bool, fields))
-    return fields if filled > 1 and filled >= len(block.rows[0].codes.strip()) - 1 else []
 
 
 def _pieces(block: Block, dialect: Dialect, width: int | None, reading: Reading) -> list[Cells]:
     """The grid or grids side by side in a block, once its label columns are set apart."""
     blank_is_white = width is not None
     width = width or max(row.width for row in block.rows)
-    if (
-        len(block.rows) > 1
-        and width * len(block.rows) > 2 * sum(len(row.codes) for row in block.rows) + MAX_SIDE**2
-    ):
+    if width * len(block.rows) > 2 * sum(len(row.codes) for row in block.rows) + MAX_SIDE**2:
+        # So ragged that padding the rows would take far more memory than the file.
         check_shape((len(block.rows), width))
     padded = b"".join(row.codes[:width].ljust(width) for row in block.rows)
     codes = np.frombuffer(padded, np.uint8).reshape(len(block.rows), width)
@@ -146,7 +138,7 @@ def _pieces(block: Block, dialect: Dialect, width: int | None, reading: Reading)
     if not blank_is_white:
         columns = columns[(codes != EMPTY).any(axis=0).argmax() :]
     if not dialect.packed:
-        columns = _without_labels(block, dialect, codes, columns, reading)
+        columns = without_labels(block, dialect, codes, columns, reading)
     gaps = (codes[:, columns] == EMPTY).all(axis=0) & (not blank_is_white)
     faulty = (codes[:, columns] == OTHER) | (
         (codes[:, columns] == EMPTY) & ~gaps & (not blank_is_white)
@@ -163,59 +155,6 @@ def _pieces(block: Block, dialect: Dialect, width: int | None, reading: Reading)
         for run in runs
         if blank_is_white or (codes[:, run] != EMPTY).any()
     ]
-
-
-def _without_labels(
-    block: Block,
-    dialect: Dialect,
-    codes: NDArray[np.uint8],
-    columns: NDArray[np.intp],
-    reading: Reading,
-) -> NDArray[np.intp]:
-    """The columns that hold cells. Those at either edge may hold names or row numbers."""
-    header = _header(block, dialect)
-    # R leaves out the title of the labels' column.
-    header = [""] * (codes.shape[1] - len(header)) + header if header else []
-    cells = reading.shape[0] * reading.shape[1] if reading.shape else None
-    for edge in (0, 0, -1):
-        if len(columns) < 2 or len(columns) == cells:
-            break
-        column = int(columns[edge])
-        strangers = codes[:, column] == OTHER
-        titled = bool(header) and bool(_LABEL_TITLE.fullmatch(header[column]))
-        if not (titled or strangers.any()):
-            continue
-        texts = [
-            unguarded([*dialect.fields(row.text), *[""] * (column + 1)][column].strip())
-            for row in block.rows
-        ]
-        numbering = len(texts) > 2 and texts in (
-            list(map(str, range(first, first + len(texts)))) for first in (0, 1)
-        )
-        in_table = (
-            len(columns) > 3
-            and looks_like_table(len(texts), len(columns) - 1)
-            and len(columns) > len(texts)
-        )
-        only_names = not np.isin(codes[:, column], (DARK, WHITE, MINUS)).any()
-        if titled or numbering or only_names or in_table:
-            if not (numbering and block.labels) and not (
-                numbering and titled and not header[column]
-            ):
-                block.labels = texts
-            columns = columns[1:] if edge == 0 else columns[:-1]
-    block.header = [header[column] for column in columns] if header else []
-    return columns
-
-
-def _names(block: Block, dialect: Dialect, count: int) -> list[str]:
-    if block.heading is None or (block.header and count == 1):
-        name = block.labels[0] if len(set(block.labels) - {""}) == 1 else ""
-        return [name] * count
-    if count == 1:
-        return [name_of(block.heading, dialect)]
-    names = [text.strip() for text in block.heading.text.split(dialect.separator) if text.strip()]
-    return names if len(names) == count else [""] * count
 
 
 def _fault(block: Block, index: int, column: int, dialect: Dialect) -> str:

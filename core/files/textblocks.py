@@ -79,11 +79,16 @@ def blank_white_blocks(lines: list[Line], shape: tuple[int, int] | None) -> list
     return whole
 
 
-def widen(blocks: Sequence[Block], width: int) -> None:
-    """Give back the trailing blanks that an editor stripped, or take those that it added."""
-    for block in blocks:
-        for row in block.rows:
-            row.codes = row.codes.rstrip().ljust(width)
+def check_last_line(lines: Sequence[Line], last: Block) -> None:
+    """Text right under the last row, as wide as it and partly marks, is a faulty row."""
+    row = last.rows[-1]
+    for line in lines[row.number : row.number + 1]:
+        if line.kind == "text" and line.width == row.width and line.codes.strip(b"? "):
+            raise _not_a_row(line)
+
+
+def _not_a_row(line: Line) -> ReadError:
+    return ReadError(f"line {line.number}: “{line.text.strip()[:20]}” is not a row of cells")
 
 
 def check_dividers(blocks: Sequence[Block]) -> None:
@@ -93,4 +98,4 @@ def check_dividers(blocks: Sequence[Block]) -> None:
     for above, block in pairwise(blocks):
         line = block.heading
         if line and above.rows[-1].number + 1 == line.number == block.rows[0].number - 1:
-            raise ReadError(f"line {line.number}: “{line.text.strip()[:20]}” is not a row of cells")
+            raise _not_a_row(line)

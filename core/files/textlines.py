@@ -6,11 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hebbpad.core.files.fields import unguarded
-from hebbpad.core.files.marks import DARK, EMPTY, MINUS, OTHER, WHITE, Dialect, is_numeral
+from hebbpad.core.files.marks import (
+    DARK,
+    EMPTY,
+    MINUS,
+    NAME_PREFIX,
+    OTHER,
+    WHITE,
+    Dialect,
+    is_numeral,
+)
 from hebbpad.core.files.source import ReadError
 from hebbpad.core.patterns import MAX_PATTERNS, MAX_SIDE
-
-NAME_PREFIX = "name:"
 
 _RULE = re.compile(r"[-=_~*#+─═—]+")
 _SIZE = re.compile(r"(\d{1,4})\s*[x×,; \t]\s*(\d{1,4})(?:\s*[x×,; \t]\s*(\d{1,4}))?[,;\s]*")
@@ -78,7 +85,7 @@ def _sorted(number: int, text: str, dialect: Dialect) -> Line:
         return Line(number, text, "size")
     others = codes.count(OTHER)
     marks = len(codes) - others - codes.count(EMPTY)
-    if others and _RULE.fullmatch(text.strip().strip(dialect.separator or " ")) and not marks:
+    if others and _RULE.fullmatch(text.replace(dialect.separator or " ", "").strip()) and not marks:
         return Line(number, text, "rule")
     if not others:
         kind = "row"
@@ -89,17 +96,17 @@ def _sorted(number: int, text: str, dialect: Dialect) -> Line:
         filled = [field for field in fields[:9] if field.strip()]
         numbers = len(filled) > 1 and all(map(is_numeral, filled))
         kind = "row" if marks > others or numbers else "text"
-        if _counts_up([field for field in fields if field.strip()]):
+        if counts_up([field for field in fields if field.strip()]):
             kind = "text"
     return Line(number, text, kind, codes)
 
 
-def _counts_up(fields: Sequence[str]) -> bool:
-    """Whether these number a table's columns: 0, 1, 2, … or 1, 2, 3, …, perhaps after a title."""
-    numbers = [field.strip() for field in fields[not is_numeral(fields[0]) :]]
+def counts_up(fields: Sequence[str]) -> bool:
+    """Whether these number rows or columns: 0, 1, 2, … or 1, 2, 3, …, perhaps after a title."""
+    numbers = [field.strip() for field in fields[bool(fields) and not is_numeral(fields[0]) :]]
     return (
         len(numbers) > 2
-        and numbers[0] in "01"
+        and numbers[0] in ("0", "1")
         and all(text == str(value) for value, text in enumerate(numbers, int(numbers[0])))
     )
 

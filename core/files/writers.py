@@ -20,8 +20,8 @@ from hebbpad.core.files.formats import (
 )
 from hebbpad.core.files.images import write_sheet
 from hebbpad.core.files.latex import latex_document
+from hebbpad.core.files.marks import NAME_PREFIX
 from hebbpad.core.files.matrix import Weighted, describe
-from hebbpad.core.files.textlines import NAME_PREFIX
 from hebbpad.core.heatmap import spread_over
 from hebbpad.core.patterns import (
     ROW_END,

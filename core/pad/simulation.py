@@ -159,8 +159,9 @@ class Simulation:
             made = [charts.norm_chart(runs), charts.angle_chart(runs), charts.weights_chart(focus)]
         if bcm:
             made.append(charts.bcm_chart(bcm))
-        if self._names and (bcm or not self._grid):
-            made += [charts.responses_chart(focus, self._names), charts.selectivity_chart(runs)]
+        if bcm and self._names:
+            selective = [run for run in runs if run.targets is None]
+            made += [charts.responses_chart(bcm, self._names), charts.selectivity_chart(selective)]
         return tuple(chart for chart in made if chart.series)
 
 

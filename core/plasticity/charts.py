@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from hebbpad.core.arrays import Floats
-from hebbpad.core.chart import Chart, LineStyle, Series, Table
+from hebbpad.core.chart import SERIES_COLORS, Chart, LineStyle, Series, Table
 from hebbpad.core.plasticity.history import History
 from hebbpad.core.plasticity.rules import PLASTICITY_RULES, bcm_curve
 from hebbpad.core.plasticity.trainer import Run
@@ -29,12 +29,12 @@ def norm_chart(runs: Sequence[Run]) -> Chart:
 
 def angle_chart(runs: Sequence[Run]) -> Chart:
     series = _over_time(runs, lambda past: past.angles)
-    return Chart("Angle to the rule's own target", "Step", "Degrees", series, y_range=(0, 90))
+    return Chart("Angle to its target", "Step", "Degrees", series, y_range=(0, 90))
 
 
 def selectivity_chart(runs: Sequence[Run]) -> Chart:
     series = _over_time(runs, lambda past: past.selectivity)
-    return Chart("Selectivity", "Step", "1 − mean / max response", series, y_range=(0, 1))
+    return Chart("Selectivity", "Step", "1 − mean/max", series, y_range=(0, 1))
 
 
 def closed_form_chart(runs: Sequence[Run], constant: float) -> Chart:
@@ -53,17 +53,21 @@ def closed_form_chart(runs: Sequence[Run], constant: float) -> Chart:
 def weights_chart(run: Run) -> Chart:
     past = run.history
     shown, size = past.weights.shape[2], run.weights.shape[1]
-    series = (Series(f"w{i + 1}", past.steps, past.weights[:, 0, i], i) for i in range(shown))
+    series = (
+        Series(f"w{i + 1}", past.steps, past.weights[:, 0, i], i, _line_of(i)) for i in range(shown)
+    )
     title = "Each weight" if shown == size else f"The first {shown} of {size:,} weights"
     return Chart(f"{title}: {run.rule.title}", "Step", "w", tuple(series))
 
 
 def responses_chart(run: Run, names: Sequence[str]) -> Chart:
     past = run.history
-    series = [Series(name, past.steps, past.responses[:, 0, i], i) for i, name in enumerate(names)]
-    if run.targets is None:
-        series.append(Series("θ", past.steps, past.thresholds[:, 0], line="dashed"))
-    return Chart(f"Response to each prototype: {run.rule.title}", "Step", "v", tuple(series))
+    series = [
+        Series(name, past.steps, past.responses[:, 0, i], i, _line_of(i))
+        for i, name in enumerate(names)
+    ]
+    series.append(Series("θ", past.steps, past.thresholds[:, 0], line="dashed"))
+    return Chart("Response to each prototype", "Step", "v", tuple(series))
 
 
 def bcm_chart(run: Run) -> Chart:
@@ -106,6 +110,11 @@ def history_table(runs: Sequence[Run]) -> Table:
         for t, step in enumerate(past.steps)
     )
     return Table(columns, tuple(rows))
+
+
+def _line_of(index: int) -> LineStyle:
+    """Dotted once the colours begin to repeat."""
+    return _NEURON_LINES[index >= len(SERIES_COLORS)]
 
 
 def _over_time(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,13 +15,20 @@ STEPS = 400
 _TIME = np.arange(float(STEPS))
 
 
+class Panel(NamedTuple):
+    """One simulation: its weights over time, and the inputs that drove them."""
+
+    weights: Chart
+    inputs: Chart
+
+
 @dataclass(frozen=True)
 class Contrast:
     """`simulate` takes the strength of the stimulus, 1 being the usual."""
 
     title: str
     captions: tuple[str, str]
-    simulate: Callable[[float], tuple[Chart, Chart]]
+    simulate: Callable[[float], tuple[Panel, Panel]]
 
 
 def until(chart: Chart, step: int) -> Chart:
@@ -55,27 +63,37 @@ def _depleted(activity: Floats, use: float, recovery_time: float) -> Floats:
     return course
 
 
-def _chart(title: str, weights: dict[str, Floats], activity: dict[str, Floats]) -> Chart:
-    """Weights from 0 to 1, with each activity as a trace in a lane below them."""
-    series = [Series(name, _TIME, y, index) for index, (name, y) in enumerate(weights.items())]
-    series += [
-        Series(name, _TIME, 0.06 * y - 0.17 * (lane + 1), 4 + lane, "dotted" if lane else "dashed")
-        for lane, (name, y) in enumerate(activity.items())
-    ]
-    return Chart(title, "Step", "Weight", tuple(series), x_range=(0, STEPS), y_range=(-0.38, 1.08))
+def _panel(title: str, weights: dict[str, Floats], inputs: dict[str, Floats]) -> Panel:
+    span = 0, STEPS
+    learned = (Series(name, _TIME, y, index) for index, (name, y) in enumerate(weights.items()))
+    given = (
+        Series(name, _TIME, y, 4 + index, "dashed" if index else "solid")
+        for index, (name, y) in enumerate(inputs.items())
+    )
+    return Panel(
+        Chart(title, "Step", "Weight", tuple(learned), x_range=span, y_range=(0, 1)),
+        Chart(
+            "Activity",
+            "Step",
+            "Input",
+            tuple(given),
+            x_range=span,
+            y_range=(0, max(float(y.max()) for y in inputs.values())),
+        ),
+    )
 
 
-def _associative(stimulus: float) -> tuple[Chart, Chart]:
+def _associative(stimulus: float) -> tuple[Panel, Panel]:
     weak, strong = stimulus * _on((20, 90), (150, 250), (310, 380)), _on((150, 250))
-    paired = _learn("hebb", [0.1, 1], np.column_stack([weak, strong]), 0.005, firing=0.7)
+    paired = _learn("hebb", [0.1, 1], np.column_stack([weak, strong]), 0.012, firing=0.7)
     alone = stimulus * _on((20, 200))
     return (
-        _chart(
+        _panel(
             "Associative: pairing",
             {"weak synapse": paired[:, 0]},
             {"its input": weak, "strong input": strong},
         ),
-        _chart(
+        _panel(
             "Non-associative: habituation",
             {"synapse": _depleted(alone, 0.02, 400)},
             {"its input": alone},
@@ -83,24 +101,24 @@ def _associative(stimulus: float) -> tuple[Chart, Chart]:
     )
 
 
-def _heterosynaptic(stimulus: float) -> tuple[Chart, Chart]:
+def _heterosynaptic(stimulus: float) -> tuple[Panel, Panel]:
     active = stimulus * _on((50, 300))
 
-    def under(rule: str, title: str) -> Chart:
+    def under(rule: str, title: str) -> Panel:
         weights = _learn(rule, [0.4, 0.6], np.column_stack([active, 0 * active]), 0.012)
         curves = {"active synapse": weights[:, 0], "silent synapse": weights[:, 1]}
-        return _chart(title, curves, {"active input": active})
+        return _panel(title, curves, {"active input": active})
 
     return under("hebb", "Homosynaptic: Hebb"), under("oja", "Heterosynaptic: Oja")
 
 
-def _depression(stimulus: float) -> tuple[Chart, Chart]:
+def _depression(stimulus: float) -> tuple[Panel, Panel]:
     driver = _on(*((start, start + 40) for start in range(0, STEPS, 80)))
 
-    def beside_driver(tested: Floats, title: str) -> Chart:
+    def beside_driver(tested: Floats, title: str) -> Panel:
         inputs = np.column_stack([stimulus * tested, 3 * driver])
         weights = _learn("covariance", [0.5, 1], inputs, 0.0016)
-        return _chart(
+        return _panel(
             title, {"synapse": weights[:, 0]}, {"its input": inputs[:, 0], "driving input": driver}
         )
 
@@ -109,12 +127,12 @@ def _depression(stimulus: float) -> tuple[Chart, Chart]:
     )
 
 
-def _short_term(stimulus: float) -> tuple[Chart, Chart]:
+def _short_term(stimulus: float) -> tuple[Panel, Panel]:
     bursts = stimulus * _on((40, 90), (230, 280))
     lasting = _learn("hebb", [0.3], bursts[:, None], 0.01)[:, 0]
     return (
-        _chart("Long-term: Hebb", {"synapse": lasting}, {"its input": bursts}),
-        _chart(
+        _panel("Long-term: Hebb", {"synapse": lasting}, {"its input": bursts}),
+        _panel(
             "Short-term: depletion", {"synapse": _depleted(bursts, 0.1, 30)}, {"its input": bursts}
         ),
     )

@@ -1,5 +1,7 @@
 """What a run has looked like so far, in bounded memory."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +17,7 @@ class History:
     """T evenly spaced moments of a run of K neurons, and its latest.
 
     steps: (T,). weights: (T, K, up to 8), the first weights. norms: (T, K).
-    angles: (T, K), degrees from the target eigenvector; None for BCM, which has no such target.
+    angles: (T, K), degrees from the target eigenvector (or eigenspace); None for BCM.
     thresholds: (T, K), BCM's θ. responses: (T, K, prototypes), where prototypes were given.
     """
 
@@ -38,9 +40,11 @@ class History:
 class Recorder:
     """Keeps a record every `stride` steps, and thins the records out when they grow too many."""
 
-    def __init__(self, size: int, targets: Floats | None, prototypes: Floats | None) -> None:
+    def __init__(
+        self, size: int, spaces: Sequence[Floats] | None, prototypes: Floats | None
+    ) -> None:
         self.stride = 1
-        self._targets = targets
+        self._spaces = spaces
         self._prototypes = np.zeros((0, size)) if prototypes is None else prototypes
         self._shown = min(size, MOST_WEIGHTS)
         self._records: list[Floats] = []
@@ -57,16 +61,16 @@ class Recorder:
             self._records + ([] if recorded else [self._measure(step, weights, theta)])
         )
         steps, thresholds, norms, along = np.moveaxis(table[:, :, :4], 2, 0)
-        cosines = np.abs(along) / np.where(norms > 0, norms, 1)
-        angles = None if self._targets is None else np.degrees(np.arccos(np.minimum(cosines, 1)))
+        cosines = along / np.where(norms > 0, norms, 1)
+        angles = None if self._spaces is None else np.degrees(np.arccos(np.minimum(cosines, 1)))
         first, responses = np.split(table[:, :, 4:], [self._shown], axis=2)
         return History(steps[:, 0], first, norms, angles, thresholds, responses)
 
     def _measure(self, step: int, weights: Floats, theta: Floats) -> Floats:
         row = np.zeros((len(weights), 4 + self._shown + len(self._prototypes)))
         row[:, 0], row[:, 1], row[:, 2] = step, theta, np.sqrt(np.vecdot(weights, weights))
-        if self._targets is not None:
-            row[:, 3] = np.vecdot(weights, self._targets)
+        for neuron, space in enumerate(self._spaces or ()):
+            row[neuron, 3] = math.hypot(*(space @ weights[neuron]))
         row[:, 4 : 4 + self._shown] = weights[:, : self._shown]
         row[:, 4 + self._shown :] = weights @ self._prototypes.T
         return row

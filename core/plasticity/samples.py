@@ -68,6 +68,12 @@ class Moments:
             rows @ samples / np.sqrt(count * self.values)[:, None] if few else rows
         )
 
+    def eigenspace(self, place: int) -> Floats:
+        """The eigenvectors that share eigenvalue number `place`; none past the data's rank."""
+        if place >= len(self.values):
+            return self.vectors[:0]
+        return self.vectors.compress(np.isclose(self.values, self.values[place], 1e-9, 0), axis=0)
+
     def times(self, weights: Floats) -> Floats:
         return (weights @ self.vectors.T * self.values) @ self.vectors
 

@@ -87,8 +87,8 @@ class Trainer:
         self._fixed_rate = given.get("rate")
         natural = 1 / math.sqrt(samples.squared_lengths.mean()) if self._sliding else 1
         self._ceiling = _EXPLOSION * max(natural, np.abs(self._weights).max())
-        self._targets = self._target_vectors(outputs)
-        self._recorder = Recorder(samples.size, self._targets, prototypes)
+        self._spaces = self._target_spaces(outputs)
+        self._recorder = Recorder(samples.size, self._spaces, prototypes)
         self._recorder.record(0, self._weights, self._theta)
         self._queue = np.zeros(0, np.intp)
         self.steps, self.diverged = 0, False
@@ -121,7 +121,7 @@ class Trainer:
             self.diverged,
             self.steps,
             float(self._rates[0]),
-            self._targets,
+            self._targets(),
             history,
             self._message(),
         )
@@ -195,13 +195,24 @@ class Trainer:
             )
         return np.asarray(weights * _START_LENGTH / np.linalg.norm(weights, axis=1, keepdims=True))
 
-    def _target_vectors(self, outputs: int) -> Floats | None:
+    def _target_spaces(self, outputs: int) -> list[Floats] | None:
         if self._sliding:
             return None
-        vectors = getattr(self._samples, self._rule.learns).vectors[:outputs]
-        # Beyond the data's rank there is no eigenvector to find.
-        padded = np.vstack([vectors, np.zeros((outputs, self._samples.size))])
-        return padded[np.arange(outputs) * self._rule.ordered]
+        moments = getattr(self._samples, self._rule.learns)
+        return [moments.eigenspace(neuron * self._rule.ordered) for neuron in range(outputs)]
+
+    def _targets(self) -> Floats | None:
+        """Where eigenvalues are equal, the eigenvector nearest to the weights."""
+        if self._spaces is None:
+            return None
+        nearest = np.array(
+            [
+                space @ w @ space if len(space) != 1 else space[0]
+                for space, w in zip(self._spaces, self._weights, strict=True)
+            ]
+        )
+        lengths = np.linalg.norm(nearest, axis=1, keepdims=True)
+        return np.asarray(nearest / np.where(lengths > 0, lengths, 1))
 
     def _message(self) -> str:
         if self._from_zero:

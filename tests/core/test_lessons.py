@@ -99,7 +99,8 @@ def test_plasticity_figures():
 def test_the_four_contrasts_show_what_their_captions_say():
     def curves(name, stimulus=1.0):
         return [
-            [series.y for series in chart.series] for chart in CONTRASTS[name].simulate(stimulus)
+            [series.y for chart in panel for series in chart.series]
+            for panel in CONTRASTS[name].simulate(stimulus)
         ]
 
     (paired, *_), (habituated, *_) = curves("associative")

@@ -135,6 +135,10 @@ def test_a_run_is_the_same_in_pieces_and_its_history_is_bounded(rule):
     assert 256 < len(whole.history.steps) <= 513
 
 
+def test_with_equal_eigenvalues_any_direction_among_them_is_on_target():
+    assert train(np.eye(4), "oja", steps=500).history.angles.max() < 1e-3
+
+
 def test_too_large_a_rate_stops_finite_and_says_so():
     run = train(1000 * CENTRED, "oja", rate=10)
     assert run.diverged

@@ -87,6 +87,14 @@ def test_any_marks_separator_and_divider(dark, white, separator, divider):
         ("[[1, 0, 1],\n [0, 1, 1]]", {}, ["#.#/.##"], None),
         (",0,1,2\n0,1,0,1\n1,0,1,0\n2,1,1,0\n", {}, ["#.#/.#./##."], None),
         ("2 3 2\n101\n010\n111\n000\n", {}, ["#.#/.#.", "###/..."], None),
+        ("1,(1),1\n(1),1,1\n", {}, ["#.#/.##"], None),
+        (
+            "n,p3,p1,p2,p4,note\n-,-,-,-,-,-\nX,0,1,0,1,ok\nO,0,1,1,0,ok",
+            {"shape": (2, 2), "order": "row"},
+            ["#./.#", "##/.."],
+            "XO",
+        ),
+        ("#  \n## \n", {"shape": (2, 3)}, ["#../##."], None),
         ("1 1 1\n1 1 1\n", {}, ["###/###"], None),
         (
             "label,a,b,c,d\n1,1,0,0,1\n0,1,1,0,0\n",
@@ -127,6 +135,8 @@ def test_harder_layouts(text, options, expected, names):
         ("1,0,1\n0,1,1\n1,0,NA", {}, "line 3: the value NA"),
         ("#.#.\n#?#.\n#.#.", {}, r"line 2: the value \?"),
         ("#..\n#.#\nabc\n#.#\n..#", {}, "line 3: “abc” is not a row"),
+        ("#..\n#.#\n#ab", {}, "line 3: “#ab” is not a row"),
+        ("#  \n## \n", {}, "every line ends in blanks"),
         ("1,-1,1\n1,0,1", {}, "write white in one way"),
         ("0,1,1\n-1,1,1", {}, "write white in one way"),
         ("2 2 3\n#.\n.#\n\n##\n..", {}, "gives the sizes 2 2 3, but the file holds 2"),

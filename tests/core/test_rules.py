@@ -32,6 +32,18 @@ def test_blocked_rules_agree_with_one_presentation_at_a_time(count, size):
     assert_allclose(Memory(patterns, "storkey").weights, storkey, atol=1e-10)
 
 
+@pytest.mark.parametrize("count", [90, 130])
+def test_many_epochs_of_delta_agree_with_one_presentation_at_a_time(count):
+    patterns = np.random.default_rng(1).choice([-1.0, 1.0], (count, 100))
+    weights, presented = np.zeros((100, 100)), 45 * count + 7
+    for step in range(presented):
+        x = patterns[step % count]
+        weights += 0.002 * np.outer(x - weights @ x, x)
+    memory = Memory(patterns, "delta", rate=0.002, presented=presented)
+    assert_allclose(memory.weights, weights, atol=1e-10)
+    assert len(memory.learned.errors) == 46
+
+
 def test_storkey_matrix_of_the_epfl_course():
     weights = Memory([[1, 1, -1, -1], [1, 1, -1, 1], [-1, 1, -1, 1]], "storkey").weights
     assert weights.tolist() == [

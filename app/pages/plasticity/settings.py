@@ -60,7 +60,7 @@ _INPUT_NUMBERS = {
 _BOUND = Parameter(
     "bound", "Bounds ±", "Hard limits on every weight", 2.0, 1e-6, 1e6, (0.1, 10), logarithmic=True
 )
-_STARTS = {"random": "small and random", "zero": "zero", "vector": "a vector to drag"}
+_STARTS = {"random": "small random", "zero": "zero", "vector": "drag a vector"}
 
 
 class SettingsCard(Card):

@@ -27,15 +27,15 @@ class RunsView(QWidget):
                 gap=2,
             )
         )
-        self.fields = Gallery("Each neuron's weights", 5.5, lines=2)
+        self.fields = Gallery("Each neuron's weights", 6.3, lines=2, across=2)
         self._folded = holding(
-            column(label("Weights beside the true components", "heading"), (self.fields, 1), gap=2)
+            column(label("Weights and true components", "heading"), (self.fields, 1), gap=2)
         )
         self.charts = ChartGrid()
         self.notes = label(role="formula", wrap=True)
         self.setLayout(
             column(
-                (row((self._plane, 4), (self._folded, 4), (self.charts, 5), gap=2 * GAP), 1),
+                (row((self._plane, 4), self._folded, (self.charts, 5), gap=2 * GAP), 1),
                 self.notes,
             )
         )
@@ -72,16 +72,27 @@ class ContrastView(QWidget):
         self.charts: tuple[Chart, ...] = ()
         self.transport = Transport("the simulation")
         self.transport.moved.connect(self._show_until)
-        self._plots, self._captions = ChartGrid(), (Caption(3, role=""), Caption(3, role=""))
-        self.setLayout(column(self.transport, (self._plots, 1), even(*self._captions), gap=GAP))
+        self._weights, self._inputs = ChartGrid(), ChartGrid()
+        self._captions = Caption(3, role=""), Caption(3, role="")
+        self.setLayout(
+            column(
+                self.transport,
+                (self._weights, 2),
+                (self._inputs, 1),
+                even(*self._captions),
+                gap=GAP,
+            )
+        )
 
     def show_contrast(self, name: str, stimulus: float) -> None:
         contrast = contrasts.CONTRASTS[name]
-        self.charts = contrast.simulate(stimulus)
+        self.charts = tuple(chart for panel in contrast.simulate(stimulus) for chart in panel)
         for caption, text in zip(self._captions, contrast.captions, strict=True):
             caption.setText(text)
         self.transport.reset(contrasts.STEPS)
         self._show_until(contrasts.STEPS)
 
     def _show_until(self, step: int) -> None:
-        self._plots.show_charts([contrasts.until(chart, step) for chart in self.charts], across=2)
+        charts = [contrasts.until(chart, step) for chart in self.charts]
+        self._weights.show_charts(charts[::2], across=2)
+        self._inputs.show_charts(charts[1::2], across=2)

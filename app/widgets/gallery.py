@@ -62,6 +62,7 @@ class _TileDelegate(QStyledItemDelegate):
         painter.drawText(words, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap, caption)
 
 
+@guarded
 class Gallery(QListView):
     """Tiles about `side` lines of text wide, with captions of `lines` lines.
 

@@ -44,10 +44,18 @@ def test_classical_rules_on_the_digits_with_four_flips():
     rules = ["hebb", "pseudoinverse", "storkey:sync:zero-diagonal", "hebb"]
     points = sweep(DIGITS, rules, flips=[4], trials=3000).points
     assert [100 * point.error_rate for point in points[:3]] == pytest.approx([88, 72, 51], abs=1)
-    assert sweep(DIGITS, flips=[4], exact=True).points[0].limit == pytest.approx(0.042, abs=0.001)
+    assert points[0].limit == pytest.approx(0.042, abs=0.004)
     assert points[0] == points[3], "every rule meets the same cues"
     interval = binomtest(points[1].errors, 30_000).proportion_ci(method="wilson")
     assert (points[1].low, points[1].high) == pytest.approx(tuple(interval))
+
+
+def test_the_exact_limit_on_the_digits_equals_a_count_by_distance():
+    digits = DIGITS.reshape(10, 30) > 0
+    masks = np.eye(30, dtype=bool)[list(itertools.combinations(range(30), 4))].any(axis=1)
+    distances = (((digit ^ masks)[:, None] != digits).sum(axis=2) for digit in digits)
+    right = np.mean([(each.min(axis=1) == 4) / (each == 4).sum(axis=1) for each in distances])
+    assert sweep(DIGITS, flips=[4], exact=True).points[0].limit == pytest.approx(1 - right)
 
 
 def test_occlusion_from_below_matches_the_textbook():

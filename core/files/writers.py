@@ -59,10 +59,12 @@ def write_weights(
         elif kind == "mat":
             from scipy.io import savemat
 
-            cells = (
-                {"names": matrix.extras["names"].astype(object)} if "names" in matrix.extras else {}
-            )
-            savemat(file, {"weights": matrix.factors.block()} | matrix.extras | cells)
+            extras = dict(matrix.extras)
+            if "names" in extras:
+                # Octave takes a name's length for its bytes, and would cut 零 short.
+                padded = [name.ljust(len(name.encode())) for name in extras["names"].tolist()]
+                extras["names"] = np.array(padded, object)
+            savemat(file, {"weights": matrix.factors.block()} | extras)
         elif kind == "tex":
             file.write(latex_document(matrix).encode())
         else:

@@ -1,5 +1,6 @@
 """What follows from a pad's patterns and rule: the memory, and what is known of each pattern."""
 
+from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,8 @@ from hebbpad.core.pad.model import Pad
 from hebbpad.core.patterns import DARK, PatternSet
 from hebbpad.core.progress import Progress, part_of, silent
 from hebbpad.core.rules.training import DivergenceError
+
+_STUDIES_KEPT, _LARGEST_KEPT = 16, 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,3 +82,19 @@ def _learn(pad: Pad, grids: Cells, presented: int | None, progress: Progress) ->
         progress=progress,
         **memory_options(pad, pad.rule.name),
     )
+
+
+class RecentStudies:
+    """The last few small studies, so that undoing never waits for a slow rule again."""
+
+    def __init__(self) -> None:
+        self._kept: deque[tuple[object, Study]] = deque(maxlen=_STUDIES_KEPT)
+
+    def get(self, pad: Pad, presented: int | None, progress: Progress) -> Study:
+        key = study_key(pad), presented
+        found = next((kept for known, kept in self._kept if known == key), None)
+        if found is None:
+            found = study(pad, presented, progress)
+            if found.memory.size * max(found.memory.size, len(found.memory)) <= _LARGEST_KEPT:
+                self._kept.append((key, found))
+        return found

@@ -21,7 +21,7 @@ from hebbpad.core.files.matrix import Weighted
 from hebbpad.core.pad.grids import Position
 from hebbpad.core.pad.model import Pad
 from hebbpad.core.pad.recalled import Recalled, recall_key, recalled
-from hebbpad.core.pad.study import Study, has_preview, preview, study, study_key
+from hebbpad.core.pad.study import RecentStudies, Study, has_preview, preview, study_key
 from hebbpad.core.patterns import cell_index, cell_position
 
 
@@ -32,6 +32,7 @@ class MemoryPage(Page):
         super().__init__(document)
         self.study: Study | None = None
         self.recalled: Recalled | None = None
+        self._studies = RecentStudies()
         self._presentations = 0
         self._presented: int | None = None
         self._selected: int | None = None
@@ -116,7 +117,7 @@ class MemoryPage(Page):
         self._recalling.cancel()
         self._previewing.cancel()
         self._learning.run(
-            lambda job: study(pad, presented, job.progress),
+            lambda job: self._studies.get(pad, presented, job.progress),
             lambda new: self._studied(new, scrubbing),
         )
         if self.study is None:

@@ -147,7 +147,7 @@ class ImportDialog(QDialog):
             self._form.setRowVisible(self.choices[error.needs], True)
         self._doubt = (
             self._doubt
-            or f"{error.cause}. Check the preview, and change the settings until it looks right."
+            or f"Check the preview, and change the settings until it looks right: {error.cause}."
         )
         self._read()
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from hebbpad.core.arrays import Cells, Floats
 from hebbpad.core.chart import Chart, Series
-from hebbpad.core.heatmap import spread_over
 from hebbpad.core.memory import Memory
+from hebbpad.core.patterns import fit_grids, to_vectors
 from hebbpad.core.weights import Weights
 
 
@@ -64,9 +64,9 @@ def overlap_matrix(memory: Memory) -> Weights:
     return Weights(memory.vectors.T, memory.vectors.T, exact=True)
 
 
-def outer_product(memory: Memory, pattern: int, most: int = 64) -> Floats:
-    """x xᵀ of one stored pattern, on at most `most` evenly spaced cells."""
-    vector = memory.vectors[pattern, spread_over(0, memory.size, most)]
+def outer_product(grid: Cells, side: int = 8) -> Cells:
+    """x xᵀ of one pattern, shrunk first to at most `side` cells each way."""
+    vector = to_vectors(fit_grids(grid[None], (min(len(grid), side), min(grid.shape[1], side))))[0]
     return np.outer(vector, vector)
 
 

@@ -76,6 +76,10 @@ class BarChart(QWidget):
         scale = (names_top - line - 3) / ((high - low) or 1)
         zero, slot = line + high * scale, self.width() / len(bars)
         width = max(1.0, min(slot * 0.7, 3.0 * line))
+        for digits in (3, 2):
+            values = [number_text(bar.value, digits, signed=True) for bar in bars]
+            if all_fit := max(map(self.fontMetrics().horizontalAdvance, values)) < slot - 1:
+                break
         painter.drawLine(0, round(zero), self.width(), round(zero))
         for index, bar in enumerate(bars):
             left, tip = index * slot, zero - bar.value * scale
@@ -86,10 +90,16 @@ class BarChart(QWidget):
             if slot < 6:
                 continue
             painter.setPen(QColor(theme.text))
-            value = number_text(bar.value, 3, signed=True)
-            self._paint_text(
-                painter, QRectF(left, min(tip, zero) - line, slot, line), value, elide=False
-            )
+            if all_fit or bar.tone in ("main", "total"):
+                width_needed = self.fontMetrics().horizontalAdvance(values[index])
+                middle = min(
+                    max(left + slot / 2, width_needed / 2), self.width() - width_needed / 2
+                )
+                painter.drawText(
+                    QRectF(middle - 100, min(tip, zero) - line, 200, line),
+                    Qt.AlignmentFlag.AlignCenter,
+                    values[index],
+                )
             self._paint_text(
                 painter, QRectF(left, names_top, slot, line), bar.name, elide=slot > 2 * line
             )

@@ -17,6 +17,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.setAccessibleName(name)
         # pyqtgraph's items ask for another repaint while they are painted, which would double each.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        # Axes are painted as the background, so a cached one would show old ticks.
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.viewport().setAutoFillBackground(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 

@@ -125,7 +125,12 @@ class PlotCanvas(Canvas):
         super().drawBackground(painter, exposed)
         chart, frame, line, flags = self.chart, self.box.geometry(), em(self, 1), Qt.AlignmentFlag
         (left, right), (low, high) = self.box.viewRange()
-        xs = axis_ticks(left, right, frame.width() / (4 * line), chart.whole_x)
+        xs = axis_ticks(
+            left,
+            right,
+            frame.width() / ((2 if max(-left, right) < 100 and chart.whole_x else 4) * line),
+            chart.whole_x,
+        )
         ys = (log_ticks if chart.log_y else axis_ticks)(low, high, frame.height() / (1.6 * line))
         across = [frame.left() + (x - left) / (right - left) * frame.width() for x in xs]
         up = [frame.bottom() - (y - low) / (high - low) * frame.height() for y in ys]
@@ -230,8 +235,8 @@ class CurvePlot(QWidget):
         markers.setVisible(series.markers)
         if series.markers:
             markers.setData(x, y, symbol=_marker(series), brush=color)
-        band.setVisible(series.band is not None)
-        if series.band:
+        band.setVisible(series.band is not None and len(x) > 0)
+        if series.band and len(x):
             outline = (
                 np.concatenate([x, x[::-1]]),
                 np.concatenate([series.band[0], series.band[1][::-1]]),

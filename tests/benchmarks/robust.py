@@ -1,4 +1,4 @@
-"""The `robust` rule on 6×5 sets other than the digits, at 4 flips, beside the best classical rule."""
+"""The `robust` rule on other 6×5 sets, at 4 flips, beside the best classical rule."""
 
 import itertools
 

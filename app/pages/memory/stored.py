@@ -191,6 +191,9 @@ class _StoredView(QListView):
     def sizeHint(self) -> QSize:
         return QSize(100, 60)
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(em(self, 6.6) + 58, 60)
+
     def repaint_changed_rows(self, model: StoredModel) -> None:
         pad, first = model.pad, max(self.indexAt(QPoint(1, 1)).row(), 0)
         places = range(first, min(first + self.height() // em(self, 2) + 2, len(pad.patterns)))

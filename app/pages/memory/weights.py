@@ -18,7 +18,7 @@ from hebbpad.core.memory import Memory
 from hebbpad.core.narration import quoted, weight_sum
 from hebbpad.core.pad.grids import Position
 from hebbpad.core.pad.study import Study
-from hebbpad.core.patterns import cell_name, to_grids
+from hebbpad.core.patterns import cell_name
 
 _HINT = "Point at a weight to see its two cells and its sum. Scroll to zoom."
 
@@ -120,8 +120,7 @@ class LearningCard(Card):
         else:
             joined = "joins W" if learned.strengths is not None else "is presented"
             self._what.setText(f"{quoted(study.names[latest])} {joined}")
-            self._pattern.show_picture(
-                Picture(to_grids(memory.vectors[latest], study.patterns.shape))
-            )
-            self._product.show_picture(Picture(outer_product(memory, latest), heat=True))
+            grid = study.patterns.grids[latest]
+            self._pattern.show_picture(Picture(grid))
+            self._product.show_picture(Picture(outer_product(grid), heat=True))
             self._views.setCurrentWidget(self._outer)

@@ -125,9 +125,11 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, lambda: self.importer.import_source(source))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        # Refused first, so that even an unexpected error here cannot close unsaved work.
+        event.ignore()
         if not self.storage.may_leave():
-            event.ignore()
             return
+        event.accept()
         self.storage.autosave.close()
         for lane in self.findChildren(Lane):
             lane.close()

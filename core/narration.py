@@ -24,8 +24,9 @@ def listed(parts: Iterable[str]) -> str:
 
 def outcome_name(outcome: Outcome, names: Sequence[str]) -> str:
     """A noun phrase, such as `the inverse of “2”`."""
+    inverse = "inverted" if outcome.kind == "mixture" else "the inverse of"
     parts = [
-        quoted(names[index]) if sign > 0 else f"the inverse of {quoted(names[index])}"
+        quoted(names[index]) if sign > 0 else f"{inverse} {quoted(names[index])}"
         for index, sign in zip(outcome.patterns, outcome.signs, strict=True)
     ]
     if outcome.kind == "spurious":

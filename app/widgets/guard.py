@@ -1,13 +1,16 @@
-"""Keeps an exception in an overridden Qt method from crashing the process.
+"""Keeps an exception in an overridden Qt method from reaching Qt.
 
-Under Python 3.11, PySide 6.12 reads an escaping exception as an object, but one raised from C
-(an IndexError, say) is not made into an object until something catches it.
+There PySide 6.12 either crashes or fails every later override in the same call. It goes to
+`sys.excepthook` instead, as one from a slot does.
 """
 
+import sys
 from collections.abc import Callable
 from functools import wraps
 from inspect import isfunction
 from typing import Any, TypeVar
+
+from PySide6.QtCore import QSize
 
 _Class = TypeVar("_Class", bound=type)
 
@@ -15,7 +18,7 @@ _Class = TypeVar("_Class", bound=type)
 def guarded(cls: _Class) -> _Class:
     """For every class that overrides a method that Qt calls."""
     for name in overrides(cls):
-        setattr(cls, name, _caught_once(vars(cls)[name]))
+        setattr(cls, name, _reporting(vars(cls)[name]))
     return cls
 
 
@@ -25,12 +28,15 @@ def overrides(cls: type) -> list[str]:
     return [name for name in own if any(name in vars(base) for base in qt_bases)]
 
 
-def _caught_once(method: Callable[..., Any]) -> Callable[..., Any]:
+def _reporting(method: Callable[..., Any]) -> Callable[..., Any]:
+    returns = method.__annotations__.get("return")
+
     @wraps(method)
     def call(*arguments: Any) -> Any:
         try:
             return method(*arguments)
-        except BaseException:
-            raise
+        except Exception as error:
+            sys.excepthook(type(error), error, error.__traceback__)
+            return returns() if returns in (bool, int, QSize) else None
 
     return call

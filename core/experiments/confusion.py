@@ -30,7 +30,7 @@ class Confusion:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return *self.names, "an inverse", "other"
+        return *self.names, "inverse", "other"
 
     @cached_property
     def shares(self) -> Floats:

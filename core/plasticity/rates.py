@@ -24,7 +24,9 @@ class DefaultRates:
         self._longest = samples.values[np.argsort(samples.squared_lengths)[-_LONGEST_KEPT:]]
         self._peak = samples.squared_lengths.max()
         #: The steps over which BCM's threshold averages: several showings of every prototype.
-        self.threshold_time = float(max(80, 15 * self._power / self._top))
+        self.threshold_time = float(
+            max(min(80, 10 * len(samples.values)), 15 * self._power / self._top)
+        )
 
     def at(self, step: int, weights: Floats, upcoming: Floats, context: Context) -> Floats:
         """The rate (K,) of each neuron for the block of samples that starts at `step`."""

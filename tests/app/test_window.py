@@ -126,7 +126,7 @@ QTimer.singleShot(0, app.quit)
 app.exec()
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert result.returncode in (0, 1)
+    assert result.returncode == 0
     assert "IndexError" in result.stderr
 
 

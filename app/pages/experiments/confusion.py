@@ -60,7 +60,7 @@ class ConfusionTable(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self._shares = _Shares(self)
         self.setModel(self._shares)
-        for header, least in ((self.horizontalHeader(), 4.4), (self.verticalHeader(), 1.3)):
+        for header, least in ((self.horizontalHeader(), 3.3), (self.verticalHeader(), 1.3)):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
             header.setMinimumSectionSize(em(self, least))
 

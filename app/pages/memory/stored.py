@@ -282,5 +282,5 @@ class StoredCard(Card):
         self.view.setCurrentIndex(QModelIndex() if source is None else self.model.index(source))
 
     def _rename(self) -> None:
-        if self.isVisible():
+        if self.isVisible() and self.view.state() != QListView.State.EditingState:
             self.view.edit(self.view.currentIndex())

@@ -93,7 +93,7 @@ class MainWindow(QMainWindow):
             from hebbpad.app.lessons_panel import LessonsPanel
 
             self.lessons = LessonsPanel(self.document)
-            self.lessons.page_asked.connect(self.show_page)
+            self.lessons.page_asked.connect(self._begin_lesson)
             self._body.addWidget(self.lessons)
         self.lessons.setVisible(shown)
         self._lessons_button.setChecked(shown)
@@ -173,6 +173,10 @@ class MainWindow(QMainWindow):
         frame = column(top, (self._body, 1), gap=6)
         frame.setContentsMargins(GAP, 2, GAP, GAP)
         self.setCentralWidget(holding(frame))
+
+    def _begin_lesson(self, page: str) -> None:
+        self.show_page(page)
+        self.page.reset_view()
 
     def _show_memory(self) -> None:
         self.show_page(PAGES[0])

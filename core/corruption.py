@@ -31,16 +31,22 @@ def flip_masks(count: int, shape: Shape, flips: int, seed: int) -> Mask:
     return to_grids(random_masks(count, cells, flips, rng), shape)
 
 
-def flip(patterns: ArrayLike, flips: int, seed: int = 0) -> Cells:
+def flip(patterns: ArrayLike, flips: int, seed: int = 0, each: str | None = None) -> Cells:
     """A ±1 copy with exactly `flips` random cells of each pattern inverted.
 
-    `patterns` is (N,), (P, N) or (P, rows, cols); pass a single grid as `[grid]`.
+    `patterns` is (N,) or (P, rows, cols). A 2-D array may be one `grid` or have a pattern in
+    each `row`, so `each` must say which.
     """
     cells = as_cells(patterns, "patterns")
     if cells.ndim not in (1, 2, 3):
-        raise ValueError(f"patterns must be (N,), (P, N) or (P, rows, cols), not {cells.shape}")
-    shape = (cells.shape[1], cells.shape[2]) if cells.ndim == 3 else (cells.shape[-1], 1)
-    masks = flip_masks(len(cells) if cells.ndim > 1 else 1, shape, flips, seed)
+        raise ValueError(f"patterns must have 1, 2 or 3 dimensions, not shape {cells.shape}")
+    if cells.ndim == 2 and each not in ("grid", "row"):
+        raise ValueError(
+            'a 2-D array may be one grid or many patterns: pass each="grid" or each="row"'
+        )
+    grids = cells.ndim == 3 or (cells.ndim == 2 and each == "grid")
+    stack = cells.reshape(-1, *(cells.shape[-2:] if grids else (1, cells.shape[-1])))
+    masks = flip_masks(len(stack), (stack.shape[1], stack.shape[2]), flips, seed)
     return np.where(masks.reshape(cells.shape), -cells, cells)
 
 

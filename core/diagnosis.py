@@ -16,7 +16,8 @@ class CellSum:
     """One cell's net input as a sum: `terms` and `diagonal` add up to `net`.
 
     by_pattern: there is a term for each presented pattern; otherwise one for each input cell.
-    factors: (2, terms). By pattern: its value at the cell, and its overlap with the state.
+    factors: what each term is the product of, in columns. By pattern: its strength (unless all
+        are 1), its value at the cell, and its overlap with the state.
         By cell: the weight, and that cell's value.
     diagonal: what removing the diagonal takes away from the patterns' terms.
     row: (N,), the cell's row of W.
@@ -41,7 +42,9 @@ def explain_cell(memory: Memory, state: Cells, cell: int) -> CellSum:
     patterns = memory.vectors[: len(strengths)]
     factors = np.array([patterns[:, cell], patterns @ values], np.float64)
     diagonal = -float(strengths.sum() * values[cell]) if memory.zero_diagonal else 0.0
-    return CellSum(net, True, strengths * factors[0] * factors[1] + 0.0, factors, diagonal, row)
+    if (strengths != 1).any():
+        factors = np.vstack([strengths, factors])
+    return CellSum(net, True, factors.prod(axis=0) + 0.0, factors, diagonal, row)
 
 
 def pattern_strengths(memory: Memory) -> Floats | None:

@@ -126,6 +126,7 @@ class Memory:
             presented=presented,
             progress=progress,
         )
+        self.presented = presented
         if self.learned.divergence and not allow_divergence:
             raise DivergenceError(self.learned.divergence.message)
         #: W in factors: parts of it and products with it, without writing it out.

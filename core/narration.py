@@ -7,10 +7,12 @@ import numpy as np
 from hebbpad.core.arrays import Floats
 from hebbpad.core.diagnosis import CellSum, interference, weight_terms
 from hebbpad.core.memory import Memory
-from hebbpad.core.numbers import counted, number_text
+from hebbpad.core.numbers import counted, number_text, percent_text
 from hebbpad.core.outcome import Outcome
 
 _MOST_PRODUCTS = 10
+# Below this share of its strength, a pattern fails whichever others are stored.
+_FORGOTTEN = 0.1
 
 
 def quoted(name: str) -> str:
@@ -60,6 +62,13 @@ def stability_sentence(memory: Memory, pattern: int, names: Sequence[str]) -> st
     name = quoted(names[pattern])
     if not wrong:
         return f"{name} is stable: one step leaves it as it is."
+    strengths = memory.learned.strengths
+    if memory.presented is not None and pattern >= memory.presented:
+        return f"{name} is unstable: it has not been presented yet."
+    left = 1 if strengths is None or not strengths.any() else strengths[pattern] / strengths.max()
+    faded = f"decay has left it {percent_text(left)} of the newest pattern's strength"
+    if left < _FORGOTTEN:
+        return f"{name} is unstable: {faded}."
     sentence = f"{name} is unstable: one step changes {counted(wrong, 'cell')}"
     if not culprits:
         return f"{sentence}, where the weights give no net input in its favour."
@@ -67,7 +76,8 @@ def stability_sentence(memory: Memory, pattern: int, names: Sequence[str]) -> st
         f"{quoted(names[index])} (overlap {number_text(overlap, signed=True)})"
         for index, overlap in culprits.items()
     )
-    return f"{sentence}, mostly through crosstalk from {listed(blamed)}."
+    also = f"; {faded}" if left < 1 else ""
+    return f"{sentence}, mostly through crosstalk from {listed(blamed)}{also}."
 
 
 def cell_sentence(total: CellSum, dark: bool, wanted: bool | None, intended: int | None) -> str:

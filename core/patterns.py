@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from hebbpad.core.arrays import Cells, from_dark
 
@@ -36,6 +36,10 @@ class PatternSet:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Cells:
+        """A set can be passed wherever its grids can."""
+        return np.array(self.grids, dtype, copy=copy)
 
 
 def clean_name(text: str) -> str:

@@ -1,5 +1,6 @@
 """A seeded random walk through the real window. For a long one: python tests/walk.py STEPS"""
 
+import gc
 import os
 import random
 import sys
@@ -133,6 +134,7 @@ def main(steps, seed=0):
     start = driver.pad
     for part in range(10):
         walk(driver, steps // 10, seed + part)
+        gc.collect()
         megabytes = psutil.Process().memory_info().rss / 2**20
         print(
             f"{10 * part + 10:3} % {megabytes:5.0f} MB {len(app.allWidgets())} widgets",

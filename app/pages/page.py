@@ -21,7 +21,7 @@ from hebbpad.core.pad.study import study
 
 @guarded
 class Page(QWidget):
-    """A page catches up with the pad only while it is shown.
+    """A page catches up with the pad only while it is shown, or has work under way.
 
     Emits `said(text)` for the status line, `progressed(share or None)`, and `page_asked(name)`.
     """
@@ -33,15 +33,18 @@ class Page(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document, self.bindings = document, Bindings(document)
+        self._lanes: list[Lane] = []
         document.changed.connect(self._pad_changed)
 
     @property
     def pad(self) -> Pad:
         return self.document.pad
 
-    def new_lane(self) -> Lane:
+    def new_lane(self, shows_progress: bool = True) -> Lane:
         lane = Lane(self)
-        lane.progressed.connect(self.progressed)
+        self._lanes.append(lane)
+        if shows_progress:
+            lane.progressed.connect(self.progressed)
         return lane
 
     def heightForWidth(self, width: int) -> int:
@@ -62,6 +65,9 @@ class Page(QWidget):
 
     def rewind(self) -> None:
         """Go back to the start of what this page plays."""
+
+    def reset_view(self) -> None:
+        """Forget the zoom, the selection and whatever else is not in the pad."""
 
     def export_results(self) -> None:
         self.said.emit("This page has only weights to export.")
@@ -100,5 +106,5 @@ class Page(QWidget):
             self.said.emit(f"Exported {path.name}.")
 
     def _pad_changed(self) -> None:
-        if self.isVisible():
+        if self.isVisible() or any(lane.busy for lane in self._lanes):
             self.bindings.refresh()

@@ -122,6 +122,8 @@ def _damaged(grids: Cells, arguments: Namespace, setup: Setup) -> tuple[Cells, M
     if arguments.occlude is None:
         return grids, None
     mask = occlusion_mask(setup.patterns.shape, arguments.occlude / 100, arguments.side)
+    if arguments.occlude and not mask.any():
+        raise ValueError(f"--occlude is in per cent, and {arguments.occlude:g} % covers no cell")
     return occlude(grids, mask), mask if setup.unknown else None
 
 

@@ -1,6 +1,7 @@
 """Painting a grid of cells, for the large grids and the thumbnails alike."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cache
 
@@ -126,12 +127,11 @@ def paint_numbers(painter: QPainter, first: QRectF, values: Cells | Floats, limi
     metrics = painter.fontMetrics()
     if first.height() < metrics.height():
         return
-    for digits in (3, 2, 1):
+    for digits in (3, 2):
         # Rounded to the scale, so that one tiny value does not crowd out all the others.
-        places = digits - 1 - math.floor(math.log10(limit or 1))
-        texts = [
-            number_text(round(value, max(places, 0)), digits) for value in values.ravel().tolist()
-        ]
+        places = max(digits - 1 - math.floor(math.log10(limit or 1)), 2)
+        rounded = (round(value, places) for value in values.ravel().tolist())
+        texts = [re.sub(r"0\.", ".", number_text(value, 3)) for value in rounded]
         if max(map(metrics.horizontalAdvance, set(texts))) < first.width():
             break
     else:

@@ -36,6 +36,8 @@ class Stroke:
     """One press and drag. The receiver notes in `value` what the stroke paints."""
 
     erasing: bool
+    start: Position
+    dragged: bool = False
     value: bool | None = None
 
 
@@ -100,7 +102,9 @@ class PatternGrid(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._by_keyboard = False
-        self._stroke = Stroke(erasing=event.button() == Qt.MouseButton.RightButton)
+        if not (start := self._cell_at(event.position())):
+            return
+        self._stroke = Stroke(event.button() == Qt.MouseButton.RightButton, start)
         self._last = event.position()
         self._stroke_to(event.position())
 
@@ -134,7 +138,7 @@ class PatternGrid(QWidget):
             row, col = np.clip(np.add(self._cursor, ARROWS[key]), 0, np.subtract(self.shape, 1))
             self._cursor = int(row), int(col)
         elif key in (Qt.Key.Key_Space, Qt.Key.Key_Backspace):
-            self.stroked.emit(Stroke(erasing=key != Qt.Key.Key_Space), [self._cursor])
+            self.stroked.emit(Stroke(key != Qt.Key.Key_Space, self._cursor), [self._cursor])
         else:
             super().keyPressEvent(event)
             return
@@ -151,6 +155,7 @@ class PatternGrid(QWidget):
         self._last = position
         if cells and self._stroke:
             self._cursor = cells[-1]
+            self._stroke.dragged |= cells != [self._stroke.start]
             self.stroked.emit(self._stroke, cells)
 
     def _cell_at(self, point: QPointF) -> Position | None:

@@ -29,7 +29,7 @@ def split_lines(text: str) -> list[str]:
 def split_fields(line: str, separator: str | None) -> list[str]:
     """The fields of one line. A `separator` of None stands for runs of spaces."""
     if separator is None:
-        return line.split()
+        return line.replace("[", " ").replace("]", " ").split()
     if '"' not in line:
         return line.split(separator)
     try:

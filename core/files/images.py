@@ -34,7 +34,7 @@ MAX_PIXELS = 50_000_000
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
 # Below this contrast an image is one flat tone, with nothing to tell apart.
-_FLAT = 0.1
+_FLAT = 0.02
 _SHEET_KEY, _SHEET_SIDE, _SHEET_GAP = "hebbpad", 4000, 190
 
 
@@ -63,10 +63,19 @@ def parse_image(data: bytes, reading: Reading) -> Found:
     with as_damage("an image"):
         upright = (ImageOps.exif_transpose(frame) for frame in ImageSequence.Iterator(image))
         tones = np.array([_lightness(next(upright), reading.shape) for _ in range(frames)])
-    threshold = reading.threshold
-    if threshold is None:
-        threshold = (tones.min() + tones.max()) / 2 if np.ptp(tones) > _FLAT else 0.5
+    threshold = _best_threshold(tones) if reading.threshold is None else reading.threshold
     return checked(from_dark(tones < threshold), reading)
+
+
+def _best_threshold(tones: Floats) -> float:
+    """Otsu's: the split that sets the two groups of cells farthest apart. It keeps thin strokes."""
+    if np.ptp(tones) < _FLAT:
+        return 0.5
+    counts, edges = np.histogram(tones, 256)
+    below, mass = np.cumsum(counts)[:-1], np.cumsum(counts * edges[:-1])
+    above = counts.sum() - below
+    apart = below * above * (mass[:-1] / below - (mass[-1] - mass[:-1]) / above) ** 2
+    return float(edges[apart.argmax() + 1])
 
 
 def _lightness(image: "Image", shape: Shape | None) -> Floats:

@@ -26,12 +26,13 @@ from hebbpad.core.files.textblocks import (
 )
 from hebbpad.core.files.textlabels import header_of, names_of, without_labels
 from hebbpad.core.files.textlines import Line, sort_lines
+from hebbpad.core.files.textwrappers import unwrapped
 from hebbpad.core.patterns import MAX_SIDE, Shape, check_shape, shape_text
 
 
 def parse_text(text: str, reading: Reading) -> Found:
-    texts = split_lines(text)
-    dialect = find_dialect(texts)
+    texts = list(unwrapped(split_lines(text)))
+    dialect = find_dialect([line for _, line in texts])
     lines, blank_is_white = sort_lines(texts, dialect)
     if not any(line.kind == "row" for line in lines):
         stray = next((line for line in lines if line.kind == "text"), None)

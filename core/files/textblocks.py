@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
+from hebbpad.core.files.layout import UnsaidError
 from hebbpad.core.files.source import ReadError
 from hebbpad.core.files.textlines import Line
+from hebbpad.core.patterns import MAX_SIDE
 
 
 @dataclass
@@ -54,6 +56,8 @@ def blank_white_blocks(lines: list[Line], shape: tuple[int, int] | None) -> list
     whole = [block for block in whole if any(row.width for row in block.rows)]
     heights = {len(block.rows) for block in divided}
     even = len(heights) == 1 and (shape is None or heights <= set(shape))
+    if even and shape is None and len(whole) == 1 < len(divided):
+        _check_not_slices(divided)
     if even and (len(whole) in (1, len(divided)) or shape):
         return divided
     if len(whole) == 1 and shape is None:
@@ -79,11 +83,25 @@ def blank_white_blocks(lines: list[Line], shape: tuple[int, int] | None) -> list
     return whole
 
 
+def _check_not_slices(blocks: Sequence[Block]) -> None:
+    """Very flat patterns may as well be the slices of one that has white rows."""
+    height, width = len(blocks[0].rows), max(row.width for block in blocks for row in block.rows)
+    total = blocks[-1].rows[-1].number - blocks[0].rows[0].number + 1
+    if 2 * height < width and total <= MAX_SIDE:
+        cause = "the empty rows may be white, or may divide patterns"
+        raise UnsaidError(cause, "shape", [(total, width), (height, width)])
+
+
 def check_last_line(lines: Sequence[Line], last: Block) -> None:
     """Text right under the last row, as wide as it and partly marks, is a faulty row."""
     row = last.rows[-1]
-    for line in lines[row.number : row.number + 1]:
-        if line.kind == "text" and line.width == row.width and line.codes.strip(b"? "):
+    for line in lines:
+        if (
+            line.number == row.number + 1
+            and line.kind == "text"
+            and line.width == row.width
+            and line.codes.strip(b"? ")
+        ):
             raise _not_a_row(line)
 
 

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from hebbpad.core.arrays import Indices
 from hebbpad.core.files.fields import unguarded
-from hebbpad.core.files.layout import Reading, looks_like_table
-from hebbpad.core.files.marks import DARK, MINUS, OTHER, WHITE, Dialect
+from hebbpad.core.files.layout import CELL_NAME, Reading, looks_like_table
+from hebbpad.core.files.marks import DARK, MINUS, NAME_PREFIX, OTHER, WHITE, Dialect
 from hebbpad.core.files.textblocks import Block
 from hebbpad.core.files.textlines import counts_up, name_of
 
@@ -20,11 +20,14 @@ _NUMBERED_TITLE = re.compile(r"(\D+)(\d{1,4})")
 
 def header_of(block: Block, dialect: Dialect) -> list[str]:
     """The heading's fields, if there is one above nearly every column."""
-    if block.heading is None or dialect.packed:
+    heading, width = block.heading, len(block.rows[0].codes.strip())
+    if heading is None or dialect.packed or heading.text.startswith(NAME_PREFIX):
         return []
-    fields = [unguarded(text.strip()) for text in dialect.fields(block.heading.text)]
+    fields = [unguarded(text.strip()) for text in dialect.fields(heading.text)]
     filled = sum(map(bool, fields))
-    return fields if filled > 1 and filled >= len(block.rows[0].codes.strip()) - 1 else []
+    # Between spaces, a title of a few words looks like a small grid's header.
+    wordy = dialect.separator is None and width < 9 and OTHER not in block.rows[-1].codes
+    return fields if filled > 1 and filled >= width - 1 and not wordy else []
 
 
 def without_labels(
@@ -39,17 +42,20 @@ def without_labels(
     for edge in (0, 0, -1):
         column = int(columns[edge])
         titled = bool(header) and bool(_LABEL_TITLE.fullmatch(header[column]))
-        suspect = len(columns) != cells and (codes[:, column] == OTHER).any()
-        if len(columns) < 2 or not (titled or suspect):
+        strangers = bool((codes[:, column] == OTHER).any())
+        if len(columns) < 2 or not (titled or (strangers and len(columns) != cells)):
             continue
         texts = [_field(dialect, row.text, column) for row in block.rows]
-        in_table = len(columns) > max(len(texts), 3) and looks_like_table(
-            len(texts), len(columns) - 1
+        rest = len(columns) - 1
+        in_table = rest == cells or (
+            rest >= max(len(texts), 3) and looks_like_table(len(texts), rest)
         )
         no_marks = not np.isin(codes[:, column], (DARK, WHITE, MINUS)).any()
-        if counts_up(texts) or (titled and not header[column] and "".join(texts).isdigit()):
+        # A title alone does not make labels of 0s and 1s: it may be a word of the grid's own title.
+        by_title = titled and (strangers or any(map(CELL_NAME.fullmatch, header)))
+        if counts_up(texts) or (texts == ["0", "1"] and counts_up(header[1:])):
             numbers = texts
-        elif titled or no_marks or in_table:
+        elif by_title or no_marks or in_table:
             block.labels = block.labels or texts
         else:
             continue

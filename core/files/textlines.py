@@ -50,11 +50,11 @@ def name_of(line: Line, dialect: Dialect) -> str:
     return re.sub(r"^(?:#+|%|//)\s+|^[-=]{2,}\s*|\s*[-=]{2,}$|:$", "", text)
 
 
-def sort_lines(texts: Sequence[str], dialect: Dialect) -> tuple[list[Line], bool]:
+def sort_lines(texts: Sequence[tuple[int, str]], dialect: Dialect) -> tuple[list[Line], bool]:
     """The lines with their kinds, and whether white is written as a blank."""
-    if dialect.separator and any(text.count(dialect.separator) > _MOST_CELLS for text in texts):
+    if dialect.separator and any(text.count(dialect.separator) > _MOST_CELLS for _, text in texts):
         raise ReadError(f"it holds more than {MAX_PATTERNS:,} patterns of {MAX_SIDE}x{MAX_SIDE}")
-    lines = [_sorted(number, text, dialect) for number, text in enumerate(texts, 1)]
+    lines = [_sorted(number, text, dialect) for number, text in texts]
     rows = [line for line in lines if line.kind == "row"]
     blank_is_white = not any(
         WHITE in line.codes or MINUS in line.codes for line in rows if len(line.codes.strip()) > 1

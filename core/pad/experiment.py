@@ -78,7 +78,7 @@ KINDS = {
     ),
     "gallery": Kind(
         "Gallery of end states",
-        "Lets random cues settle. Click a state to open a cue that leads to it on the Memory page.",
+        "Repeats recall, under any rule, until random cues settle. Click a state to open it.",
     ),
 }
 

@@ -153,7 +153,7 @@ class Simulation:
         if self._samples.size == 1 and self._samples.constant:
             made = [
                 charts.closed_form_chart(runs, self._samples.values[0, 0]),
-                charts.weights_chart(focus),
+                charts.linear_chart(runs),
             ]
         else:
             made = [charts.norm_chart(runs), charts.angle_chart(runs), charts.weights_chart(focus)]

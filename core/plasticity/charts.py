@@ -50,6 +50,11 @@ def closed_form_chart(runs: Sequence[Run], constant: float) -> Chart:
     return Chart("The weight, on a log axis", "Step n", "|w|", series, log_y=True)
 
 
+def linear_chart(runs: Sequence[Run]) -> Chart:
+    series = _over_time(runs, lambda past: past.weights[:, :, 0])
+    return Chart("The weight, on a linear axis", "Step n", "w", series)
+
+
 def weights_chart(run: Run) -> Chart:
     past = run.history
     shown, size = past.weights.shape[2], run.weights.shape[1]

@@ -22,6 +22,9 @@ class DefaultRates:
         self._eigenvalues = np.maximum(spectrum[places], 1e-9 * self._top)
         self._gaps = np.maximum(spectrum[places] - spectrum[places + 1], 0.02 * self._eigenvalues)
         self._longest = samples.values[np.argsort(samples.squared_lengths)[-_LONGEST_KEPT:]]
+        # A pass's jitter cancels by its end, so a short list of samples allows a higher rate.
+        within_a_pass = 0.2 / np.sqrt(self._power * self._top * len(samples.values))
+        self._steady = float(np.clip(within_a_pass, 0.02 / self._power, 0.1 / self._power))
         self._peak = samples.squared_lengths.max()
         #: The steps over which BCM's threshold averages: several showings of every prototype.
         self.threshold_time = float(
@@ -35,7 +38,7 @@ class DefaultRates:
             theta = np.maximum(np.ravel(context.theta), 1)
             return np.asarray(0.4 / (self.threshold_time * self._top * theta))
         if not self._rule.settles:
-            return np.full(len(weights), min(0.002 / self._top, 0.02 / self._power))
+            return np.full(len(weights), min(0.002 / self._top, self._steady))
         # Quick but never overshooting at first, then falling as 1/t so that the jitter dies out.
         quick = np.minimum(0.02 / self._eigenvalues, 0.3 / self._peaks(weights, upcoming, context))
         return np.asarray(np.minimum(quick, 5 / (self._gaps * (step + 1))))

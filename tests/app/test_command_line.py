@@ -96,6 +96,7 @@ def test_other_experiments_print_a_table(run, line, text):
         ("weights digits --rule delta --rate 1 -o w.csv", "Rate 0.0333 works"),
         ("recall textbook --flip 31", "from 0 to 30"),
         ("recall textbook --flip 3 --occlude 5", "not allowed with"),
+        ("recall textbook --occlude 0.5", "0.5 % covers no cell"),
         ("recall textbook --occlude 150", "0 to 100 %"),
         ("sweep textbook --flips 2 --stored 2-7", "from 1 to 3, not 4"),
         ("sweep textbook --flips 2 --exact --trials 5", "not both"),

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from hebbpad.core import RULES, Memory, builtin_set
+from hebbpad.core.pad import edits
 from hebbpad.core.patterns import to_art
 
 TEXTBOOK = builtin_set("textbook").grids
@@ -85,6 +86,39 @@ def test_a_fast_stroke_skips_no_cell_and_is_one_undo_step(user):
     assert user.seen("Drawing grid") == WHITE
     user.do("Redo")
     assert user.pad.drawing.count("#") == 10
+
+
+def test_a_drag_from_a_dark_cell_paints_and_a_click_inverts(user):
+    user.stroke("Drawing grid", (0, 0), (5, 0))
+    user.stroke("Drawing grid", (5, 0), (5, 4))
+    user.stroke("Drawing grid", (0, 0))
+    assert user.seen("Drawing grid") == "...../#..../#..../#..../#..../#####"
+
+
+def test_a_tick_switches_a_pattern_and_leaves_the_cue(user):
+    view = user.find("Stored patterns")
+    box = view.visualRect(view.model().index(2, 0))
+    QTest.mouseClick(view.viewport(), LEFT, pos=QPoint(10, box.center().y()))
+    assert (user.pad.patterns[2].enabled, user.pad.cue.source) == (False, 0)
+    assert view.currentIndex().row() == 0
+
+
+def test_a_rename_left_open_never_lands_on_another_pattern(user):
+    user.do("Rename Pattern")
+    editor = user.find("Stored patterns").findChild(QLineEdit)
+    QTest.keyClicks(editor, "zero")
+    user.document.edit("Remove", edits.remove_all)
+    user.settle()
+    user.do("Undo")
+    assert names(user) == ["0", "1", "2"]
+
+
+def test_work_under_way_follows_the_pad_on_a_hidden_page(user):
+    page = user.page
+    user.find("Rule").setCurrentIndex(list(RULES).index("robust"))
+    user.window.show_page("Associator")
+    user.do("Digits")
+    assert page.study.names == tuple("0123456789")
 
 
 def test_drawing_by_keyboard_then_shift_and_invert(user):

@@ -43,7 +43,7 @@ PEERS = {
 def compare(mode, size, count, sample):
     name, store, recall, target = PEERS[mode]
     patterns = np.random.default_rng(size).choice([-1.0, 1.0], (count, size))
-    cues = flip(patterns[np.arange(CUES) % count], size // 10).astype(float)
+    cues = flip(patterns[np.arange(CUES) % count], size // 10, each="row").astype(float)
     storing, network = timed(lambda: store(patterns))
     recalling, theirs = timed(lambda: [recall(network, cue) for cue in cues[:sample]])
     peer = storing + recalling * CUES / sample

@@ -52,3 +52,16 @@ def test_an_unstable_pattern_names_its_interferers():
 
 def test_a_hebb_weight_is_shown_as_its_products():
     assert weight_sum(Memory(DIGITS.grids[:3]), 0, 1) == "−1 +1 −1 = −1"
+
+
+def test_a_pattern_that_is_not_in_the_weights_blames_no_other():
+    forgotten, early = Memory(DIGITS.grids[:3], "decay", decay=1), Memory(DIGITS.grids, presented=1)
+    assert "decay has left it 0.0 %" in stability_sentence(forgotten, 0, "012")
+    assert "not been presented" in stability_sentence(early, 1, DIGITS.names)
+
+
+def test_the_factors_shown_multiply_to_their_terms():
+    memory = Memory(DIGITS.grids[:3], "decay", decay=0.5)
+    total = explain_cell(memory, memory.vectors[0], 0)
+    assert total.factors.T.tolist() == [[0.25, -1, 30], [0.5, -1, 0], [1, 1, -2]]
+    assert total.terms.tolist() == [-7.5, 0, -2]

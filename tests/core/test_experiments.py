@@ -151,7 +151,7 @@ def test_gallery_cues_lead_to_their_states():
 def test_robust_recalls_the_digits_from_its_weights_alone():
     memory = Memory(DIGITS, "robust")
     clean = np.tile(memory.vectors, (3000, 1))
-    states = cues = flip(clean, 4, seed=11)
+    states = cues = flip(clean, 4, seed=11, each="row")
     result = memory.recall(cues)
     for _ in range(100):
         states = np.where(states @ memory.weights.T >= 0, 1, -1)

@@ -78,7 +78,7 @@ def test_recall_and_ties_agree_with_exact_fractions(
 def test_a_large_batch_equals_cell_by_cell_recall_and_each_cue_alone(count, mode):
     rng = np.random.default_rng(count)
     patterns = rng.choice([-1, 1], (count, 150))
-    cues = flip(patterns[rng.integers(count, size=1000)], 45)
+    cues = flip(patterns[rng.integers(count, size=1000)], 45, each="row")
     memory = Memory(patterns, zero_diagonal=True)
     batch = memory.recall(cues, mode, seed=5)
     for index in (0, 1, 500, 999):
@@ -171,6 +171,17 @@ def test_bad_recall_arguments_are_named(arguments, message):
 @given(flips=st.integers(0, 30), seed=st.integers(0, 1000))
 def test_flip_changes_exactly_that_many_cells(flips, seed):
     assert (flip(TEXTBOOK, flips, seed) != TEXTBOOK).sum(axis=(1, 2)).tolist() == [flips] * 3
+
+
+def test_flip_never_guesses_what_a_2d_array_holds():
+    assert (flip(TEXTBOOK[0], 3, each="grid") != TEXTBOOK[0]).sum() == 3
+    assert (flip(TEXTBOOK[0], 3, each="row") != TEXTBOOK[0]).sum() == 18
+    with pytest.raises(ValueError, match="one grid or many"):
+        flip(TEXTBOOK[0], 3)
+
+
+def test_a_pattern_set_stands_for_its_grids():
+    assert_array_equal(Memory(builtin_set("textbook")).weights, Memory(TEXTBOOK).weights)
 
 
 def test_occlusion_from_each_side():

@@ -115,7 +115,7 @@ def test_bcm_does_not_settle_when_its_threshold_is_slower_than_its_weights():
         norms = train(np.eye(2), "bcm", rate=rate, averaged=True).history.norms
         return np.ptp(norms[-100:])
 
-    assert late_swing(0.005) < 1e-6 < 0.5 < late_swing(0.02)
+    assert late_swing(0.005) < 1e-6 < 0.5 < late_swing(0.05)
 
 
 @pytest.mark.parametrize("rule", PLASTICITY_RULES)

@@ -95,6 +95,18 @@ def test_any_marks_separator_and_divider(dark, white, separator, divider):
             "XO",
         ),
         ("#  \n## \n", {"shape": (2, 3)}, ["#../##."], None),
+        ("a = [1 -1; -1 1];\nb = [1 1;\n -1 -1];\n", {}, ["#./.#", "##/.."], "ab"),
+        ("a = np.array([[1, 0], [0, 1]])", {}, ["#./.#"], "a"),
+        (str(np.array([[[1, -1], [-1, 1]], [[1, 1], [-1, -1]]])), {}, ["#./.#", "##/.."], None),
+        ("+---+\n|#  |\n|   |\n|###|\n+---+", {"shape": (3, 3)}, ["#../.../###"], None),
+        ("|#  |\n|## |\n", {"shape": (2, 3)}, ["#../##."], None),
+        (
+            "Letter F by hand\n1 1 1 1\n1 0 0 0\n1 1 1 0",
+            {},
+            ["####/#.../###."],
+            ["Letter F by hand"],
+        ),
+        ("Letter, by, me\n1,1,1,1\n1,0,0,0\n1,1,1,0", {}, ["####/#.../###."], None),
         ("1 1 1\n1 1 1\n", {}, ["###/###"], None),
         (
             "label,a,b,c,d\n1,1,0,0,1\n0,1,1,0,0\n",
@@ -137,6 +149,7 @@ def test_harder_layouts(text, options, expected, names):
         ("#..\n#.#\nabc\n#.#\n..#", {}, "line 3: “abc” is not a row"),
         ("#..\n#.#\n#ab", {}, "line 3: “#ab” is not a row"),
         ("#  \n## \n", {}, "every line ends in blanks"),
+        ("x,x,x,x,x\nx,,,,\n,,,,\n,,,,\nx,,,,x\nx,x,x,x,x", {}, "empty rows may be white"),
         ("1,-1,1\n1,0,1", {}, "write white in one way"),
         ("0,1,1\n-1,1,1", {}, "write white in one way"),
         ("2 2 3\n#.\n.#\n\n##\n..", {}, "gives the sizes 2 2 3, but the file holds 2"),
@@ -173,6 +186,8 @@ PIECES = [
     "label",
     "\r",
     "²",
+    "a = [",
+    *"]|",
 ]
 
 
@@ -200,6 +215,18 @@ def test_a_matlab_stack_may_run_along_either_end(tmp_path):
     with pytest.raises(UnsaidError, match="--shape"):
         read_patterns(tmp_path / "a.mat")
     assert arts(read_patterns(tmp_path / "a.mat", shape=(6, 5))) == FJP
+
+
+def test_the_shape_picks_out_a_stack_along_the_last_axis(tmp_path):
+    np.save(tmp_path / "a.npy", np.dstack(GRIDS[:2]))
+    assert arts(read_patterns(tmp_path / "a.npy", shape=(6, 5))) == FJP[:2]
+
+
+def test_a_thin_pen_stroke_survives_reduction():
+    pixels = np.full((480, 400), 255, np.uint8)
+    pixels[:444, 36:44] = pixels[436:444, 36:] = 0
+    Image.fromarray(pixels).save(file := io.BytesIO(), "PNG")
+    assert arts(parse_patterns(file.getvalue(), shape=(6, 5))) == ["#..../" * 5 + "#####"]
 
 
 def test_nothing_is_unpickled(tmp_path):

@@ -11,7 +11,7 @@ from PySide6.QtCore import (
     Qt,
 )
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from hebbpad.app.bindings import Bindings
 from hebbpad.app.theme import colors, em
@@ -98,7 +98,7 @@ class EntryTable(QTableView):
         self._entries = _Entries(self)
         self.setModel(self._entries)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.horizontalHeader().setMinimumSectionSize(em(self, 3))
+        self.horizontalHeader().setMinimumSectionSize(em(self, 2.3))
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         bindings.watch(self._rows, self._entries.show)
 
@@ -121,6 +121,14 @@ class EntryTable(QTableView):
             event.accept()
             return True
         return super().event(event)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Tab moves on without opening the next cell, where a pasted range would be one entry."""
+        hints, moves = QAbstractItemDelegate.EndEditHint, QTableView.CursorAction
+        super().closeEditor(editor, hints.NoHint)
+        if hint in (hints.EditNextItem, hints.EditPreviousItem):
+            move = moves.MoveNext if hint == hints.EditNextItem else moves.MovePrevious
+            self.setCurrentIndex(self.moveCursor(move, Qt.KeyboardModifier.NoModifier))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         chosen = self.selectedIndexes()

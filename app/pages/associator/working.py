@@ -64,8 +64,9 @@ def weights_html(associator: Associator) -> str:
 
 def outputs_html(associator: Associator) -> str:
     header = ("", "Target t", "Output W x", "= signal", "+ crosstalk", "Error W x − t")
+    titles = "".join(f"<th align=left style='white-space:nowrap'>{title}</th>" for title in header)
     columns = associator.targets, associator.outputs, associator.signal, associator.crosstalk
-    rows = [f"<tr>{''.join(f'<th align=left>{title}</th>' for title in header)}</tr>"]
+    rows = [f"<tr>{titles}</tr>"]
     for index, error in enumerate(associator.errors[:_MOST_PAIRS]):
         color, verdict = (
             (colors().bad, f"✗ {_vector(error)}") if error.any() else (colors().good, "✓ none")

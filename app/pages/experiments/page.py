@@ -87,12 +87,9 @@ class ExperimentsPage(Page):
         return self._key is not None and self._key != experiment_key(self.pad)
 
     def _pad_moved_on(self, key: object) -> None:
-        if self._key is None:
-            # The first visit runs the textbook's exercise, where that is quick.
-            if experiment.is_quick(self.pad):
-                self.play()
-        elif self._stale:
-            self._lane.cancel()
+        # The first visit runs the textbook's exercise, where that is quick.
+        if self._key is None and experiment.is_quick(self.pad):
+            self.play()
         self._show_state()
 
     def _finish(self, result: Result) -> None:

@@ -51,7 +51,10 @@ class Headline(QWidget):
         with QPainter(self) as painter:
             painter.setFont(font)
             painter.setPen(QColor(color))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, sign + self.text)
+            text = painter.fontMetrics().elidedText(
+                sign + self.text, Qt.TextElideMode.ElideRight, self.width()
+            )
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
 class CourseTab(QWidget):
@@ -117,7 +120,7 @@ def _term_bars(total: CellSum, recalled: Recalled) -> list[Bar]:
     shown, rest = largest_terms(total.terms, _MOST_TERMS if total.by_pattern else 5, intended)
     bars = []
     for index in shown:
-        first, second = (number_text(value, 2, signed=True) for value in total.factors[:, index])
+        product = " × ".join(number_text(value, 2) for value in total.factors[:, index])
         name = (
             quoted(study.names[index])
             if total.by_pattern
@@ -126,7 +129,7 @@ def _term_bars(total: CellSum, recalled: Recalled) -> list[Bar]:
         if total.by_pattern and len(shown) <= 4 and intended is not None:
             name += " signal" if index == intended else " crosstalk"
         tone = "main" if index == intended else "rival" if total.by_pattern else "plain"
-        bars.append(Bar(name, float(total.terms[index]), tone, f"{first} × {second}"))
+        bars.append(Bar(name, float(total.terms[index]), tone, product))
     if len(shown) < len(total.terms):
         bars.append(Bar("rest", rest, "rival" if total.by_pattern else "plain"))
     if total.diagonal:
@@ -174,6 +177,7 @@ class InsightCard(Card):
     def __init__(self) -> None:
         super().__init__()
         self.headline, self.detail = Headline(), Caption(2, role="")
+        self._hint = Caption(align=Qt.AlignmentFlag.AlignRight)
         self.course, self.cell, self.overlaps = CourseTab(), CellTab(), OverlapTab()
         self.tabs = QTabWidget(usesScrollButtons=False)
         self.tabs.tabBar().setAccessibleName("Explanations")
@@ -184,11 +188,14 @@ class InsightCard(Card):
         ):
             self.tabs.addTab(tab, title)
             tab.setContentsMargins(0, 6, 0, 0)
-        self.add(column(self.headline, self.detail, gap=0), (self.tabs, 1))
+        self.add(
+            column(row((self.headline, 1), (self._hint, 1)), self.detail, gap=0), (self.tabs, 1)
+        )
 
     def show_waiting(self) -> None:
         self.headline.show_text("Working…", None)
         self.detail.setText("")
+        self._hint.setText("")
         self.tabs.setEnabled(False)
 
     def show_moment(self, recalled: Recalled, moment: Moment, cell: int | None) -> None:
@@ -196,10 +203,10 @@ class InsightCard(Card):
         self.headline.show_text(
             recalled.headline, recalled.success if recalled.study.names else None
         )
-        hint = (
-            " Click a crossed cell to see its sum." if moment.wrong.any() and cell is None else ""
+        self._hint.setText(
+            "Click a crossed cell to see why" if moment.wrong.any() and cell is None else ""
         )
-        self.detail.setText(recalled.detail + hint)
+        self.detail.setText(recalled.detail)
         if self.tabs.currentWidget() is self.course:
             self.course.show_moment(recalled, moment)
         elif cell is not None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QAction
 
 from hebbpad.app.document import Document
-from hebbpad.app.jobs import Job, Lane
+from hebbpad.app.jobs import Job
 from hebbpad.app.pages.memory.actions import MemoryActions
 from hebbpad.app.pages.memory.insight import InsightCard
 from hebbpad.app.pages.memory.recall import MODE_TITLES, RecallCard
@@ -40,7 +40,7 @@ class MemoryPage(Page):
         self._learning, self._recalling, self._previewing = (
             self.new_lane(),
             self.new_lane(),
-            Lane(self),
+            self.new_lane(shows_progress=False),
         )
         self.stored, self.rule = StoredCard(self.bindings, actions), RuleCard(self.bindings)
         self.draw, self.corrupt = (
@@ -81,6 +81,14 @@ class MemoryPage(Page):
 
     def rewind(self) -> None:
         self.recall.transport.rewind()
+
+    def reset_view(self) -> None:
+        self._selected = None
+        self.weights.map.zoom(None)
+        self.insight.tabs.setCurrentIndex(0)
+        self.recall.by_cell.setChecked(False)
+        if self._presented is not None:
+            self._learn(None)
 
     def weights_work(self) -> Callable[[Job], tuple[Weighted, tuple[str, ...]]]:
         if (ready := self.study) and self._presented is None:

@@ -30,8 +30,8 @@ class RecallCard(Card):
         self.grid.stroked.connect(self._pick)
         self.transport = Transport("the recall")
         self.transport.moved.connect(self.moved)
-        self._by_cell = Switch("Cell by cell", "Play one cell at a time, not sweep by sweep")
-        self._by_cell.toggled.connect(self._rewind)
+        self.by_cell = Switch("Cell by cell", "Play one cell at a time, not sweep by sweep")
+        self.by_cell.toggled.connect(self._rewind)
         tip = "One step; or repeat until it settles, all cells together or one at a time"
         self.add(
             (GridHolder(self.grid), 1),
@@ -39,7 +39,7 @@ class RecallCard(Card):
             ToolRows(
                 bindings.bind(Choice("Recall mode", MODE_TITLES, tip), "Recall Mode", "mode"),
                 self.transport,
-                self._by_cell,
+                self.by_cell,
             ),
         )
 
@@ -78,7 +78,7 @@ class RecallCard(Card):
 
     @property
     def _stride(self) -> int:
-        return 1 if self._by_cell.isChecked() else self._size
+        return 1 if self.by_cell.isChecked() else self._size
 
     def _rewind(self) -> None:
         self.transport.reset(self._updates // self._stride)

@@ -67,8 +67,10 @@ class DrawCard(Card):
 
     def _paint(self, stroke: Stroke, cells: list[Position]) -> None:
         if stroke.value is None:
-            stroke.value = not stroke.erasing and bool(self.grid.picture.values[cells[0]] < 0)
-        self._document.edit("Paint", edits.paint, cells, stroke.value, gesture=stroke)
+            stroke.value = bool(self.grid.picture.values[stroke.start] < 0)
+        # A click inverts its cell, but a drag paints even where it starts on a dark one.
+        dark = not stroke.erasing and (stroke.value or stroke.dragged)
+        self._document.edit("Paint", edits.paint, [stroke.start, *cells], dark, gesture=stroke)
 
 
 class CorruptCard(Card):

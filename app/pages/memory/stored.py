@@ -11,7 +11,7 @@ from PySide6.QtCore import (
     QSize,
     Qt,
 )
-from PySide6.QtGui import QColor, QDropEvent, QFont, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QDropEvent, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QListView,
     QStyle,
@@ -105,6 +105,9 @@ class StoredModel(QAbstractListModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        # An editor that is closed by a change of the list reports a row that has moved on.
+        if self.pad.patterns != self._document.pad.patterns:
+            return False
         if role == Role.CheckStateRole:
             return self._document.edit("Switch Pattern", edits.toggle, index.row())
         return self._document.edit("Rename Pattern", edits.rename, index.row(), value)
@@ -185,7 +188,6 @@ class _StoredView(QListView):
         self.setSizeAdjustPolicy(QListView.SizeAdjustPolicy.AdjustIgnored)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.addActions(actions.on_selection)
-        self.clicked.connect(self._cue)
         self.doubleClicked.connect(actions.edit.trigger)
 
     def sizeHint(self) -> QSize:
@@ -205,10 +207,22 @@ class _StoredView(QListView):
             if self._looks[place] != old.get(place):
                 self.update(model.index(place))
 
-    def mousePressEvent(self, event: Any) -> None:
+    def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         if event.button() == Qt.MouseButton.RightButton:
             self._cue(self.indexAt(event.position().toPoint()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        before = self._document.pad
+        super().mouseReleaseEvent(event)
+        if self._document.pad is before:
+            self._cue(self.indexAt(event.position().toPoint()))
+        else:
+            # That was a tick, which leaves the cue as it is.
+            self.choose(before.cue.source)
+
+    def choose(self, source: int | None) -> None:
+        self.setCurrentIndex(QModelIndex() if source is None else self.model().index(source, 0))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Delete:
@@ -279,7 +293,7 @@ class StoredCard(Card):
 
     def show_source(self, source: int | None) -> None:
         self.show_study(self.model.study)
-        self.view.setCurrentIndex(QModelIndex() if source is None else self.model.index(source))
+        self.view.choose(source)
 
     def _rename(self) -> None:
         if self.isVisible() and self.view.state() != QListView.State.EditingState:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from hebbpad.app.document import Document
-from hebbpad.app.jobs import Job, Lane
+from hebbpad.app.jobs import Job
 from hebbpad.app.pages.page import Page
 from hebbpad.app.pages.plasticity.settings import SettingsCard
 from hebbpad.app.pages.plasticity.views import ContrastView, RunsView
@@ -50,7 +50,7 @@ class PlasticityPage(Page):
         super().__init__(document)
         self.frame: Frame | None = None
         self._simulation: Simulation | None = None
-        self._starting, self._playing = self.new_lane(), Lane(self)
+        self._starting, self._playing = self.new_lane(), self.new_lane(shows_progress=False)
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._tick)
         self._paid_until = 0.0

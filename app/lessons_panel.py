@@ -35,6 +35,7 @@ class LessonsPanel(Card):
         self.text = RichText("Lesson text")
         self.set_up = button(self._set_up, "Set up this lesson", primary=True, wide=True)
         self.shelf_menu = QMenu(self)
+        self.shelf_menu.aboutToShow.connect(self._list_shelf)
         self.shelf_menu.triggered.connect(
             lambda action: document.edit("Back to My Work", take_from_shelf, action.data())
         )
@@ -75,12 +76,11 @@ class LessonsPanel(Card):
     def _follow(self, old: Pad | None, new: Pad) -> None:
         if new.lesson in lessons() and (old is None or new.lesson != old.lesson):
             self.choice.setCurrentIndex(self.choice.findData(new.lesson))
-        if old is None or new.shelf is not old.shelf:
-            for action in self.shelf_menu.actions():
-                self.shelf_menu.removeAction(action)
-                action.deleteLater()
-            for index, shelved in enumerate(new.shelf):
-                self.shelf_menu.addAction(
-                    f"{index + 1}. {shelved.label}".replace("&", "&&")
-                ).setData(index)
-            self.shelf_button.setEnabled(bool(new.shelf))
+        self.shelf_button.setEnabled(bool(new.shelf))
+
+    def _list_shelf(self) -> None:
+        self.shelf_menu.clear()
+        for index, shelved in enumerate(self._document.pad.shelf):
+            self.shelf_menu.addAction(f"{index + 1}. {shelved.label}".replace("&", "&&")).setData(
+                index
+            )

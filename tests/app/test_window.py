@@ -207,6 +207,7 @@ def test_every_lesson_sets_up_its_page_and_the_users_work_comes_back(user):
         user.choose("Lesson", key)
         user.press("Set up this lesson")
         assert type(user.page).__name__ == f"{lesson.page}Page"
+    user.window.lessons.shelf_menu.aboutToShow.emit()
     (kept,) = user.window.lessons.shelf_menu.actions()
     kept.trigger()
     assert user.pad == mine

@@ -85,6 +85,8 @@ class MainWindow(QMainWindow):
             scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             scroller.setWidget(page)
             self._stack.addWidget(scroller)
+        if self._stack.isAncestorOf(self.focusWidget()) and not self._pages[name].isVisible():
+            self._tabs.setFocus()
         self._tabs.setCurrentIndex(PAGES.index(name))
         self._stack.setCurrentIndex(list(self._pages).index(name))
 

@@ -111,7 +111,7 @@ class Associator:
     @cached_property
     def errors(self) -> Floats:
         """Each output less its target, (P, M)."""
-        return _tidy(self.outputs - self.targets, 100 * np.abs(self.targets).max())
+        return _tidy(self.outputs - self.targets, 100 * float(np.abs(self.targets).max()))
 
     @cached_property
     def signal(self) -> Floats:

@@ -110,7 +110,7 @@ def weight_sum(memory: Memory, row: int, col: int) -> str:
     if len(terms) > _MOST_PRODUCTS:
         agree, differ = terms[terms > 0], terms[terms < 0]
         return (
-            f"{number_text(agree.sum(), signed=True)} from {len(agree)} that agree, "
-            f"{number_text(differ.sum(), signed=True)} from {len(differ)} that differ = {value}"
+            f"{number_text(float(agree.sum()), signed=True)} from {len(agree)} that agree, "
+            f"{number_text(float(differ.sum()), signed=True)} from {len(differ)} that differ = {value}"
         )
     return f"{' '.join(number_text(term, 3, signed=True) for term in terms)} = {value}"

@@ -51,7 +51,7 @@ class Trace:
         if self.orders is None:
             return np.arange(self.sweeps + 1.0), self.energies
         times = np.unique(np.linspace(0, self.updates, points).round().astype(np.intp))
-        states = np.array([self.state_at(time) for time in times])
+        states = np.array([self.state_at(time) for time in times.tolist()])
         return times / self.size, self.weights.energy(states)
 
     def cell_at(self, time: int) -> int:
@@ -72,7 +72,7 @@ class Trace:
         """The cells whose latest update by `time` met a net input of zero."""
         last = self._last_sweeps(time)
         ties = np.zeros(self.size, np.bool_)
-        for sweep in range(max(last.min(), 0), last.max() + 1):
+        for sweep in range(max(int(last.min()), 0), int(last.max()) + 1):
             ties |= (last == sweep) & self._ties_in(sweep)
         return ties
 
@@ -80,7 +80,7 @@ class Trace:
         sweep, done = divmod(time, self.size)
         if not done:
             return np.full(self.size, sweep - 1)
-        return np.where(self._turns[sweep] < done, sweep, sweep - 1)
+        return np.asarray(np.where(self._turns[sweep] < done, sweep, sweep - 1))
 
     @cached_property
     def _turns(self) -> Indices:

@@ -73,7 +73,7 @@ class Weights:
         """A bound (B, 1) on the rounding in the fields that come from `overlaps` (B, R)."""
         if self.exact:
             return 0.0
-        return ROUNDING * (np.abs(overlaps) @ self._reach)[:, None] + self._noise_floor
+        return np.asarray(ROUNDING * (np.abs(overlaps) @ self._reach)[:, None] + self._noise_floor)
 
     def unscaled_block(self, rows: Indices | None, cols: Indices | None) -> Floats:
         left = self.left if rows is None else self.left.take(rows, axis=1)

@@ -128,7 +128,7 @@ class PlotCanvas(Canvas):
         xs = axis_ticks(
             left,
             right,
-            frame.width() / ((2 if max(-left, right) < 100 and chart.whole_x else 4) * line),
+            frame.width() / ((2.2 if 2 < max(-left, right) < 100 else 4) * line),
             chart.whole_x,
         )
         ys = (log_ticks if chart.log_y else axis_ticks)(low, high, frame.height() / (1.6 * line))

@@ -244,7 +244,7 @@ class WeightMap(QWidget):
             values = self.weights.block(
                 *(spread_over(span.start, span.stop, _MOST_SAMPLES) for span in (rows, cols))
             )
-            self._beyond = self._beyond or np.abs(values).max() > limit
+            self._beyond = self._beyond or bool(np.abs(values).max() > limit)
         canvas.spans, canvas.values, canvas.limit = (rows, cols), values, limit
         canvas.image.setImage(values, levels=(-limit, limit), lut=heat_colors(colors()))
         canvas.image.setRect(cols.start, rows.start, len(cols), len(rows))

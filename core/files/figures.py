@@ -146,7 +146,7 @@ def draw_confusion(result: Confusion, file: BinaryIO, kind: str) -> None:
             xlabel="Became",
             ylabel="Cued",
         )
-        for row, col in np.argwhere(percents) if len(result.names) <= 30 else ():
+        for row, col in np.argwhere(percents).tolist() if len(result.names) <= 30 else ():
             color = "white" if percents[row, col] > 55 else "black"
             axes.text(
                 col, row, f"{percents[row, col]:.1f}", ha="center", va="center", color=color, size=8

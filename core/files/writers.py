@@ -135,7 +135,9 @@ def write_filmstrip(trace: Trace, shape: Shape, path: PathLike, title: str = "")
         for sweep in sweeps
     ]
     with atomic_write(path) as file:
-        draw_grids(list(to_grids(trace.states[sweeps], shape)), labels, title, file, kind)
+        draw_grids(
+            [to_grids(state, shape) for state in trace.states[sweeps]], labels, title, file, kind
+        )
 
 
 def write_curves(table: Table, charts: Sequence[Chart], path: PathLike) -> None:

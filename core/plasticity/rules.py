@@ -76,7 +76,7 @@ def _oja_drift(w: Floats, samples: Samples, context: Context) -> Floats:
 
 def _sanger_drift(w: Floats, samples: Samples, context: Context) -> Floats:
     pull = samples.correlation.times(w)
-    return pull - np.tril(pull @ w.T) @ w
+    return np.asarray(pull - np.tril(pull @ w.T) @ w)
 
 
 def _bcm_drift(w: Floats, samples: Samples, context: Context) -> Floats:

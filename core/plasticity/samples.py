@@ -75,7 +75,7 @@ class Moments:
         return self.vectors.compress(np.isclose(self.values, self.values[place], 1e-9, 0), axis=0)
 
     def times(self, weights: Floats) -> Floats:
-        return (weights @ self.vectors.T * self.values) @ self.vectors
+        return np.asarray((weights @ self.vectors.T * self.values) @ self.vectors)
 
 
 def cloud(

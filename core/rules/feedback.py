@@ -156,7 +156,7 @@ def _present_by_doubling(
 
 
 def _gram(training: Training) -> Floats:
-    return (training.inputs @ training.inputs.T).astype(np.float64)
+    return np.asarray((training.inputs @ training.inputs.T).astype(np.float64))
 
 
 def _unit_lower_inverse(matrix: Floats) -> Floats:

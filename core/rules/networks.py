@@ -22,13 +22,13 @@ class DenseNetwork:
         self.values: Floats = (gain * start.block()).astype(np.float32) * self._free
 
     def forward(self, states: Floats) -> Floats:
-        return states @ self.values
+        return np.asarray(states @ self.values)
 
     def backward(self, states: Floats, errors: Floats, gradient: Floats) -> Floats:
         """Add this step's share to `gradient`, and return the errors of `states`."""
         share = states.T @ errors
         gradient += share * self._free if self._zero_diagonal else share
-        return errors @ self.values.T
+        return np.asarray(errors @ self.values.T)
 
     def weights(self) -> Weights:
         return Weights(np.round(self.values.astype(np.float64) / _GRID) * _GRID, exact=True)
@@ -48,13 +48,13 @@ class SpanNetwork:
         self._zero_diagonal = zero_diagonal
 
     def forward(self, states: Floats) -> Floats:
-        return states @ self._reader.T @ self.values - self._removed(states)
+        return np.asarray(states @ self._reader.T @ self.values - self._removed(states))
 
     def backward(self, states: Floats, errors: Floats, gradient: Floats) -> Floats:
         gradient += (states @ self._reader.T).T @ errors
         if self._zero_diagonal:
             gradient -= self._reader * np.einsum("bn,bn->n", states, errors)
-        return errors @ self.values.T @ self._reader - self._removed(errors)
+        return np.asarray(errors @ self.values.T @ self._reader - self._removed(errors))
 
     def weights(self) -> Weights:
         return Weights(self.values.astype(np.float64), self._reader.astype(np.float64))

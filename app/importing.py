@@ -34,6 +34,23 @@ class Importer(QObject):
         if paths := dialogs.ask_folder(self._window, "Import Folder"):
             self.import_source(paths)
 
+    def choose_samples(self) -> bool:
+        """Load a table of numbers for the plasticity rules. Returns whether one was loaded."""
+        from hebbpad.core.files import read_samples
+        from hebbpad.core.pad.simulation import use_samples
+
+        paths = dialogs.ask_open_paths(
+            self._window, "Import Samples", "Tables", (".csv", ".tsv", ".txt", ".dat")
+        )
+        read = (
+            dialogs.attempt(self._window, "Loading", lambda _: read_samples(paths[0]))
+            if paths
+            else None
+        )
+        return read is not None and self._document.edit(
+            "Import Samples", use_samples, paths[0].name, read[0]
+        )
+
     def paste(self) -> None:
         source = self.source_in(QGuiApplication.clipboard().mimeData())
         if source is None:

@@ -15,6 +15,7 @@ from hebbpad.app.theme import THEMES, apply_theme
 from hebbpad.core import files
 from hebbpad.core.files.formats import PATTERN_FORMATS
 from hebbpad.core.pad.grids import stored_set
+from hebbpad.core.pad.pairs import PRESETS
 
 if TYPE_CHECKING:
     from hebbpad.app.window import MainWindow
@@ -59,6 +60,7 @@ class Menus(QObject):
         menu.addSeparator()
         command(menu, "&Import Patterns…", window.importer.choose_files, "Ctrl+I")
         command(menu, "Import &Folder…", window.importer.choose_folder)
+        self.import_samples = command(menu, "Import Sa&mples…", self._import_samples)
         menu.addSeparator()
         self.export_weights = command(
             menu, "Export &Weights…", lambda: window.page.export_weights(), "Ctrl+E"
@@ -83,6 +85,10 @@ class Menus(QObject):
         command(menu, "Copy &Weights", lambda: self._window.page.copy_weights(), "Ctrl+Shift+C")
         command(menu, "&Copy Patterns", self._copy_patterns)
         command(menu, "&Paste Patterns…", self._window.importer.paste, Key.Paste)
+        menu.addSeparator()
+        presets = menu.addMenu("&Associator Preset")
+        for name in PRESETS:
+            command(presets, name.capitalize(), partial(self._use_preset, name))
 
     def _add_run_menu(self, menu: QMenu) -> None:
         window = self._window
@@ -94,6 +100,14 @@ class Menus(QObject):
     def _add_view_menu(self, menu: QMenu, pages: Sequence[str]) -> None:
         for number, name in enumerate(pages, 1):
             command(menu, f"&{name}", partial(self._window.show_page, name), f"Ctrl+{number}")
+        menu.addSeparator()
+        self.zooms = {
+            "plus": command(
+                menu, "Zoom &In", partial(self._zoom, 1), Key.ZoomIn, "Zoom into the weights"
+            ),
+            "minus": command(menu, "Zoom &Out", partial(self._zoom, -1), Key.ZoomOut),
+            "fit": command(menu, "Show All &Weights", partial(self._zoom, None)),
+        }
         menu.addSeparator()
         theme, large_text = _preferred_look()
         themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
@@ -122,6 +136,13 @@ class Menus(QObject):
             "Show or hide the lessons",
         )
         self.lessons.setCheckable(True)
+        command(
+            menu,
+            "&Set Up Lesson",
+            self._set_up_lesson,
+            "Shift+F1",
+            "Set up the lesson that the panel shows",
+        )
         command(menu, "&About Hebbpad", self._about)
 
     def _show_history(self) -> None:
@@ -138,6 +159,21 @@ class Menus(QObject):
             self.recent.addAction(str(path).replace("&", "&&")).setData(path)
         if self.recent.isEmpty():
             self.recent.addAction("No recent files").setEnabled(False)
+
+    def _zoom(self, steps: int | None) -> None:
+        self._window.page.zoom(steps)
+
+    def _use_preset(self, name: str) -> None:
+        self._document.set("Preset", "associator", PRESETS[name])
+        self._window.show_page("Associator")
+
+    def _import_samples(self) -> None:
+        if self._window.importer.choose_samples():
+            self._window.show_page("Plasticity")
+
+    def _set_up_lesson(self) -> None:
+        self.lessons.setChecked(True)
+        self._window.show_lessons(True).set_up.click()
 
     def _export_patterns(self) -> None:
         patterns = stored_set(self._document.pad, switched_off_too=True)

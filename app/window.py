@@ -90,7 +90,7 @@ class MainWindow(QMainWindow):
         self._tabs.setCurrentIndex(PAGES.index(name))
         self._stack.setCurrentIndex(list(self._pages).index(name))
 
-    def show_lessons(self, shown: bool) -> None:
+    def show_lessons(self, shown: bool) -> "LessonsPanel":
         if self.lessons is None:
             from hebbpad.app.lessons_panel import LessonsPanel
 
@@ -101,6 +101,7 @@ class MainWindow(QMainWindow):
         self._lessons_button.setChecked(shown)
         if shown:
             self.lessons.setFocus()
+        return self.lessons
 
     def open_paths(self, paths: list[Path]) -> None:
         """Open a pad, or import anything else."""
@@ -150,8 +151,10 @@ class MainWindow(QMainWindow):
         if name == "Plasticity":
             from hebbpad.app.pages.plasticity.page import PlasticityPage
 
-            return PlasticityPage(self.document, export_weights, export_results)
-        return MemoryPage(self.document, self.memory_actions, export_weights)
+            return PlasticityPage(
+                self.document, export_weights, export_results, self.menus.import_samples
+            )
+        return MemoryPage(self.document, self.memory_actions, export_weights, self.menus.zooms)
 
     def _build_frame(self) -> None:
         self._tabs = QTabBar(drawBase=False, usesScrollButtons=False)

@@ -108,9 +108,10 @@ def weight_sum(memory: Memory, row: int, col: int) -> str:
     if terms is None or not len(terms):
         return value
     if len(terms) > _MOST_PRODUCTS:
-        agree, differ = terms[terms > 0], terms[terms < 0]
-        return (
-            f"{number_text(float(agree.sum()), signed=True)} from {len(agree)} that agree, "
-            f"{number_text(float(differ.sum()), signed=True)} from {len(differ)} that differ = {value}"
+        sides = (("agree", terms[terms > 0]), ("differ", terms[terms < 0]))
+        parts = (
+            f"{number_text(float(side.sum()), signed=True)} from {len(side)} that {verb}"
+            for verb, side in sides
         )
+        return f"{', '.join(parts)} = {value}"
     return f"{' '.join(number_text(term, 3, signed=True) for term in terms)} = {value}"

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 LARGEST = 1e30
 
-_NUMBER = r"(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _TERM = rf"(?:(?:√|sqrt)\s*\({_NUMBER}\)|√?{_NUMBER})"
 _FRACTION = re.compile(rf"([-+]?)\s*({_TERM})(?:\s*/\s*({_TERM}))?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")

@@ -66,6 +66,9 @@ class Page(QWidget):
     def rewind(self) -> None:
         """Go back to the start of what this page plays."""
 
+    def zoom(self, steps: int | None) -> None:
+        """Zoom this page's heat map in or out, or with None show all of it."""
+
     def reset_view(self) -> None:
         """Forget the zoom, the selection and whatever else is not in the pad."""
 

@@ -8,7 +8,13 @@ import numpy as np
 from hebbpad.app.terminal.inputs import Setup, patterns_named, terminal_progress
 from hebbpad.core.arrays import Cells, Mask
 from hebbpad.core.corruption import flip, occlude, occlusion_mask
-from hebbpad.core.files import UnsaidError, write_filmstrip, write_patterns, write_weights
+from hebbpad.core.files import (
+    UnsaidError,
+    weights_text,
+    write_filmstrip,
+    write_patterns,
+    write_weights,
+)
 from hebbpad.core.files.formats import PICTURE_FORMATS, WEIGHT_FORMATS, format_of
 from hebbpad.core.files.writers import patterns_text
 from hebbpad.core.narration import outcome_name, stop_sentence
@@ -34,11 +40,16 @@ def show(arguments: Namespace) -> None:
 
 def weights(arguments: Namespace) -> None:
     """Store patterns and write the weights."""
-    format_of(arguments.output, WEIGHT_FORMATS)
+    printing = arguments.output == "-"
+    if not printing:
+        format_of(arguments.output, WEIGHT_FORMATS)
     setup = Setup(arguments)
     with terminal_progress() as progress:
         memory = setup.contender().store(setup.patterns.grids, progress)
-        write_weights(memory, arguments.output, setup.patterns.names, progress)
+        if printing:
+            print(weights_text(memory), end="")
+        else:
+            write_weights(memory, arguments.output, setup.patterns.names, progress)
 
 
 def recall(arguments: Namespace) -> None:

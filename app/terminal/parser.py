@@ -75,7 +75,7 @@ def _parser() -> _Parser:
     show.add_argument("--json", action="store_true", help="print JSON")
     _output(show, "write them instead", PATTERN_FORMATS)
     weights = command(memory.weights, _patterns, _rule, _learning)
-    _output(weights, "the file", WEIGHT_FORMATS, required=True)
+    _output(weights, "the file, or - to print with tabs", WEIGHT_FORMATS, required=True)
     command(memory.recall, _patterns, _rule, _learning, _mode, _recall)
     command(experiments.sweep, _patterns, _learning, _mode, _trials, _exact, _sweep)
     confusion = command(experiments.confusion, _patterns, _rule, _learning, _mode, _trials, _exact)

@@ -82,8 +82,7 @@ class CloudView(PlotCanvas):
                 self.pixel_of(point)
                 for point in zip(series.x.tolist(), series.y.tolist(), strict=True)
             ]
-            pen = series_pen(series)
-            pen.setWidthF(1)
+            pen = series_pen(series, 0.6 * self.devicePixelRatioF())
             painter.setPen(pen)
             painter.drawPolyline(pixels)
         for series in self.shown.trails:
@@ -140,8 +139,7 @@ class CloudView(PlotCanvas):
 
     def _paint_arrow(self, painter: QPainter, series: Series) -> None:
         shaft = QLineF(self.pixel_of((series.x[-1], series.y[-1])), self.pixel_of((0, 0)))
-        pen = series_pen(series)
-        pen.setWidthF(2.5)
+        pen = series_pen(series, 1.3 * self.devicePixelRatioF())
         painter.setPen(pen)
         painter.drawLine(shaft)
         barbs = [

@@ -25,11 +25,13 @@ _LINES = {
 }
 
 
-def series_pen(series: Series) -> QPen:
+def series_pen(series: Series, pixel_ratio: float) -> QPen:
     pen = QPen(
         series_color(series.color), 2 if series.line == "solid" else 1.6, _LINES[series.line]
     )
+    # A cosmetic pen keeps its width under the view's scaling, but counts it in device pixels.
     pen.setCosmetic(True)
+    pen.setWidthF(pen.widthF() * pixel_ratio)
     return pen
 
 
@@ -65,7 +67,7 @@ class Legend(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for series, box in zip(self._series, self._boxes(), strict=True):
                 middle = box.center().y()
-                painter.setPen(series_pen(series))
+                painter.setPen(series_pen(series, self.devicePixelRatioF()))
                 painter.drawLine(QLineF(box.left(), middle, box.left() + 18, middle))
                 if series.markers:
                     painter.save()
@@ -231,7 +233,7 @@ class CurvePlot(QWidget):
         if self.chart.log_y:
             x, y = x[y > 0], np.log10(y[y > 0])
         curve.setVisible(series.line != "none")
-        curve.setData(x, y, pen=series_pen(series))
+        curve.setData(x, y, pen=series_pen(series, self.devicePixelRatioF()))
         markers.setVisible(series.markers)
         if series.markers:
             markers.setData(x, y, symbol=_marker(series), brush=color)

@@ -192,7 +192,7 @@ class WeightMap(QWidget):
             )
             painter.drawText(scale, flags.AlignVCenter, "0")
             painter.drawText(scale, flags.AlignBottom, number_text(-limit, 2))
-            for row in tick_places(rows.start, rows.stop, frame.height() // line, self._grid):
+            for row in tick_places(rows.start, rows.stop, frame.height() // (line + 4), self._grid):
                 middle = frame.top() + int(self.canvas.entry_rect(row, 0).center().y())
                 box = QRect(0, middle - line, frame.left() - 4, 2 * line)
                 if frame.top() <= middle <= frame.bottom():

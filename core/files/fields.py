@@ -18,7 +18,7 @@ _NOT_TEXT = re.compile(r"[=+\-@'].*|(?!(?:0|[1-9]\d{0,9})$)[\d .,/:%-]+(?:[eE][-
 def split_lines(text: str) -> list[str]:
     if "\0" in text:
         raise ReadError("it is not a text file, or is UTF-16 without a byte-order mark")
-    text = re.sub(r"\r*\n|\r", "\n", text) if "\r" in text else text
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MAX_LINES:
         raise ReadError(f"it has more than the limit of {MAX_LINES:,} lines")
     lines = text.replace("\xa0", " ").rstrip("\x1a").split("\n")

@@ -19,7 +19,7 @@ _WHITE_MARKS = "0.-_·░□○⬜"
 # Dark beside a white mark or blanks, but white beside another dark mark, as in noughts and crosses.
 _RINGS = "oO"
 _WORDS = {"true": DARK, "false": WHITE}
-_NUMERAL = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
+_NUMERAL = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 _LONE_VALUE = re.compile(r"[-+]?[01](?:\.0*)?(?:e[-+]0+)?")
 _BRACKETS = str.maketrans("", "", "[]{}()'")
 _LINES_SAMPLED, _CHARACTERS_SAMPLED = 600, 300
@@ -89,6 +89,14 @@ class Dialect:
 
     def fields(self, line: str) -> Sequence[str]:
         return line if self.packed else split_fields(line, self.separator)
+
+    def count_cells(self, line: str) -> int:
+        """About how many cells a line has, without the cost of reading them."""
+        if self.packed:
+            return len(line.rstrip())
+        return (
+            line.count(self.separator) if self.separator else line.count(" ") - line.count("  ") * 2
+        )
 
     def codes(self, fields: Sequence[str]) -> bytes:
         return bytes(map(self._codes.__getitem__, fields))

@@ -27,7 +27,7 @@ from hebbpad.core.files.textblocks import (
 from hebbpad.core.files.textlabels import header_of, names_of, without_labels
 from hebbpad.core.files.textlines import Line, sort_lines
 from hebbpad.core.files.textwrappers import unwrapped
-from hebbpad.core.patterns import MAX_SIDE, Shape, check_shape, shape_text
+from hebbpad.core.patterns import MAX_SIDE, Shape, check_pattern_count, check_shape, shape_text
 
 
 def parse_text(text: str, reading: Reading) -> Found:
@@ -59,6 +59,7 @@ def _found(
 ) -> Found:
     if len(blocks) > 1 and _is_one_table(blocks, dialect):
         blocks = [Block([row for block in blocks for row in block.rows], blocks[0].heading)]
+    check_pattern_count(len(blocks))
     width = _art_width(blocks, reading.shape or stated) if blank_is_white else None
     grids: list[Cells] = []
     names: list[str] = []

@@ -17,11 +17,12 @@ from hebbpad.core.files.marks import (
     is_numeral,
 )
 from hebbpad.core.files.source import ReadError
-from hebbpad.core.patterns import MAX_PATTERNS, MAX_SIDE
+from hebbpad.core.patterns import MAX_NAME, MAX_PATTERNS, MAX_SIDE
 
 _RULE = re.compile(r"[-=_~*#+─═—]+")
 _SIZE = re.compile(r"(\d{1,4})\s*[x×,; \t]\s*(\d{1,4})(?:\s*[x×,; \t]\s*(\d{1,4}))?[,;\s]*")
-_MOST_CELLS = MAX_PATTERNS * (MAX_SIDE**2 + 3)
+# With room for labels, margins and titles.
+_MOST_CELLS = MAX_PATTERNS * (MAX_SIDE + 8) ** 2
 
 
 @dataclass(slots=True)
@@ -46,13 +47,13 @@ def name_of(line: Line, dialect: Dialect) -> str:
     if line.text.startswith(NAME_PREFIX):
         return line.text.removeprefix(NAME_PREFIX).strip()
     fields = dialect.fields(line.text) if dialect.separator else [line.text]
-    text = unguarded(" ".join(field.strip() for field in fields if field.strip()))
+    text = unguarded(" ".join(field.strip() for field in fields if field.strip()))[: 2 * MAX_NAME]
     return re.sub(r"^(?:#+|%|//)\s+|^[-=]{2,}\s*|\s*[-=]{2,}$|:$", "", text)
 
 
 def sort_lines(texts: Sequence[tuple[int, str]], dialect: Dialect) -> tuple[list[Line], bool]:
     """The lines with their kinds, and whether white is written as a blank."""
-    if dialect.separator and any(text.count(dialect.separator) > _MOST_CELLS for _, text in texts):
+    if sum(dialect.count_cells(text) for _, text in texts) > _MOST_CELLS:
         raise ReadError(f"it holds more than {MAX_PATTERNS:,} patterns of {MAX_SIDE}x{MAX_SIDE}")
     lines = [_sorted(number, text, dialect) for number, text in texts]
     rows = [line for line in lines if line.kind == "row"]

@@ -41,6 +41,7 @@ def test_weights_follow_the_flags_or_else_the_pad(run):
     assert_array_equal(
         np.loadtxt("w.csv", delimiter=","), Memory(TEXTBOOK, "delta", True, epochs=2).weights
     )
+    assert run("weights textbook -o -").startswith("3\t-1\t")
     run("weights -o w.npy", DATA / "format-1.hebb")
     assert_array_equal(np.load("w.npy"), Memory(TEXTBOOK[::2], "decay", decay=0.25).weights)
 

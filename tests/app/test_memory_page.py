@@ -203,7 +203,7 @@ def test_zooming_into_a_large_matrix_shows_its_exact_entries(user, dialogs):
     dialogs.answers = [numbers(64, 64), numbers(20, 50, 1)]
     user.do("Grid Size", "Random")
     for _ in range(14):
-        user.press("Zoom in")
+        user.press("Zoom In")
     rows, cols = user.find("Weight matrix").spans
     vectors = user.page.study.memory.vectors
     assert len(rows) < 10

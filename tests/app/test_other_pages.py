@@ -166,7 +166,7 @@ def test_each_input_has_its_views_and_exports_them(user, dialogs, tmp_path, sour
         assert "Load a CSV" in user.page.problem.text()
         dialogs.path = tmp_path / "samples.csv"
         dialogs.path.write_text("x;y;z\n1000;2;3\n-900;1,5;4\n")
-        user.press("Load CSV…")
+        user.press("Import Samples")
     dialogs.path = tmp_path / "curves.svg"
     user.do("Export Results")
     assert title in dialogs.path.read_text("utf-8")

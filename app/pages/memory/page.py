@@ -28,7 +28,13 @@ from hebbpad.core.patterns import cell_index, cell_position
 class MemoryPage(Page):
     """`study` and `recalled` are None while they are being worked out."""
 
-    def __init__(self, document: Document, actions: MemoryActions, export_weights: QAction) -> None:
+    def __init__(
+        self,
+        document: Document,
+        actions: MemoryActions,
+        export_weights: QAction,
+        zooms: dict[str, QAction],
+    ) -> None:
         super().__init__(document)
         self.study: Study | None = None
         self.recalled: Recalled | None = None
@@ -48,7 +54,7 @@ class MemoryPage(Page):
             CorruptCard(self.bindings, actions),
         )
         self.recall, self.insight = RecallCard(self.bindings), InsightCard()
-        self.weights, self.learning = WeightsCard(export_weights), LearningCard()
+        self.weights, self.learning = WeightsCard(export_weights, zooms), LearningCard()
         self._grids = self.draw.grid, self.corrupt.grid, self.recall.grid
         steps = even(self.draw, self.corrupt, self.recall)
         self.setLayout(
@@ -81,6 +87,9 @@ class MemoryPage(Page):
 
     def rewind(self) -> None:
         self.recall.transport.rewind()
+
+    def zoom(self, steps: int | None) -> None:
+        self.weights.map.zoom(steps)
 
     def reset_view(self) -> None:
         self._selected = None

@@ -1,6 +1,5 @@
 """The Weights card: the heat map, what a weight is made of, and learning replayed."""
 
-from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
@@ -24,22 +23,14 @@ _HINT = "Point at a weight to see its two cells and its sum. Scroll to zoom."
 
 
 class WeightsCard(Card):
-    def __init__(self, export: QAction) -> None:
+    def __init__(self, export: QAction, zooms: dict[str, QAction]) -> None:
         self._note = Caption()
         super().__init__("Weights", (self._note, 1), button(export, "Export…"))
         self.memory: Memory | None = None
         self.map = WeightMap("Weight matrix")
         self.map.hovered.connect(self._read)
         self.reading = Caption(2)
-        zooms = (
-            (1, "plus", "Zoom in"),
-            (-1, "minus", "Zoom out"),
-            (None, "fit", "Show all the weights"),
-        )
-        buttons = [
-            button(partial(self.map.zoom, steps), icon=icon, name=name)
-            for steps, icon, name in zooms
-        ]
+        buttons = [button(action, icon=icon) for icon, action in zooms.items()]
         axes = Caption()
         axes.setText("Rows receive; columns send")
         self.add((self.map, 1), row((axes, 1), *buttons, gap=2), self.reading)

@@ -45,7 +45,11 @@ class PlasticityPage(Page):
     """The simulation is changed only on the lane's thread; the page sees its frozen frames."""
 
     def __init__(
-        self, document: Document, export_weights: QAction, export_results: QAction
+        self,
+        document: Document,
+        export_weights: QAction,
+        export_results: QAction,
+        import_samples: QAction,
     ) -> None:
         super().__init__(document)
         self.frame: Frame | None = None
@@ -55,7 +59,7 @@ class PlasticityPage(Page):
         self._timer.timeout.connect(self._tick)
         self._paid_until = 0.0
         self.settings, self.runs, self.contrast = (
-            SettingsCard(self.bindings),
+            SettingsCard(self.bindings, import_samples),
             RunsView(),
             ContrastView(),
         )

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from hebbpad.app import dialogs
 from hebbpad.app.bindings import Bindings
 from hebbpad.app.pages.memory.rule import seed_field
 from hebbpad.app.widgets.basics import (
@@ -21,7 +20,6 @@ from hebbpad.app.widgets.basics import (
     row,
 )
 from hebbpad.app.widgets.fields import Choice, Count, Field, Number, Switch, field_for
-from hebbpad.core.files import read_samples
 from hebbpad.core.pad import edits, simulation
 from hebbpad.core.pad.model import FARTHEST, MAX_NEURONS, MAX_PROTOTYPES, Pad, PlasticitySettings
 from hebbpad.core.parameters import Parameter
@@ -64,9 +62,9 @@ _STARTS = {"random": "small random", "zero": "zero", "vector": "drag a vector"}
 
 
 class SettingsCard(Card):
-    def __init__(self, bindings: Bindings) -> None:
+    def __init__(self, bindings: Bindings, import_samples: QAction) -> None:
         super().__init__("Input")
-        self._document, self._bindings = bindings.document, bindings
+        self._bindings = bindings
         self._shown_if: list[tuple[QWidget, Callable[[PlasticitySettings], bool]]] = []
         source = bindings.bind(
             Choice("Input", simulation.SOURCES),
@@ -75,7 +73,7 @@ class SettingsCard(Card):
             simulation.choose_source,
         )
         self._form = form()
-        self._add_input_rows()
+        self._add_input_rows(import_samples)
         self._add_rule_rows()
         self._add_run_rows()
         self.add(source, self._form, STRETCH)
@@ -93,7 +91,7 @@ class SettingsCard(Card):
     def _bound(self, field: Field, name: str) -> Field:
         return self._bindings.bind(field, name.capitalize(), f"plasticity.{name}")
 
-    def _add_input_rows(self) -> None:
+    def _add_input_rows(self, import_samples: QAction) -> None:
         def with_source(source: str) -> Callable[[PlasticitySettings], bool]:
             return lambda settings: settings.source == source
 
@@ -121,7 +119,7 @@ class SettingsCard(Card):
         self._bindings.watch(lambda pad: pad.plasticity.samples_name, name.setText)
         self._add(
             "",
-            holding(row(button(self._load_samples, "Load CSV…"), (name, 1))),
+            holding(row(button(import_samples, "Load CSV…"), (name, 1))),
             with_source("file"),
         )
 
@@ -175,16 +173,6 @@ class SettingsCard(Card):
     def _show(self, settings: PlasticitySettings) -> None:
         for widget, shown_if in self._shown_if:
             self._form.setRowVisible(widget, shown_if(settings))
-
-    def _load_samples(self) -> None:
-        for path in dialogs.ask_open_paths(
-            self, "Load Samples", "Tables", (".csv", ".tsv", ".txt", ".dat")
-        ):
-            self.load_samples(path)
-
-    def load_samples(self, path: Path) -> None:
-        if samples := dialogs.attempt(self, "Loading", lambda _: read_samples(path)):
-            self._document.edit("Load Samples", simulation.use_samples, path.name, samples[0])
 
 
 def _runs_rules(settings: PlasticitySettings) -> bool:

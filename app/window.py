@@ -188,7 +188,8 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.storage.name}[*] – Hebbpad")
-        self.setWindowModified(self.document.modified)
+        if self.isWindowModified() != self.document.modified:
+            self.setWindowModified(self.document.modified)
 
     def _show_progress(self, share: float | None) -> None:
         self.progress.setVisible(share is not None)

@@ -3,10 +3,27 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from hebbpad.core.arrays import Floats
+from hebbpad.core.chart import Chart, Series
+
+Span = tuple[float, float]
 
 
-def axis_range(columns: Sequence[Floats], margin: float) -> tuple[float, float]:
+def plotted(series: Series, log_y: bool) -> tuple[Floats, Floats]:
+    """A curve's points in the axes' own units."""
+    shown = series.y > 0
+    return (series.x[shown], np.log10(series.y[shown])) if log_y else (series.x, series.y)
+
+
+def chart_spans(chart: Chart) -> tuple[Span, Span]:
+    points = [plotted(series, chart.log_y) for series in chart.series]
+    heights = [np.array(chart.y_range)] if chart.y_range else [y for _, y in points]
+    return chart.x_range or _span([x for x, _ in points], 0.01), _span(heights, 0.04)
+
+
+def _span(columns: Sequence[Floats], margin: float) -> Span:
     """The span of all the values, widened by a share at each end, and never empty."""
     filled = [values for values in columns if len(values)]
     low = min((float(values.min()) for values in filled), default=0.0)

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from hebbpad.app.theme import colors, em, series_color
-from hebbpad.app.widgets.curve_plot import PlotCanvas, series_pen
 from hebbpad.app.widgets.guard import guarded
 from hebbpad.app.widgets.pattern_grid import ARROWS
+from hebbpad.app.widgets.plot_canvas import PlotCanvas, series_pen
 from hebbpad.core.arrays import Floats
 from hebbpad.core.chart import Series
+from hebbpad.core.ticks import Span
 
 Point = tuple[float, float]
 
@@ -43,51 +43,38 @@ class CloudView(PlotCanvas):
             "Drag a handle; or choose one with space and move it with the arrows"
         )
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
         self.shown = Scene(np.zeros((0, 2)), 1, (), (), {})
         self._held, self._chosen = "", 0
         self._gesture: object = None
-        self._cloud = pg.ScatterPlotItem(size=4, pen=None, brush=QColor(128, 138, 156, 110))
-        self.box.addItem(self._cloud, ignoreBounds=True)
 
     def show_scene(self, scene: Scene) -> None:
-        if scene.points is not self.shown.points:
-            self._cloud.setData(*scene.points[:: len(scene.points) // _MOST_POINTS + 1].T)
         # The scale stands still during a drag, or the handle would run away from the mouse.
         self.shown = scene._replace(reach=self.shown.reach) if self._held else scene
-        self.place_box()
-        self.viewport().update()
+        self.update()
 
     def move_handles(self, handles: Mapping[str, Point]) -> None:
         """Handles follow the mouse at once, ahead of the run that they change."""
         self.show_scene(self.shown._replace(handles=handles))
 
-    def place_box(self) -> None:
-        super().place_box()
-        if hasattr(self, "shown"):
-            frame = self.box.geometry()
-            x, y = (
-                self.shown.reach * side / min(frame.width(), frame.height())
-                for side in (frame.width(), frame.height())
-            )
-            self.box.setRange(xRange=(-x, x), yRange=(-y, y), padding=0)
+    def spans(self) -> tuple[Span, Span]:
+        frame = self.frame()
+        unit = self.shown.reach / min(frame.width(), frame.height())
+        x, y = unit * frame.width(), unit * frame.height()
+        return (-x, x), (-y, y)
 
     def pixel_of(self, point: Point) -> QPointF:
-        return QPointF(self.box.mapViewToScene(QPointF(*point)))
+        return self.pixels_of(np.array(point[:1]), np.array(point[1:])).at(0)
 
-    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
-        painter.setClipRect(self.box.geometry())
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    def paint_contents(self, painter: QPainter) -> None:
+        points = self.shown.points
+        painter.setPen(QPen(QColor(128, 138, 156, 110), 4, c=Qt.PenCapStyle.RoundCap))
+        painter.drawPoints(self.pixels_of(*points[:: len(points) // _MOST_POINTS + 1].T))
         for series in (*self.shown.axes, *self.shown.trails):
-            pixels = [
-                self.pixel_of(point)
-                for point in zip(series.x.tolist(), series.y.tolist(), strict=True)
-            ]
-            pen = series_pen(series, 0.6 * self.devicePixelRatioF())
-            painter.setPen(pen)
-            painter.drawPolyline(pixels)
+            painter.setPen(series_pen(series, 1))
+            painter.drawPolyline(self.pixels_of(series.x, series.y))
         for series in self.shown.trails:
             self._paint_arrow(painter, series)
-        painter.setFont(self.font())
         for index, (name, point) in enumerate(self.shown.handles.items()):
             chosen = self.hasFocus() and index == self._chosen % len(self.shown.handles)
             painter.setPen(QPen(QColor(colors().text), 3 if chosen else 1.5))
@@ -102,12 +89,11 @@ class CloudView(PlotCanvas):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._held:
-            point = self.box.mapSceneToView(event.position())
-            self.dragged.emit(self._held, (point.x(), point.y()), self._gesture)
+            origin = self.pixel_of((0, 0))
+            point = (event.position() - origin) / (self.pixel_of((1, 0)).x() - origin.x())
+            self.dragged.emit(self._held, (point.x(), -point.y()), self._gesture)
         near = self._held or self._handle_at(event.position())
-        self.viewport().setCursor(
-            Qt.CursorShape.SizeAllCursor if near else Qt.CursorShape.ArrowCursor
-        )
+        self.setCursor(Qt.CursorShape.SizeAllCursor if near else Qt.CursorShape.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._held = ""
@@ -116,7 +102,7 @@ class CloudView(PlotCanvas):
         handles = list(self.shown.handles.items())
         if handles and event.key() == Qt.Key.Key_Space:
             self._chosen += 1
-            self.viewport().update()
+            self.update()
         elif handles and event.key() in ARROWS:
             (name, (x, y)), (down, right) = (
                 handles[self._chosen % len(handles)],
@@ -139,7 +125,7 @@ class CloudView(PlotCanvas):
 
     def _paint_arrow(self, painter: QPainter, series: Series) -> None:
         shaft = QLineF(self.pixel_of((series.x[-1], series.y[-1])), self.pixel_of((0, 0)))
-        pen = series_pen(series, 1.3 * self.devicePixelRatioF())
+        pen = series_pen(series, 2.6)
         painter.setPen(pen)
         painter.drawLine(shaft)
         barbs = [

@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from hebbpad.app.theme import colors, em
-from hebbpad.app.widgets.canvas import Canvas
 from hebbpad.app.widgets.cells import heat_colors, paint_numbers, rgb_image
 from hebbpad.app.widgets.guard import guarded
 from hebbpad.app.widgets.pattern_grid import ARROWS
@@ -25,14 +24,18 @@ _ZOOM_STEP = 1.6
 
 
 @guarded
-class _Canvas(Canvas):
+class _Canvas(pg.GraphicsView):  # type: ignore[misc]
     """The picture itself, with the numbers and the cross-hair drawn over it."""
 
     pointed = Signal(object)
     zoom_asked = Signal(object)
 
     def __init__(self, name: str) -> None:
-        super().__init__(name)
+        super().__init__(background=None)
+        self.setAccessibleName(name)
+        # pyqtgraph's items ask for another repaint while they are painted, which would double each.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.box = pg.ViewBox(invertY=True, enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
         self.setCentralItem(self.box)

@@ -139,9 +139,9 @@ def test_dragging_the_cloud_and_the_start(user):
         start, end = (
             view.pixel_of(point).toPoint() for point in (view.shown.handles[handle], goal)
         )
-        QTest.mousePress(view.viewport(), LEFT, pos=start)
-        QTest.mouseMove(view.viewport(), end)
-        QTest.mouseRelease(view.viewport(), LEFT, pos=end)
+        QTest.mousePress(view, LEFT, pos=start)
+        QTest.mouseMove(view, end)
+        QTest.mouseRelease(view, LEFT, pos=end)
         user.settle()
     assert user.page.frame.samples.mean == pytest.approx([-1, 1], abs=0.05)
     assert user.page.frame.runs[0].history.weights[0, 0] == pytest.approx([1.5, -1], abs=0.05)

@@ -129,15 +129,16 @@ def clicks_hebbpad():
             lambda number: QTest.mouseClick(grid, LEFT, pos=QPoint(*spot(grid, number))), settle
         )
 
-    def measure():
+    def measure(size):
         times = {"cue": clicks("Cue grid"), "drawing": clicks("Drawing grid")}
         user.do("Edit Pattern")
-        return times | {"stored": clicks("Drawing grid")}
+        times["stored"] = clicks("Drawing grid")
+        return {f"{size} {grid}": seconds for grid, seconds in times.items()}
 
-    small = measure()
+    small = measure("small")
     user.document.edit("Load", edits.load_set, random_set(200, (64, 64)))
     user.settle()
-    finish(small=small, large=measure(), megabytes=psutil.Process().memory_info().rss / 2**20)
+    finish(**small, **measure("large"), megabytes=psutil.Process().memory_info().rss / 2**20)
 
 
 if __name__ == "__main__":

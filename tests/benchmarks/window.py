@@ -13,8 +13,6 @@ from timing import against, duration, print_header, print_row
 
 from hebbpad.core import Memory
 
-STARTS = 9
-
 
 def probe(name):
     with tempfile.TemporaryDirectory() as home:
@@ -27,28 +25,35 @@ def probe(name):
         command = [sys.executable, Path(__file__).with_name("probe.py"), name]
         begun = time.time()
         output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
-    return json.loads(output.splitlines()[-1]) | {"begun": begun}
+    results = json.loads(output.splitlines()[-1])
+    return results | {"start": results.get("painted", begun) - begun}
 
 
-def start_times():
-    """Medians of alternating starts, so that both meet the same machine."""
-    pairs = [[probe(name) for name in ("start_peer", "start_hebbpad")] for _ in range(STARTS)]
+def alternating(*names, rounds):
+    """Each probe's median times over rounds taken in turn, so that all meet the same machine."""
+    runs = [[probe(name) for name in names] for _ in range(rounds)]
     return [
-        statistics.median(run["painted"] - run["begun"] for run in runs)
-        for runs in zip(*pairs, strict=True)
+        {
+            key: statistics.median(run[key] for run in own) if isinstance(value, float) else value
+            for key, value in own[0].items()
+        }
+        for own in zip(*runs, strict=True)
     ]
 
 
 def run():
-    peer, own = probe("clicks_peer"), probe("clicks_hebbpad")
+    peer, own = alternating("clicks_peer", "clicks_hebbpad", rounds=5)
     # nndesigndemos sends ties to white.
     answer = Memory(peer["patterns"], ties="minus").recall(peer["shown"]).states > 0
     met = [answer.tolist() == peer["answer"]]
     print_header("Work", "nndesigndemos", "Hebbpad", "Ratio", "Target")
     rows = {
-        "click on a cue's cell": (peer["cue"], own["small"]["cue"], 4),
-        "click on a stored pattern's cell": (peer["stored"], own["small"]["stored"], 4),
-        "process start to painted window": (*start_times(), 2),
+        "click on a cue's cell": (peer["cue"], own["small cue"], 4),
+        "click on a stored pattern's cell": (peer["stored"], own["small stored"], 4),
+        "process start to painted window": (
+            *(each["start"] for each in alternating("start_peer", "start_hebbpad", rounds=9)),
+            2,
+        ),
     }
     for work, (theirs, ours, target) in rows.items():
         print_row(
@@ -57,12 +62,13 @@ def run():
         met.append(theirs / ours >= target)
     print(f"\nThe same recall as nndesigndemos after the clicks: {met[0]}")
     print_header("Stroke on", "6×5, 3 patterns", "64×64, 200 patterns", "Ratio (at most 4)")
-    for grid, small in own["small"].items():
-        ratio = own["large"][grid] / small
+    for grid in ("cue", "drawing", "stored"):
+        small, large = own[f"small {grid}"], own[f"large {grid}"]
+        ratio = large / small
         print_row(
             grid,
             duration(small),
-            duration(own["large"][grid]),
+            duration(large),
             f"{ratio:.1f}" + " MISSED" * (ratio > 4),
         )
         met.append(ratio <= 4)

@@ -1,6 +1,5 @@
 """The Weights card: the heat map, what a weight is made of, and learning replayed."""
 
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget

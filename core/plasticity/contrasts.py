@@ -84,8 +84,8 @@ def _panel(title: str, weights: dict[str, Floats], inputs: dict[str, Floats]) ->
 
 
 def _associative(stimulus: float) -> tuple[Panel, Panel]:
-    weak, strong = stimulus * _on((20, 90), (150, 250), (310, 380)), _on((150, 250))
-    paired = _learn("hebb", [0.1, 1], np.column_stack([weak, strong]), 0.012, firing=0.7)
+    weak, strong = stimulus * _on((20, 90), (150, 250), (310, 380)), 1.5 * _on((150, 250))
+    paired = _learn("hebb", [0.1, 1], np.column_stack([weak, strong]), 0.006, firing=0.7)
     alone = stimulus * _on((20, 200))
     return (
         _panel(
@@ -119,7 +119,9 @@ def _depression(stimulus: float) -> tuple[Panel, Panel]:
         inputs = np.column_stack([stimulus * tested, 3 * driver])
         weights = _learn("covariance", [0.5, 1], inputs, 0.0016)
         return _panel(
-            title, {"synapse": weights[:, 0]}, {"its input": inputs[:, 0], "driving input": driver}
+            title,
+            {"synapse": weights[:, 0]},
+            {"its input": inputs[:, 0], "driving input": inputs[:, 1]},
         )
 
     return beside_driver(driver, "Potentiation: in step"), beside_driver(

@@ -125,15 +125,21 @@ def test_partial_repaints_leave_the_screen_as_a_full_one_would(user):
     def on_screen():
         return user.window.screen().grabWindow(user.window.winId()).toImage()
 
-    user.do("Edit Pattern", "7 Flips")
-    user.stroke("Drawing grid", (2, 1), (3, 3))
-    user.stroke("Cue grid", (4, 4))
-    user.do("Lower 67 %", "Duplicate Pattern", "Undo")
-    partial = on_screen()
-    user.window.update()
-    user.settle()
-    assert len({partial.pixel(x, 200) for x in range(partial.width())}) > 5
-    assert partial == on_screen()
+    user.do("Edit Pattern")
+    for act in (
+        lambda: user.stroke("Drawing grid", (2, 1), (3, 3)),
+        lambda: user.stroke("Cue grid", (4, 4)),
+        lambda: user.do("Lower 67 %"),
+        lambda: user.do("Move Pattern Down"),
+        lambda: user.do("Zoom In"),
+        lambda: user.choose("Rule", "storkey"),
+    ):
+        before = on_screen()
+        act()
+        partial = on_screen()
+        user.window.update()
+        user.settle()
+        assert before != partial == on_screen()
 
 
 def test_drawing_by_keyboard_then_shift_and_invert(user):

@@ -4,7 +4,7 @@ from driver import LEFT, RIGHT, wait_until
 from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit, QSpinBox
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from hebbpad.core import RULES, Memory, builtin_set
 from hebbpad.core.pad import edits
@@ -137,7 +137,9 @@ def test_partial_repaints_leave_the_screen_as_a_full_one_would(user):
         before = on_screen()
         act()
         partial = on_screen()
-        user.window.update()
+        # One by one, because an update of the window leaves its opaque children out.
+        for widget in user.window.findChildren(QWidget):
+            QWidget.update(widget)
         user.settle()
         assert before != partial == on_screen()
 

@@ -45,11 +45,9 @@ class Copy:
 
 def orphaned_copies() -> list[Copy]:
     """The copies that no living window owns, now claimed, the newest first."""
-    copies = [
-        copy
-        for path in (home() / "recovery").glob(f"*{PAD_SUFFIX}")
-        if (copy := Copy(path)).claim()
-    ]
+    found = map(Copy, (home() / "recovery").glob(f"*{PAD_SUFFIX}"))
+    # A window that closes just now takes its copy with it.
+    copies = [copy for copy in found if copy.claim() and copy.path.exists()]
     return sorted(copies, key=lambda copy: -copy.path.stat().st_mtime)
 
 

@@ -13,9 +13,8 @@ from hebbpad.app.widgets.pattern_grid import ARROWS
 from hebbpad.app.widgets.plot_canvas import PlotCanvas, series_pen
 from hebbpad.core.arrays import Floats
 from hebbpad.core.chart import Series
+from hebbpad.core.pad.handles import Point
 from hebbpad.core.ticks import Span
-
-Point = tuple[float, float]
 
 _GRAB_PIXELS = 14
 _MOST_POINTS = 1500

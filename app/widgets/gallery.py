@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -11,8 +11,7 @@ from hebbpad.app.theme import colors, em
 from hebbpad.app.widgets.basics import plain_tip
 from hebbpad.app.widgets.cells import Picture, fitted, paint_picture
 from hebbpad.app.widgets.guard import guarded
-
-Index = QModelIndex | QPersistentModelIndex
+from hebbpad.app.widgets.items import Index, Role
 
 
 @guarded
@@ -22,11 +21,11 @@ class _Tiles(QAbstractListModel):
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.tiles)
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         caption = self.tiles[index.row()][1]
-        if role == Qt.ItemDataRole.ToolTipRole:
+        if role == Role.ToolTipRole:
             return plain_tip(caption)
-        return caption if role == Qt.ItemDataRole.DisplayRole else None
+        return caption if role == Role.DisplayRole else None
 
 
 @guarded

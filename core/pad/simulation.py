@@ -100,7 +100,7 @@ def use_samples(pad: Pad, name: str, samples: Floats) -> Pad:
 
 class Simulation:
     def __init__(self, pad: Pad) -> None:
-        self._settings = settings = pad.plasticity
+        settings = pad.plasticity
         self._grid = pad.shape if settings.source == "patterns" else None
         values, shown, self._names = _inputs(pad)
         self._samples = Samples(values)

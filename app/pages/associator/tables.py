@@ -5,8 +5,6 @@ from typing import Any
 from PySide6.QtCore import (
     QAbstractTableModel,
     QEvent,
-    QModelIndex,
-    QPersistentModelIndex,
     QSize,
     Qt,
 )
@@ -17,12 +15,11 @@ from hebbpad.app.bindings import Bindings
 from hebbpad.app.theme import colors, em
 from hebbpad.app.widgets.basics import plain_tip, sentence
 from hebbpad.app.widgets.guard import guarded
+from hebbpad.app.widgets.items import Index, Role
 from hebbpad.core.files.samples import pasted_rows
 from hebbpad.core.pad import pairs
 from hebbpad.core.pad.model import Pad, Row
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 Key = QKeySequence.StandardKey
 
 _LETTERS = {"inputs": "x", "targets": "t", "probe": "p"}

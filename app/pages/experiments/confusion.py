@@ -2,18 +2,16 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from hebbpad.app.theme import colors, em
 from hebbpad.app.widgets.guard import guarded
+from hebbpad.app.widgets.items import Index, Role
 from hebbpad.core.experiments import Confusion
 from hebbpad.core.narration import quoted
 from hebbpad.core.numbers import counted, percent_text
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 
 
 @guarded

@@ -43,16 +43,11 @@ class MemoryPage(Page):
         self._presented: int | None = None
         self._selected: int | None = None
         self._keys: tuple[object, object, object] = None, None, None
-        self._learning, self._recalling, self._previewing = (
-            self.new_lane(),
-            self.new_lane(),
-            self.new_lane(shows_progress=False),
-        )
+        self._learning, self._recalling = self.new_lane(), self.new_lane()
+        self._previewing = self.new_lane(shows_progress=False)
         self.stored, self.rule = StoredCard(self.bindings, actions), RuleCard(self.bindings)
-        self.draw, self.corrupt = (
-            DrawCard(self.bindings, actions),
-            CorruptCard(self.bindings, actions),
-        )
+        self.draw = DrawCard(self.bindings, actions)
+        self.corrupt = CorruptCard(self.bindings, actions)
         self.recall, self.insight = RecallCard(self.bindings), InsightCard()
         self.weights, self.learning = WeightsCard(export_weights, zooms), LearningCard()
         self._grids = self.draw.grid, self.corrupt.grid, self.recall.grid
@@ -183,10 +178,9 @@ class MemoryPage(Page):
         self.insight.show_waiting()
 
     def _show_recall(self, new: Recalled) -> None:
-        self.recalled, self._selected = (
-            new,
-            None if (self._selected or 0) >= new.trace.size else self._selected,
-        )
+        self.recalled = new
+        if self._selected is not None and self._selected >= new.trace.size:
+            self._selected = None
         self.recall.load(new)
         self._show_moment()
 

@@ -46,14 +46,13 @@ class LessonsPanel(Card):
             "A lesson puts your own work aside, and keeps it in the pad.", "muted", wrap=True
         )
         self.add(self.choice, self.set_up, self._equation, (self.text, 1), note, self.shelf_button)
-        self.setFocusProxy(self.choice)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         document.changed.connect(self._follow)
         self._follow(None, document.pad)
         self._show_lesson()
 
     def sizeHint(self) -> QSize:
-        return QSize(max(em(self, 15), self.window().width() // 6), 0)
+        return QSize(max(em(self, 14), self.window().width() // 6), 0)
 
     def _turn(self, pages: int) -> None:
         self.choice.setCurrentIndex((self.choice.currentIndex() + pages) % self.choice.count())
@@ -81,6 +80,4 @@ class LessonsPanel(Card):
     def _list_shelf(self) -> None:
         self.shelf_menu.clear()
         for index, shelved in enumerate(self._document.pad.shelf):
-            self.shelf_menu.addAction(f"{index + 1}. {shelved.label}".replace("&", "&&")).setData(
-                index
-            )
+            self.shelf_menu.addAction(shelved.label.replace("&", "&&")).setData(index)

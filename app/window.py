@@ -26,6 +26,7 @@ from hebbpad.app.storage import Storage
 from hebbpad.app.theme import app_icon
 from hebbpad.app.widgets.basics import GAP, Caption, button, column, holding, row, sentence
 from hebbpad.app.widgets.guard import guarded
+from hebbpad.app.widgets.tab_order import order_tabs
 from hebbpad.core.files.padfile import PAD_SUFFIX
 
 if TYPE_CHECKING:
@@ -85,6 +86,7 @@ class MainWindow(QMainWindow):
             scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             scroller.setWidget(page)
             self._stack.addWidget(scroller)
+            order_tabs(self._frame)
         if self._stack.isAncestorOf(self.focusWidget()) and not self._pages[name].isVisible():
             self._tabs.setFocus()
         self._tabs.setCurrentIndex(PAGES.index(name))
@@ -97,10 +99,11 @@ class MainWindow(QMainWindow):
             self.lessons = LessonsPanel(self.document)
             self.lessons.page_asked.connect(self._begin_lesson)
             self._body.addWidget(self.lessons)
+            order_tabs(self._frame)
         self.lessons.setVisible(shown)
         self._lessons_button.setChecked(shown)
         if shown:
-            self.lessons.setFocus()
+            self.lessons.choice.setFocus()
         return self.lessons
 
     def open_paths(self, paths: list[Path]) -> None:
@@ -177,7 +180,8 @@ class MainWindow(QMainWindow):
         top = row(self._tabs, (self.status, 1), self.progress, self._lessons_button, gap=GAP)
         frame = column(top, (self._body, 1), gap=6)
         frame.setContentsMargins(GAP, 2, GAP, GAP)
-        self.setCentralWidget(holding(frame))
+        self._frame = holding(frame)
+        self.setCentralWidget(self._frame)
 
     def _begin_lesson(self, page: str) -> None:
         self.show_page(page)

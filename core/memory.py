@@ -103,6 +103,8 @@ class Memory:
     ) -> None:
         self.rule = find_rule(rule)
         check_choice(ties, TIES, "tie convention")
+        if not {zero_diagonal, divide_by_n} <= {True, False}:
+            raise ValueError("zero_diagonal and divide_by_n must be True or False")
         cells = as_cells(patterns, "patterns")
         if cells.ndim not in (2, 3) or 0 in cells.shape[1:]:
             raise ValueError(

@@ -57,18 +57,32 @@ def rivals_sentence(overlaps: Floats, intended: int, names: Sequence[str]) -> st
     return f"The cue overlaps {overlap(intended)}{others}."
 
 
+def absence_of(memory: Memory, pattern: int) -> str:
+    """Why a stored pattern is not in the weights, or nothing if it is."""
+    if memory.presented is not None and pattern >= memory.presented:
+        return "it has not been presented yet"
+    if not memory.factors.left.any():
+        return "every weight is 0, so every cell is a tie"
+    return _faded(memory, pattern) if _strength_left(memory, pattern) < _FORGOTTEN else ""
+
+
+def _strength_left(memory: Memory, pattern: int) -> float:
+    strengths = memory.learned.strengths
+    return 1.0 if strengths is None else float(strengths[pattern] / strengths.max())
+
+
+def _faded(memory: Memory, pattern: int) -> str:
+    left = percent_text(_strength_left(memory, pattern))
+    return f"decay has left it {left} of the newest pattern's strength"
+
+
 def stability_sentence(memory: Memory, pattern: int, names: Sequence[str]) -> str:
     wrong, culprits = interference(memory, pattern)
     name = quoted(names[pattern])
     if not wrong:
         return f"{name} is stable: one step leaves it as it is."
-    strengths = memory.learned.strengths
-    if memory.presented is not None and pattern >= memory.presented:
-        return f"{name} is unstable: it has not been presented yet."
-    left = 1 if strengths is None or not strengths.any() else strengths[pattern] / strengths.max()
-    faded = f"decay has left it {percent_text(left)} of the newest pattern's strength"
-    if left < _FORGOTTEN:
-        return f"{name} is unstable: {faded}."
+    if absence := absence_of(memory, pattern):
+        return f"{name} is unstable: {absence}."
     sentence = f"{name} is unstable: one step changes {counted(wrong, 'cell')}"
     if not culprits:
         return f"{sentence}, where the weights give no net input in its favour."
@@ -76,7 +90,7 @@ def stability_sentence(memory: Memory, pattern: int, names: Sequence[str]) -> st
         f"{quoted(names[index])} (overlap {number_text(overlap, signed=True)})"
         for index, overlap in culprits.items()
     )
-    also = f"; {faded}" if left < 1 else ""
+    also = f"; {_faded(memory, pattern)}" if _strength_left(memory, pattern) < 1 else ""
     return f"{sentence}, mostly through crosstalk from {listed(blamed)}{also}."
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from hebbpad.app.bindings import Bindings
 from hebbpad.app.widgets.basics import column, form, holding, label
 from hebbpad.app.widgets.fields import Choice, Number, Switch, field_for
+from hebbpad.app.widgets.tab_order import order_tabs
 from hebbpad.core.pad import edits
 from hebbpad.core.pad.model import Pad, RuleChoice
 from hebbpad.core.rules import RULES
@@ -74,6 +75,7 @@ class RulePicker(QWidget):
         )
         self._forms[name] = holding(form(*rows)), fields
         self._column.addWidget(self._forms[name][0])
+        order_tabs(self)
 
     def _set(self, name: str, value: object, gesture: object) -> None:
         self._document.edit(

@@ -79,7 +79,14 @@ class CloudView(PlotCanvas):
             painter.setPen(QPen(QColor(colors().text), 3 if chosen else 1.5))
             painter.setBrush(QColor(colors().card))
             painter.drawEllipse(self.pixel_of(point), 6, 6)
-            painter.drawText(self.pixel_of(point) + QPointF(9, em(self, 0.9)), name)
+            corner = self.pixel_of(point) + QPointF(9, em(self, 0.9))
+            corner.setX(
+                min(
+                    corner.x(),
+                    self.frame().right() - self.fontMetrics().horizontalAdvance(name) - 2,
+                )
+            )
+            painter.drawText(corner, name)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._held, self._gesture = self._handle_at(event.position()), object()

@@ -187,6 +187,8 @@ class Number(QWidget):
         self._box.setCursorPosition(0)
         self._box.setPlaceholderText("auto" if default is None else number_text(default, 3))
         shown = default if value is None else value
+        if self._slider and shown is None:
+            self._slider.show_value(0)
         # Moved only if it stands for another value, so that arrow keys can cross a flat stretch.
         if self._slider and shown is not None and self._value_at(self._slider.value()) != shown:
             low, high = self._ends()

@@ -180,21 +180,9 @@ class WeightMap(QWidget):
         line, flags = em(self, 1), Qt.AlignmentFlag
         rows, cols = self.canvas.spans
         with QPainter(self) as painter:
-            bar = QRect(frame.right() + 8, frame.top(), 10, frame.height())
-            painter.drawImage(bar, rgb_image(heat_colors(colors())[::-1, None]))
             painter.setPen(QColor(colors().faint))
             painter.drawRect(frame.adjusted(-1, -1, 0, 0))
-            painter.drawRect(bar.adjusted(0, -1, -1, 0))
-            painter.setPen(QColor(colors().muted))
-            scale, limit = (
-                QRect(bar.right() + 4, bar.top(), em(self, 4), bar.height()),
-                self.canvas.limit,
-            )
-            painter.drawText(
-                scale, flags.AlignTop, ("≥" if self._beyond else "+") + number_text(limit, 2)
-            )
-            painter.drawText(scale, flags.AlignVCenter, "0")
-            painter.drawText(scale, flags.AlignBottom, number_text(-limit, 2))
+            self._paint_color_bar(painter, frame)
             for row in tick_places(rows.start, rows.stop, frame.height() // (line + 4), self._grid):
                 middle = frame.top() + int(self.canvas.entry_rect(row, 0).center().y())
                 box = QRect(0, middle - line, frame.left() - 4, 2 * line)
@@ -211,6 +199,33 @@ class WeightMap(QWidget):
                 box = QRect(middle - 3 * line, frame.top() - line - 3, 6 * line, line)
                 if frame.left() <= middle <= frame.right():
                     painter.drawText(box, flags.AlignCenter, self._label(col))
+
+    def _paint_color_bar(self, painter: QPainter, frame: QRect) -> None:
+        scale, flags, limit = heat_colors(colors()), Qt.AlignmentFlag, self.canvas.limit
+        if self._bar_below:
+            bar, pixels = QRect(frame.left(), frame.bottom() + 8, frame.width(), 10), scale[None]
+            words = QRect(bar.left(), bar.bottom() + 2, bar.width(), em(self, 1))
+            places = flags.AlignLeft, flags.AlignHCenter, flags.AlignRight
+        else:
+            bar, pixels = (
+                QRect(frame.right() + 8, frame.top(), 10, frame.height()),
+                scale[::-1, None],
+            )
+            words = QRect(bar.right() + 4, bar.top(), em(self, 4), bar.height())
+            places = flags.AlignBottom, flags.AlignVCenter, flags.AlignTop
+        painter.drawImage(bar, rgb_image(pixels))
+        painter.drawRect(bar.adjusted(-1, -1, 0, 0))
+        painter.setPen(QColor(colors().muted))
+        top = ("≥" if self._beyond else "+") + number_text(limit, 2)
+        for place, text in zip(places, (number_text(-limit, 2), "0", top), strict=True):
+            painter.drawText(words, place, text)
+
+    @property
+    def _bar_below(self) -> bool:
+        return (
+            self.height() - em(self, 2) - 24
+            > self.width() - self._left_margin() - self._right_margin()
+        )
 
     def _tick(self, index: int) -> str:
         return self._names[index] if self._names else tick_label(index, self._grid)
@@ -229,10 +244,13 @@ class WeightMap(QWidget):
         return max(self.fontMetrics().horizontalAdvance(label), em(self, 1.4)) + 23
 
     def _place_canvas(self) -> None:
-        left, top, right = self._left_margin(), em(self, 1) + 4, self._right_margin()
-        side = max(10, min(self.width() - left - right, self.height() - top - 2))
-        spare = self.width() - left - right - side, self.height() - top - 2 - side
-        self.canvas.setGeometry(left + spare[0] // 2, top + spare[1] // 2, side, side)
+        left, top = self._left_margin(), em(self, 1) + 4
+        right, bottom = (
+            (em(self, 0.7), em(self, 1) + 20) if self._bar_below else (self._right_margin(), 2)
+        )
+        width, height = self.width() - left - right, self.height() - top - bottom
+        side = max(10, min(width, height))
+        self.canvas.setGeometry(left + (width - side) // 2, top + (height - side) // 2, side, side)
 
     def _render(self) -> None:
         if self.weights is None:

@@ -69,7 +69,7 @@ def parse_image(data: bytes, reading: Reading) -> Found:
 
 def _best_threshold(tones: Floats) -> float:
     """Otsu's: the split that sets the two groups of cells farthest apart. It keeps thin strokes."""
-    if np.ptp(tones) < _FLAT:
+    if np.ptp(tones) < _FLAT and len(np.unique(tones)) != 2:
         return 0.5
     counts, edges = np.histogram(tones, 256)
     below, mass = np.cumsum(counts)[:-1], np.cumsum(counts * edges[:-1])

@@ -21,7 +21,7 @@ from hebbpad.core.patterns import (
 ORDERS = ("column", "row")
 LAYOUTS = ("rows", "columns", "stacked")
 
-CELL_NAME = re.compile(r"r(\d{1,4})c(\d{1,4})", re.IGNORECASE)
+_CELL_NAME = re.compile(r"r(\d{1,4})c(\d{1,4})", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def from_block(
     `labels` stood beside its rows and `header` above its columns. `art` is drawn, not numbers.
     """
     for table, cells, names in ((block, header, labels), (block.T, labels, header)):
-        if cells and all(map(CELL_NAME.fullmatch, cells)):
+        if cells and all(map(_CELL_NAME.fullmatch, cells)):
             return checked(_by_cell_names(table, cells), reading, names)
     rows, cols = block.shape
     if reading.shape is None:
@@ -175,7 +175,7 @@ def from_vectors(vectors: Cells, reading: Reading, names: Sequence[str] = ()) ->
 
 
 def _by_cell_names(table: Cells, names: Sequence[str]) -> Cells:
-    places = np.array([CELL_NAME.findall(name)[0] for name in names]).astype(np.intp)
+    places = np.array([_CELL_NAME.findall(name)[0] for name in names]).astype(np.intp)
     places -= places.min() > 0
     rows, cols = (places.max(axis=0) + 1).tolist()
     if not len(names) == len(np.unique(places, axis=0)) == rows * cols:

@@ -67,7 +67,9 @@ class _Codes(dict[str, int]):
         # In packed art only the file's own marks count, so that a name such as X or 1 stays a name.
         if self._dialect.packed and field not in marks:
             code = EMPTY if field == " " else OTHER
-        elif self._dialect.numeric and code != EMPTY and not is_numeral(field):
+        elif (
+            code != EMPTY and marks and all(is_numeral(mark) != is_numeral(field) for mark in marks)
+        ):
             code = OTHER
         self[field] = code
         return code
@@ -142,12 +144,14 @@ def _mostly_cells(row: Sequence[str]) -> bool:
 
 
 def _marks_in(rows: Sequence[Sequence[str]]) -> frozenset[str]:
-    """Among rows of numbers, a line of dashes or a label such as X is not made of marks."""
+    """Among numbers, dashes or a label such as X are no marks; nor, in art, is a name 0 or 1."""
     numeric = [row for row in rows if any(map(is_numeral, row[1:]))]
     inner = {field for row in numeric for field in (row[1:-1] or row) if _is_mark(field)}
     marks = {field for row in rows for field in row if _is_mark(field)}
     if 2 * len(numeric) >= len(rows) and all(map(is_numeral, inner)):
         marks = set(filter(is_numeral, marks)) or marks
+    elif not numeric:
+        marks = {mark for mark in marks if not is_numeral(mark)} or marks
     return frozenset(marks)
 
 

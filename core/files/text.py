@@ -60,7 +60,7 @@ def _found(
     if len(blocks) > 1 and _is_one_table(blocks, dialect):
         blocks = [Block([row for block in blocks for row in block.rows], blocks[0].heading)]
     check_pattern_count(len(blocks))
-    width = _art_width(blocks, reading.shape or stated) if blank_is_white else None
+    width = _art_width(blocks, dialect, reading.shape or stated) if blank_is_white else None
     grids: list[Cells] = []
     names: list[str] = []
     starts: list[int] = []
@@ -99,9 +99,15 @@ def _found(
     return checked(np.array(grids), reading, names)
 
 
-def _art_width(blocks: Sequence[Block], shape: Shape | None) -> int:
+def _art_width(blocks: Sequence[Block], dialect: Dialect, shape: Shape | None) -> int:
     """The width of patterns whose white is blank, and may be stripped from the lines' ends."""
     rows = [row for block in blocks for row in block.rows if row.width]
+    if (
+        dialect.packed
+        and max(row.width for row in rows) > 3
+        and not any(row.codes[1::2].strip() for row in rows)
+    ):
+        _close_gaps(blocks, shape)
     inked, padded = max(row.width for row in rows), {len(row.codes) for row in rows}
     if shape:
         return max(inked, shape[1])
@@ -111,6 +117,19 @@ def _art_width(blocks: Sequence[Block], shape: Shape | None) -> int:
             "every line ends in blanks, which may or may not be white cells", "shape", sizes
         )
     return inked
+
+
+def _close_gaps(blocks: Sequence[Block], shape: Shape | None) -> None:
+    """With every second column blank, those are either white or mere spacing."""
+    rows = [row for block in blocks for row in block.rows]
+    width = max(row.width for row in rows)
+    if shape is None:
+        sizes = [(len(blocks[0].rows), each) for each in (width // 2 + 1, width)]
+        raise UnsaidError(
+            "every second column is blank, and may or may not be white cells", "shape", sizes
+        )
+    for row in rows if shape[1] < width else ():
+        row.codes, row.text = row.codes[::2], row.text[::2]
 
 
 def _is_one_table(blocks: Sequence[Block], dialect: Dialect) -> bool:

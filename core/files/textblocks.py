@@ -32,6 +32,17 @@ def blocks_of(lines: Sequence[Line]) -> list[Block]:
             heading = None
         elif kind == "text":
             heading = group[-1]
+    if (
+        heading
+        and len(blocks) > 1
+        and not blocks[0].heading
+        and all(each.heading for each in blocks[1:])
+    ):
+        # None above the first and one left under the last: the names stand below their patterns.
+        for block, name in zip(
+            blocks, [*(each.heading for each in blocks[1:]), heading], strict=True
+        ):
+            block.heading = name
     return blocks
 
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from hebbpad.core.arrays import Indices
 from hebbpad.core.files.fields import unguarded
-from hebbpad.core.files.layout import CELL_NAME, Reading, looks_like_table
+from hebbpad.core.files.layout import Reading, looks_like_table
 from hebbpad.core.files.marks import DARK, MINUS, NAME_PREFIX, OTHER, WHITE, Dialect
 from hebbpad.core.files.textblocks import Block
 from hebbpad.core.files.textlines import counts_up, name_of
@@ -35,6 +35,7 @@ def without_labels(
 ) -> Indices:
     """The columns that hold cells. The block is told its labels and its header."""
     header = header_of(block, dialect)
+    whole_header = len(header) == codes.shape[1] and dialect.separator is not None
     # R leaves out the title of the labels' column.
     header = [""] * (codes.shape[1] - len(header)) + header if header else []
     cells = reading.shape[0] * reading.shape[1] if reading.shape else None
@@ -51,8 +52,8 @@ def without_labels(
             rest >= max(len(texts), 3) and looks_like_table(len(texts), rest)
         )
         no_marks = not np.isin(codes[:, column], (DARK, WHITE, MINUS)).any()
-        # A title alone does not make labels of 0s and 1s: it may be a word of the grid's own title.
-        by_title = titled and (strangers or any(map(CELL_NAME.fullmatch, header)))
+        # Only a true header makes labels of 0s and 1s, not a word in the grid's own title.
+        by_title = titled and (strangers or (whole_header and bool(header[column])))
         if counts_up(texts) or (texts == ["0", "1"] and counts_up(header[1:])):
             numbers = texts
         elif by_title or no_marks or in_table:

@@ -102,7 +102,7 @@ class PlasticitySettings(Frozen, frozen=True):
     parameters: dict[str, Value] = {}
     outputs: Annotated[int, Meta(ge=1, le=MAX_NEURONS)] = 1
     start: Literal["random", "zero", "vector"] = "random"
-    start_vector: tuple[Coordinate, Coordinate] = (-0.3, 0.9)
+    start_vector: tuple[Coordinate, Coordinate] = (0.9, -1.1)
     bound: Annotated[float, Meta(gt=0, le=1e6)] | None = None
     averaged: bool = False
     constant: Coordinate = 1.0

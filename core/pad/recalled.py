@@ -9,6 +9,7 @@ from hebbpad.core.chart import Chart, Series
 from hebbpad.core.diagnosis import CellSum, explain_cell
 from hebbpad.core.memory import Recall
 from hebbpad.core.narration import (
+    absence_of,
     cell_sentence,
     outcome_name,
     quoted,
@@ -134,6 +135,8 @@ def _detail(
         sentences.append(f"This is {outcome_name(result.outcome, study.names)}, not {goal}.")
     if intended is None:
         sentences.append(f"{quoted(name)} is switched off, so it is not in the memory.")
+    elif wrong and (absence := absence_of(study.memory, intended)):
+        sentences.append(f"{quoted(name)} is not in the weights: {absence}.")
     else:
         sentences.append(rivals_sentence(overlaps, intended, study.names))
     if result.stop != "one step" or not wrong:

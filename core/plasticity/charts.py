@@ -6,6 +6,7 @@ import numpy as np
 
 from hebbpad.core.arrays import Floats
 from hebbpad.core.chart import SERIES_COLORS, Chart, LineStyle, Series, Table
+from hebbpad.core.numbers import number_text
 from hebbpad.core.plasticity.history import History
 from hebbpad.core.plasticity.rules import PLASTICITY_RULES, bcm_curve
 from hebbpad.core.plasticity.trainer import Run
@@ -22,8 +23,17 @@ def run_label(run: Run) -> str:
 
 
 def norm_chart(runs: Sequence[Run]) -> Chart:
+    now = (
+        f"{run.rule.title} {number_text(run.history.norms[-1, 0], 3)}"
+        for run in runs
+        if not run.averaged
+    )
     return Chart(
-        "Length of w", "Step", "‖w‖", _over_time(runs, lambda past: past.norms), log_y=True
+        f"Length of w: {', '.join(now)}",
+        "Step",
+        "‖w‖",
+        _over_time(runs, lambda past: past.norms),
+        log_y=True,
     )
 
 
@@ -128,7 +138,9 @@ def _over_time(
     """A curve for each neuron, in its rule's colour: dashed if averaged, dotted after the first."""
     return tuple(
         Series(
-            "" if neuron else run_label(run),
+            run_label(run) + (", later neurons" if neuron else "")
+            if neuron < 2 - run.averaged
+            else "",
             run.history.steps,
             values[:, neuron],
             run_color(run),

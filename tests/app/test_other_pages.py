@@ -91,6 +91,8 @@ def test_a_long_run_can_be_cancelled_or_closed(user):
         assert user.window.busy == (user.page.run_button.text() == "Cancel")
     assert user.window.busy
     assert user.window.progress.isVisible()
+    user.action("Export Results").trigger()
+    assert "still running" in user.window.status.text()
 
 
 def test_too_large_an_exact_run_is_refused(user):

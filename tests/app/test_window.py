@@ -9,6 +9,7 @@ import pytest
 from driver import Driver, flush, wait_until
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDropEvent, QGuiApplication, QImage
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -229,6 +230,39 @@ def test_each_page_fits_1280_by_720_and_names_its_controls(user, name):
     ]
     assert len(focusable) > 8
     assert [each for each in focusable if not each.accessibleName()] == []
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        (
+            "Memory",
+            [
+                "Stored patterns",
+                "Rule",
+                "Rate γ",
+                "Drawing grid",
+                "Cue grid",
+                "Recall grid",
+                "Explanations",
+                "Weight matrix",
+            ],
+        ),
+        ("Associator", ["Inputs", "Targets", "Rule", "Rate γ", "Probe", "Outputs"]),
+        ("Experiments", ["Experiment", "Levels", "Trials", "Seed", "Hebb", "Robust"]),
+        ("Plasticity", ["Input", "Oja", "Seed", "Speed", "Samples and weight vectors"]),
+    ],
+)
+def test_tab_follows_the_layout(user, page, expected):
+    user.do(page, "Lessons")
+    user.find("Pages").setFocus()
+    reached = []
+    while not reached or reached[-1] != "Pages":
+        assert len(reached) < 100
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        reached.append(QApplication.focusWidget().accessibleName())
+    expected = [*expected, "Next lesson", "Lesson"]
+    assert [name for name in reached if name in expected] == expected
 
 
 def test_no_two_commands_share_a_shortcut(user):

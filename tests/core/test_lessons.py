@@ -75,7 +75,9 @@ def test_memory_figures():
         pad = edits.toggle(pad, index)
     assert says("capacity", f"only {study(pad).memory.stable.sum()} is")
     assert study(lesson_pad("decay")).memory.learned.strengths.tolist() == [0.25, 0.5, 1]
-    assert not study(lesson_pad("unsupervised")).memory.weights.any()
+    pad = lesson_pad("unsupervised")
+    assert not study(pad).memory.weights.any()
+    assert "every weight is 0" in recalled(pad, study(pad)).detail
 
 
 def test_delta_figures():

@@ -107,6 +107,16 @@ def test_any_marks_separator_and_divider(dark, white, separator, divider):
             ["Letter F by hand"],
         ),
         ("Letter, by, me\n1,1,1,1\n1,0,0,0\n1,1,1,0", {}, ["####/#.../###."], None),
+        ("p = [1 1 1; 1 -1 -1]';", {}, ["##/#./#."], "p"),
+        ("p = [1 1 1; ...\n 1 -1 -1]; % top", {}, ["###/#.."], "p"),
+        ("p = [1 1 ...\n -1 1];", {"shape": (2, 2), "order": "column"}, ["#./##"], "p"),
+        ("[[[1,1,1],[1,0,0]],[[0,1,0],[1,1,1]]]", {}, ["###/#..", ".#./###"], None),
+        (json.dumps([[[1, 0], [0, 1]], [[1, 1], [0, 0]]], indent=2), {}, ["#./.#", "##/.."], None),
+        (repr(np.array([[1, -1], [-1, 1]], np.int8)), {}, ["#./.#"], None),
+        ("###\n#..\nA\n\n.#.\n###\nB\n", {}, ["###/#..", ".#./###"], "AB"),
+        ("* * *\n*\n* * *\n", {"shape": (3, 3)}, ["###/#../###"], None),
+        ("a,b,c,label\n1,0,0,1\n0,1,0,0\n0,0,1,1", {}, ["#../.#./..#"], None),
+        ("0,,\nx,x,x\nx,,x\n1,,\n,x,\n,x,x\n", {}, ["###/#.#", ".#./.##"], "01"),
         ("1 1 1\n1 1 1\n", {}, ["###/###"], None),
         (
             "label,a,b,c,d\n1,1,0,0,1\n0,1,1,0,0\n",
@@ -150,6 +160,8 @@ def test_harder_layouts(text, options, expected, names):
         ("#..\n#.#\n#ab", {}, "line 3: “#ab” is not a row"),
         ("#  \n## \n", {}, "every line ends in blanks"),
         ("x,x,x,x,x\nx,,,,\n,,,,\n,,,,\nx,,,,x\nx,x,x,x,x", {}, "empty rows may be white"),
+        ("* * *\n*\n* * *\n", {}, "every second column is blank"),
+        ("p = [1 0;\n 0 1;\n 7 1]", {}, "line 3: the value 7"),
         ("1,-1,1\n1,0,1", {}, "write white in one way"),
         ("0,1,1\n-1,1,1", {}, "write white in one way"),
         ("2 2 3\n#.\n.#\n\n##\n..", {}, "gives the sizes 2 2 3, but the file holds 2"),
@@ -187,6 +199,9 @@ PIECES = [
     "\r",
     "²",
     "a = [",
+    "[[",
+    "]'",
+    "...",
     *"]|",
 ]
 
@@ -269,7 +284,8 @@ def test_a_folder_of_images_in_natural_order(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("dark", "white", "dtype"), [(150, 230, np.uint8), (9000, 60_000, np.uint16)]
+    ("dark", "white", "dtype"),
+    [(150, 230, np.uint8), (9000, 60_000, np.uint16), (100, 101, np.uint8)],
 )
 def test_a_large_faint_or_deep_image_is_reduced(dark, white, dtype):
     pixels = np.where(GRIDS[1] > 0, dark, white).astype(dtype).repeat(37, 0).repeat(41, 1)

@@ -72,10 +72,12 @@ class ExperimentsPage(Page):
         self._show_state()
 
     def export_results(self) -> None:
-        if result := self.result:
+        if self._lane.busy:
+            self.said.emit("The experiment is still running. Wait for it, or cancel it first.")
+        elif result := self.result:
             self.export(
                 "Export Results",
-                "results",
+                "results" if self._complete else "partial results",
                 RESULT_FORMATS,
                 lambda path, _: write_result(result, path),
             )

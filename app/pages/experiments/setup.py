@@ -60,13 +60,12 @@ class SetupCard(Card):
             "experiment.exact",
         )
         self._levels_label = label()
-        self._form = form(
-            ("Cover", self._side),
-            ("Trials", self._trials),
-            self._exact,
-            ("Seed", seed_field(bindings)),
-        )
-        self._form.insertRow(0, self._levels_label, self._levels)
+        self._form = form()
+        self._form.addRow(self._levels_label, self._levels)
+        self._form.addRow("Cover", self._side)
+        self._form.addRow("Trials", self._trials)
+        self._form.addRow(self._exact)
+        self._form.addRow("Seed", seed_field(bindings))
         self._note = label(role="muted", wrap=True)
         self._rules = holding(self._rule_rows())
         self.add(

@@ -63,7 +63,7 @@ class CourseTab(QWidget):
         self.bars = BarChart("Overlap with each stored pattern", "No patterns")
         self.energy = CurvePlot("Energy")
         title = Caption(role="heading")
-        title.setText("Overlap with each stored pattern")
+        title.setText("The recall's overlap with each pattern")
         self.setLayout(
             row((column(title, (self.bars, 1), gap=2), 1), (self.energy, 1), gap=2 * GAP)
         )

@@ -18,7 +18,7 @@ from hebbpad.core.pad.grids import Position
 from hebbpad.core.pad.study import Study
 from hebbpad.core.patterns import cell_name
 
-_HINT = "Point at a weight to see its two cells and its sum. Scroll to zoom."
+_HINT = "Point at a weight for its cells and its sum. Scroll to zoom."
 
 
 class WeightsCard(Card):
@@ -31,7 +31,7 @@ class WeightsCard(Card):
         self.reading = Caption(2)
         buttons = [button(action, icon=icon) for icon, action in zooms.items()]
         axes = Caption()
-        axes.setText("Rows receive; columns send")
+        axes.setText("Row i receives")
         self.add((self.map, 1), row((axes, 1), *buttons, gap=2), self.reading)
 
     def show_memory(self, memory: Memory, note: str = "") -> None:
@@ -87,6 +87,8 @@ class LearningCard(Card):
         memory, learned = study.memory, study.memory.learned
         count = presented or memory.presentations
         self._when.setText(f"presentation {count:,} of {memory.presentations:,}")
+        if learned.divergence:
+            self._when.setText("stopped: it diverged")
         self._views.setEnabled(bool(count))
         latest = (count - 1) % len(memory) if count else None
         if latest is None:

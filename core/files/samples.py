@@ -50,6 +50,7 @@ def _parse(lines: list[str]) -> Floats:
     separator = find_separator(lines, _is_number)
     rows: list[tuple[int, list[str]]] = []
     header: list[str] = []
+    header_line = 0
     for number, line in enumerate(lines, 1):
         fields = [field.strip() for field in split_fields(line, separator)]
         while fields and not fields[-1]:
@@ -61,12 +62,18 @@ def _parse(lines: list[str]) -> Floats:
             if len(rows) * len(fields) > MAX_VALUES or len(fields) > MAX_COLUMNS:
                 raise ReadError(f"the limits are {MAX_VALUES:,} values and {MAX_COLUMNS:,} columns")
         else:
-            header = fields
+            header, header_line = fields, number
     if not rows:
         raise ReadError("it holds no numbers" if header else "it is empty")
     width = len(rows[0][1])
+    if len(header) == width and any(map(_is_number, header)) and not _numbers_columns(header):
+        # As wide as the data and partly numbers: a faulty first row, not a header.
+        rows.insert(0, (header_line, header))
+        header = []
     # An untitled first column is a margin, or the row numbers that pandas and R write.
-    skipped = int(not rows[0][1][0] or (len(header) == width and not header[0]))
+    skipped = int(
+        not any(fields[0] for _, fields in rows) or (len(header) == width and not header[0])
+    )
     commas = any(_DECIMAL_COMMA.fullmatch(text) for _, row in rows for text in row if "," in text)
     values = np.empty((len(rows), width - skipped))
     for index, (number, fields) in enumerate(rows):
@@ -81,9 +88,13 @@ def _parse(lines: list[str]) -> Floats:
     return values
 
 
+def _numbers_columns(fields: list[str]) -> bool:
+    return fields == ["", *map(str, range(len(fields) - 1))]
+
+
 def _is_data(fields: list[str], separator: str | None) -> bool:
     """Whether a line above any data is itself data, not a title or a header."""
-    if fields == ["", *map(str, range(len(fields) - 1))] and len(fields) > 2:
+    if _numbers_columns(fields):
         return False
     numbers = sum(map(_is_number, fields))
     return 2 * numbers > len(fields) or (

@@ -49,7 +49,15 @@ def blocks_of(lines: Sequence[Line]) -> list[Block]:
 def blank_white_blocks(lines: list[Line], shape: tuple[int, int] | None) -> list[Block]:
     """Where white is a blank, an empty line may be a white row and not a division."""
     widths = {len(line.codes) for line in lines if line.kind == "row"}
-    if len(widths) == 1 and any(line.kind == "blank" and not line.text for line in lines[:-1]):
+    places = [place for place, line in enumerate(lines) if line.kind == "row"]
+    inner = lines[places[0] : places[-1]]
+    if any(
+        line.kind != "row" and line.text.endswith(" ") and {len(line.codes)} != widths
+        for line in inner
+    ):
+        # Blanks trail even the dividers, so they are an editor's and not cells.
+        lines = [replace(line, codes=line.codes.rstrip()) for line in lines]
+    elif len(widths) == 1 and any(line.kind == "blank" and not line.text for line in inner):
         # Beside truly empty lines, one of full width is a row.
         lines = [
             replace(line, kind="row")

@@ -117,6 +117,8 @@ def test_any_marks_separator_and_divider(dark, white, separator, divider):
         ("* * *\n*\n* * *\n", {"shape": (3, 3)}, ["###/#../###"], None),
         ("a,b,c,label\n1,0,0,1\n0,1,0,0\n0,0,1,1", {}, ["#../.#./..#"], None),
         ("0,,\nx,x,x\nx,,x\n1,,\n,x,\n,x,x\n", {}, ["###/#.#", ".#./.##"], "01"),
+        ("x,x\nx,\n,\n,x\nx,x\n\n\n", {}, ["##/#.", ".#/##"], None),
+        ("## \n#  \n= \n # \n## \n", {}, ["##/#.", ".#/##"], None),
         ("1 1 1\n1 1 1\n", {}, ["###/###"], None),
         (
             "label,a,b,c,d\n1,1,0,0,1\n0,1,1,0,0\n",
@@ -318,6 +320,8 @@ def test_samples_as_people_save_them(tmp_path, text):
         ("a,b\nc,d", "no numbers"),
         ("1,2\n1,2", "constant"),
         ("1,2\n3,n/a", "line 2: “n/a” is not a number"),
+        ("x,y\nNaN,2\n3,4\n5,6", "line 2: “NaN” is not a number"),
+        ("x,y\n,2\n3,4\n5,6", "line 2: a value is missing"),
         ("1,2\n3", "line 2: it has 1 values"),
         ("1,234;2\n3;4", "may mean 1234 or 1.234"),
     ],

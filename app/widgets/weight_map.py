@@ -216,8 +216,8 @@ class WeightMap(QWidget):
         painter.drawImage(bar, rgb_image(pixels))
         painter.drawRect(bar.adjusted(-1, -1, 0, 0))
         painter.setPen(QColor(colors().muted))
-        top = ("≥" if self._beyond else "+") + number_text(limit, 2)
-        for place, text in zip(places, (number_text(-limit, 2), "0", top), strict=True):
+        top = ("≥" if self._beyond else "+") + number_text(limit, 3)
+        for place, text in zip(places, (number_text(-limit, 3), "0", top), strict=True):
             painter.drawText(words, place, text)
 
     @property
@@ -240,7 +240,7 @@ class WeightMap(QWidget):
         return self.fontMetrics().horizontalAdvance(longest) + 8
 
     def _right_margin(self) -> int:
-        label = "≥" + number_text(self.canvas.limit, 2)
+        label = "≥" + number_text(self.canvas.limit, 3)
         return max(self.fontMetrics().horizontalAdvance(label), em(self, 1.4)) + 23
 
     def _place_canvas(self) -> None:

@@ -67,7 +67,7 @@ class Dynamics:
     def _sweep(self, states: Cells, order: Indices | None, first: bool) -> Mask:
         if order is not None and first:
             return self._in_turn(states, order)
-        dark = self._together(states)
+        dark = self.together(states)
         if order is not None:
             # A state that no cell wants to leave is fixed in any order, and this test is cheaper.
             moving = (dark != (states > 0)).any(axis=1)
@@ -83,7 +83,8 @@ class Dynamics:
             return fields > noise
         return (fields > noise) | ((fields >= -noise) & (states >= 0))
 
-    def _together(self, states: Cells) -> Mask:
+    def together(self, states: Cells | Floats) -> Mask:
+        """The cells that are dark after one step."""
         return self._decide(*self.weights.fields(states), states)
 
     def _in_turn(self, states: Cells, order: Indices) -> Mask:

@@ -158,8 +158,8 @@ class Memory:
     @cached_property
     def stable(self) -> Mask:
         """(P,): whether one step leaves each stored pattern as it is."""
-        recalled = self.recall(self.vectors, mode="step").states
-        return read_only(np.asarray((recalled == self.vectors).all(axis=1)))
+        dark = Dynamics(self.factors.quickest(), "step", self.ties, 0, 1).together(self.vectors)
+        return read_only(np.asarray((dark == (self.vectors > 0)).all(axis=1)))
 
     def recall(
         self,

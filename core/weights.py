@@ -61,7 +61,7 @@ class Weights:
 
     def fields(self, states: Floats | Cells) -> tuple[Floats, Floats | float]:
         """The unscaled net inputs (B, M), and for each state the size below which one is a tie."""
-        values = states.astype(self.left.dtype)
+        values = states.astype(self.left.dtype, copy=self.correction is not None)
         overlaps = values if self.right is None else values @ self.right.T
         fields, noise = overlaps @ self.left, self.noise(overlaps)
         if self.correction is not None:

@@ -59,6 +59,8 @@ def test_recall_and_ties_agree_with_exact_fractions(
     if zero_diagonal:
         np.fill_diagonal(weights, 0)
     memory = Memory(patterns, rule, zero_diagonal, divide_by_n=True, ties=ties, **parameters)
+    unchanged = [slow.recall(weights, each, "step", ties)[0] == each.tolist() for each in patterns]
+    assert memory.stable.tolist() == unchanged
     rng = np.random.default_rng(seed)
     cues = rng.choice([-1, 1], (6, patterns.shape[1]))
     hidden = rng.random(cues.shape) < 0.15

@@ -16,7 +16,7 @@ from hebbpad.core.pad.edits import load_set
 from hebbpad.core.patterns import PatternSet
 
 
-class Session:
+class Desktop:
     """The open windows, and what happens to them at the start and after an unexpected error."""
 
     def __init__(self) -> None:
@@ -66,9 +66,9 @@ def new_application() -> QApplication:
 
 
 def run_window(opening: Path | PatternSet | None) -> int:
-    app, session = new_application(), Session()
-    sys.excepthook = session.report
-    window = session.new_window()
+    app, desktop = new_application(), Desktop()
+    sys.excepthook = desktop.report
+    window = desktop.new_window()
     if isinstance(opening, PatternSet):
         window.document.load(load_set(window.document.pad, opening), None)
 
@@ -76,7 +76,7 @@ def run_window(opening: Path | PatternSet | None) -> int:
         gc.freeze()
         if isinstance(opening, Path):
             window.open_paths([opening])
-        session.offer_recovery()
+        desktop.offer_recovery()
 
     QTimer.singleShot(0, after_first_paint)
     return app.exec()

@@ -24,7 +24,7 @@ from walk import undo_all, walk
 
 import hebbpad.app
 from hebbpad.app import theme
-from hebbpad.app.launch import Session
+from hebbpad.app.launch import Desktop
 from hebbpad.app.preferences import home
 from hebbpad.app.widgets.guard import overrides
 from hebbpad.app.window import PAGES, MainWindow
@@ -91,23 +91,23 @@ os._exit(9)
         subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[1]).returncode
         == 9
     )
-    session = Session()
-    session.new_window()
+    desktop = Desktop()
+    desktop.new_window()
     dialogs.answers = ["Later", "Later", "Restore", "Restore"]
-    session.offer_recovery()
-    session.offer_recovery()
+    desktop.offer_recovery()
+    desktop.offer_recovery()
     assert len(dialogs.messages) == 4
-    assert sorted(len(window.document.pad.patterns) for window in session.windows) == [10, 26]
-    assert all(window.document.modified for window in session.windows)
-    for window in session.windows:
+    assert sorted(len(window.document.pad.patterns) for window in desktop.windows) == [10, 26]
+    assert all(window.document.modified for window in desktop.windows)
+    for window in desktop.windows:
         Driver(window).close()
     assert len(list(home().glob("recovery/*.hebb"))) == 1
 
 
 def test_an_unexpected_exception_shows_a_dialog_and_keeps_the_work(user, dialogs, monkeypatch):
     user.do("Digits")
-    before, session = user.pad, Session()
-    monkeypatch.setattr(sys, "excepthook", session.report)
+    before, desktop = user.pad, Desktop()
+    monkeypatch.setattr(sys, "excepthook", desktop.report)
     monkeypatch.setattr("hebbpad.core.pad.edits.grid_of", lambda *_: 1 / 0)
     user.do("Invert Drawing")
     wait_until(lambda: dialogs.messages)

@@ -131,7 +131,7 @@ def paint_numbers(painter: QPainter, first: QRectF, values: Cells | Floats, limi
         # Rounded to the scale, so that one tiny value does not crowd out all the others.
         places = max(digits - 1 - math.floor(math.log10(limit or 1)), 2)
         rounded = (round(value, places) for value in values.ravel().tolist())
-        texts = [re.sub(r"0\.", ".", number_text(value, 3)) for value in rounded]
+        texts = [re.sub(r"\b0\.", ".", number_text(value, 3)) for value in rounded]
         if max(map(metrics.horizontalAdvance, set(texts))) < first.width():
             break
     else:

@@ -1,6 +1,11 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFont, QFontMetrics
 
+from hebbpad.app.widgets.cells import paint_numbers
 from hebbpad.app.widgets.curve_plot import CurvePlot
 from hebbpad.core.chart import Chart, Series
 from hebbpad.core.ticks import axis_ticks, log_ticks
@@ -27,6 +32,12 @@ def test_a_plot_keeps_nothing_of_the_chart_before(qtbot):
     last = chart(100, 900, 300)
     assert picture(qtbot, chart(), chart(0, 1), last) == picture(qtbot, last)
     assert picture(qtbot, chart(1, 9, 3)) != picture(qtbot, last)
+
+
+def test_a_heat_maps_numbers_drop_only_a_leading_zero(qapp):
+    painter = Mock(fontMetrics=lambda: QFontMetrics(QFont()))
+    paint_numbers(painter, QRectF(0, 0, 200, 200), np.array([[0.25, -0.5, 10.5, 0]]), 10.5)
+    assert [call.args[2] for call in painter.drawText.mock_calls] == [".25", "−.5", "10.5", "0"]
 
 
 def test_ticks_are_round():

@@ -1,4 +1,5 @@
 import csv
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import pytest
@@ -100,6 +101,24 @@ def test_too_large_an_exact_run_is_refused(user):
     user.tick("Exact: try every cue")
     user.type("Levels", "15")
     assert "1,861,410,240 cues" in user.page.notice.text()
+
+
+def test_a_refusal_stays_in_view_however_soon_it_comes(user, monkeypatch):
+    def submit_and_finish(*arguments, submit=ThreadPoolExecutor.submit):
+        future = submit(*arguments)
+        wait([future])
+        return future
+
+    user.do("Experiments")
+    user.tick("Exact: try every cue")
+    user.type("Levels", "15")
+    monkeypatch.setattr(ThreadPoolExecutor, "submit", submit_and_finish)
+    user.press("Run or cancel the experiment")
+    assert user.page.notice.isVisible() and "1,861,410,240 cues" in user.page.notice.text()
+    user.type("Levels", "1", enter=False)
+    user.find("Levels").clearFocus()
+    user.settle()
+    assert not user.page.notice.isVisible()
 
 
 def test_a_failure_and_a_spurious_state_open_on_the_memory_page(user):

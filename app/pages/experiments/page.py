@@ -28,12 +28,13 @@ class ExperimentsPage(Page):
         self.result: Result | None = None
         self._key: object = None
         self._complete = False
+        self._problem = ""
         self._lane = self.new_lane()
         self.run_button = button(
             self.play, "Run", name="Run or cancel the experiment", primary=True, wide=True
         )
         self.state, self.notice = Caption(), label(role="problem", wrap=True)
-        self._waiting = label("Choose an experiment, and press Run.", "muted")
+        self._waiting = label(role="muted")
         self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.charts, self.table, self.gallery = (
             ChartGrid(),
@@ -59,7 +60,7 @@ class ExperimentsPage(Page):
             self._lane.cancel()
         else:
             pad, self._key, self._complete = self.pad, experiment_key(self.pad), False
-            self.result = None
+            self.result, self._problem = None, ""
             self._views.setCurrentWidget(self._waiting)
             self._card.heading.setText(KINDS[pad.experiment.kind].title)
             self._lane.run(
@@ -89,6 +90,7 @@ class ExperimentsPage(Page):
         return self._key is not None and self._key != experiment_key(self.pad)
 
     def _pad_moved_on(self, key: object) -> None:
+        self._problem = ""
         # The first visit runs the textbook's exercise, where that is quick.
         if self._key is None and experiment.is_quick(self.pad):
             self.play()
@@ -99,9 +101,8 @@ class ExperimentsPage(Page):
         self._show(result)
 
     def _fail(self, error: Exception) -> None:
+        self._problem = sentence(error)
         self._show_state()
-        self.notice.setText(sentence(error))
-        self.notice.show()
 
     def _show(self, result: Result) -> None:
         self.result = result
@@ -133,8 +134,8 @@ class ExperimentsPage(Page):
             else "Cancelled part way. "
         )
         self.state.setText(stage + (self.result.summary if self.result else ""))
-        self.notice.setText(_STALE)
-        self.notice.setVisible(self._stale and self.result is not None)
+        self.notice.setText(self._problem or _STALE)
+        self.notice.setVisible(bool(self._problem) or (self._stale and self.result is not None))
 
     def _open(self, index: QModelIndex) -> None:
         result, cell = self.result, (index.row(), index.column())

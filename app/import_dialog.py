@@ -80,6 +80,7 @@ class ImportDialog(QDialog):
         }
         self._threshold, invert = Number(_THRESHOLD), Switch("Invert", "Swap dark and white")
         self._threshold.show_value(None)
+        self._threshold.refused.connect(self._show_problem)
         labelled = (
             (field.accessibleName(), field)
             for field in (self.rows, self.cols, *self.choices.values())
@@ -130,8 +131,7 @@ class ImportDialog(QDialog):
         """Where the file leaves something unsaid, show one reading of it for the user to check."""
         if not isinstance(error, UnsaidError) or error.needs in self._options:
             self.summary.setText("This cannot be imported as it is")
-            self.problem.setText(str(error))
-            self.problem.show()
+            self._show_problem(str(error))
             self._gallery.show_tiles([])
             return
         choices: list[Any] = list(error.choices)
@@ -150,6 +150,13 @@ class ImportDialog(QDialog):
             or f"Check the preview, and change the settings until it looks right: {error.cause}."
         )
         self._read()
+
+    def _show_problem(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.show()
+        # Otherwise the Enter that ended a refused value would go on to import.
+        for each in (self.add_button, self.replace_button):
+            each.setDefault(False)
 
     def _show(self, patterns: PatternSet) -> None:
         rows, cols = patterns.shape

@@ -170,6 +170,19 @@ def test_a_bad_file_shows_its_line_and_cannot_be_imported(user, dialogs):
     assert not dialogs.answers and not user.document.modified
 
 
+def test_a_bad_threshold_is_named_and_the_preview_kept(user, dialogs):
+    def answer(dialog):
+        previewed(dialog)
+        user.type("Threshold", "half")
+        assert dialog.problem.isVisible() and "“half” is not a number" in dialog.problem.text()
+        assert dialog.replace_button.isEnabled()
+        dialog.reject()
+
+    dialogs.path, dialogs.answers = LAYOUTS / "plain.pbm", [answer]
+    user.do("Import Patterns")
+    assert not dialogs.answers and not user.document.modified
+
+
 @pytest.mark.parametrize("way", ["drop", "text", "image"])
 def test_drop_and_paste(user, dialogs, way):
     dialogs.answers = [lambda dialog: previewed(dialog).replace_button.click()]

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from hebbpad.core.arrays import Cells, as_count, from_dark
 from hebbpad.core.chart import Table
 from hebbpad.core.experiments.contender import Contender
-from hebbpad.core.experiments.trials import MAX_TRIALS, as_stored, chunk_length
+from hebbpad.core.experiments.trials import MAX_TRIALS, as_names, as_stored, chunk_length
 from hebbpad.core.memory import Memory
 from hebbpad.core.narration import outcome_name
 from hebbpad.core.numbers import percent_text
@@ -77,7 +77,7 @@ def gallery(
     if contender.recall_mode == "step":
         contender = replace(contender, mode="sync")
     trials = as_count(trials, "the number of trials", 1, MAX_TRIALS)
-    labels = tuple(map(str, range(len(cells))) if names is None else names)
+    labels = as_names(names, len(cells))
     rng = np.random.default_rng(as_count(seed, "the seed"))
     memory = contender.store(cells, part_of(progress, 0, 0))
     counts: Counter[bytes] = Counter()

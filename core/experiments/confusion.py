@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from hebbpad.core.arrays import Floats, Indices, Mask, from_dark
 from hebbpad.core.chart import Table
 from hebbpad.core.experiments.contender import Contender
-from hebbpad.core.experiments.trials import Trials, as_stored, check_exact_work
+from hebbpad.core.experiments.trials import Trials, as_names, as_stored, check_exact_work
 from hebbpad.core.progress import Progress, part_of, silent
 
 MAX_CONFUSED = 100
@@ -62,9 +62,7 @@ def confusion(
     count, size = len(cells), cells[0].size
     if count > MAX_CONFUSED:
         raise ValueError(f"a confusion table holds at most {MAX_CONFUSED} patterns, not {count:,}")
-    labels = tuple(map(str, range(count)) if names is None else names)
-    if len(labels) != count:
-        raise ValueError(f"there are {count} patterns but {len(labels)} names")
+    labels = as_names(names, count)
     cues = Trials(count, size, flips, None if exact else trials, seed)
     if exact:
         check_exact_work(cues.count, size)

@@ -1,7 +1,7 @@
 """The damaged cues that an experiment tries, a bounded chunk at a time."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +24,14 @@ def as_stored(patterns: ArrayLike) -> Cells:
             "an experiment needs at least one stored pattern, as (P, N) or (P, rows, cols)"
         )
     return cells
+
+
+def as_names(names: Sequence[str] | None, count: int) -> tuple[str, ...]:
+    """A name for each of `count` patterns: those given, or else their numbers."""
+    labels = tuple(map(str, range(count)) if names is None else names)
+    if len(labels) != count:
+        raise ValueError(f"there are {count} patterns but {len(labels)} names")
+    return labels
 
 
 def chunk_length(size: int, patterns: int = 0) -> int:

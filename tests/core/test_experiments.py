@@ -143,6 +143,13 @@ def test_gallery_of_one_pattern_is_it_and_its_inverse():
     assert result.others == 0
 
 
+def test_names_must_match_the_patterns():
+    with pytest.raises(ValueError, match="3 patterns but 1 names"):
+        gallery(TEXTBOOK[:3], names=["a"])
+    with pytest.raises(ValueError, match="3 patterns but 1 names"):
+        confusion(TEXTBOOK[:3], flips=1, names=["a"])
+
+
 def test_gallery_cues_lead_to_their_states():
     for each in gallery(TEXTBOOK, "hebb:async", seed=4).attractors:
         assert_array_equal(Memory(TEXTBOOK).recall(each.cue, "async", seed=4).states, each.state)

@@ -1,4 +1,4 @@
-"""Array types, and the checks that public entries run on what they are given."""
+"""Array types and helpers, and the checks that public entries run on what they are given."""
 
 from collections.abc import Collection
 from numbers import Integral
@@ -27,6 +27,19 @@ def from_dark(dark: Mask) -> Cells:
     cells += cells
     cells -= 1
     return cells
+
+
+def unit_rows(rows: Floats) -> Floats:
+    """Each row scaled to length 1. A row of zeros stays as it is."""
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    unit: Floats = rows / np.where(lengths > 0, lengths, 1)
+    return unit
+
+
+def spread_over(start: int, stop: int, most: int) -> Indices:
+    """Every index of a range, or `most` of them at even steps."""
+    count = min(stop - start, most)
+    return start + ((np.arange(count) + 0.5) * (stop - start) / count).astype(np.intp)
 
 
 def as_numbers(values: ArrayLike, what: str) -> NDArray[Any]:

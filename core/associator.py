@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hebbpad.core.arrays import Floats, as_finite, read_only
+from hebbpad.core.arrays import Floats, as_finite, read_only, unit_rows
 from hebbpad.core.numbers import LARGEST
 from hebbpad.core.progress import Progress, silent
 from hebbpad.core.rules import RULES, find_rule
@@ -65,7 +65,7 @@ class Associator:
         if normalize and not given.any(axis=1).all():
             number = given.any(axis=1).argmin() + 1
             raise ValueError(f"input {number} is all zeros, so it cannot be normalised")
-        self.inputs = read_only(_unit(given) if normalize else given)
+        self.inputs = read_only(unit_rows(given) if normalize else given)
         self.targets = read_only(wanted)
         self.parameters = self.rule.resolve(parameters, self.inputs)
         learned = self.rule.learn(self.inputs, self.targets, self.parameters, progress=progress)
@@ -85,7 +85,7 @@ class Associator:
 
     @property
     def orthogonal(self) -> bool:
-        cosines = _unit(self.inputs) @ _unit(self.inputs).T
+        cosines = unit_rows(self.inputs) @ unit_rows(self.inputs).T
         return bool(np.abs(np.triu(cosines, 1)).max() < _TYPED_PRECISION)
 
     @property
@@ -133,13 +133,13 @@ class Associator:
             raise ValueError(
                 f"the probe needs {self.inputs.shape[1]} values, but has shape {values.shape}"
             )
-        direction = _unit(values[None])
+        direction = unit_rows(values[None])
         net = _product(direction if self.normalize else values[None], self.weights)[0]
         return Probe(
             net,
             np.where(net >= 0, 1.0, -1.0) if hardlims else net,
-            _product(direction, _unit(self.inputs))[0],
-            _product(direction, _unit(self.weights))[0],
+            _product(direction, unit_rows(self.inputs))[0],
+            _product(direction, unit_rows(self.weights))[0],
         )
 
 
@@ -149,12 +149,6 @@ def _bounded(values: ArrayLike, what: str) -> Floats:
     if sizes.size and not 1 / LARGEST <= sizes.min() <= sizes.max() <= LARGEST:
         raise ValueError(f"the {what} must be 0, or from {1 / LARGEST:g} to {LARGEST:g} in size")
     return array
-
-
-def _unit(rows: Floats) -> Floats:
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    unit: Floats = rows / np.where(lengths > 0, lengths, 1)
-    return unit
 
 
 def _product(left: Floats, right: Floats) -> Floats:

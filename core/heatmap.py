@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hebbpad.core.arrays import Floats, Indices
+from hebbpad.core.arrays import Floats
 from hebbpad.core.patterns import Shape, cell_name
 
 _NEGATIVE, _POSITIVE = (0x1F, 0x66, 0xB8), (0xD1, 0x4B, 0x1F)
@@ -17,12 +17,6 @@ def diverging_colors(zero: tuple[int, int, int]) -> NDArray[np.uint8]:
         np.interp(ramp, (-1, 0, 1), ends) for ends in zip(_NEGATIVE, zero, _POSITIVE, strict=True)
     ]
     return np.column_stack(channels).round().astype(np.uint8)
-
-
-def spread_over(start: int, stop: int, most: int) -> Indices:
-    """Every index of a range, or `most` of them at even steps."""
-    count = min(stop - start, most)
-    return start + ((np.arange(count) + 0.5) * (stop - start) / count).astype(np.intp)
 
 
 def color_limit(values: Floats, diagonal: bool) -> tuple[float, bool]:

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 LARGEST = 1e30
 
-_NUMBER = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
-_TERM = rf"(?:(?:√|sqrt)\s*\({_NUMBER}\)|√?{_NUMBER})"
+UNSIGNED = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
+_TERM = rf"(?:(?:√|sqrt)\s*\({UNSIGNED}\)|√?{UNSIGNED})"
 _FRACTION = re.compile(rf"([-+]?)\s*({_TERM})(?:\s*/\s*({_TERM}))?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _MOST_IN_LIST = 5000

@@ -12,8 +12,8 @@ from hebbpad.app.theme import colors, em
 from hebbpad.app.widgets.cells import heat_colors, paint_numbers, rgb_image
 from hebbpad.app.widgets.guard import guarded
 from hebbpad.app.widgets.pattern_grid import ARROWS
-from hebbpad.core.arrays import Floats
-from hebbpad.core.heatmap import color_limit, spread_over, tick_label, tick_places
+from hebbpad.core.arrays import Floats, spread_over
+from hebbpad.core.heatmap import color_limit, tick_label, tick_places
 from hebbpad.core.numbers import number_text
 from hebbpad.core.pad.grids import Position
 from hebbpad.core.patterns import Shape

@@ -14,11 +14,11 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ticker import MaxNLocator
 
-from hebbpad.core.arrays import Cells
+from hebbpad.core.arrays import Cells, spread_over
 from hebbpad.core.chart import SERIES_COLORS, Chart
 from hebbpad.core.experiments import Confusion
 from hebbpad.core.files.matrix import Matrix
-from hebbpad.core.heatmap import color_limit, diverging_colors, spread_over, tick_label, tick_places
+from hebbpad.core.heatmap import color_limit, diverging_colors, tick_label, tick_places
 
 _MOST_PIXELS = 1024
 _MARKERS = "os^Dv+*"

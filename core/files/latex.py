@@ -3,6 +3,7 @@
 import re
 
 from hebbpad.core.files.matrix import Matrix
+from hebbpad.core.numbers import number_text
 
 # TeX's largest box is under six metres wide.
 MAX_LATEX_SIDE = 100
@@ -59,7 +60,7 @@ def _escaped(text: str) -> str:
 
 
 def _number(value: float) -> str:
-    text = f"{value:.0f}" if value.is_integer() and abs(value) < 1e7 else f"{value:.4g}"
+    text = number_text(value).replace("−", "-")
     return re.sub(r"e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", text)
 
 

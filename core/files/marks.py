@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from hebbpad.core.files.fields import find_separator, split_fields
+from hebbpad.core.numbers import UNSIGNED
 
 NAME_PREFIX = "name:"
 
@@ -19,7 +20,7 @@ _WHITE_MARKS = "0.-_·░□○⬜"
 # Dark beside a white mark or blanks, but white beside another dark mark, as in noughts and crosses.
 _RINGS = "oO"
 _WORDS = {"true": DARK, "false": WHITE}
-_NUMERAL = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
+_NUMERAL = re.compile(rf"[-+]?{UNSIGNED}")
 _LONE_VALUE = re.compile(r"[-+]?[01](?:\.0*)?(?:e[-+]0+)?")
 _BRACKETS = str.maketrans("", "", "[]{}()'")
 _LINES_SAMPLED, _CHARACTERS_SAMPLED = 600, 300

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import msgspec
 import numpy as np
 
+from hebbpad.core.arrays import spread_over
 from hebbpad.core.chart import Chart, Table
 from hebbpad.core.files.atomic import PathLike, atomic_write
 from hebbpad.core.files.fields import guarded
@@ -22,7 +23,6 @@ from hebbpad.core.files.images import write_sheet
 from hebbpad.core.files.latex import latex_document
 from hebbpad.core.files.marks import NAME_PREFIX
 from hebbpad.core.files.matrix import Weighted, describe
-from hebbpad.core.heatmap import spread_over
 from hebbpad.core.patterns import (
     ROW_END,
     PatternSet,

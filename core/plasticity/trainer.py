@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hebbpad.core.arrays import Floats, as_count, as_finite, check_choice, read_only
+from hebbpad.core.arrays import Floats, as_count, as_finite, check_choice, read_only, unit_rows
 from hebbpad.core.parameters import check_parameters
 from hebbpad.core.plasticity.history import History, Recorder
 from hebbpad.core.plasticity.rates import BLOCK, DefaultRates
@@ -211,8 +211,7 @@ class Trainer:
                 for space, w in zip(self._spaces, self._weights, strict=True)
             ]
         )
-        lengths = np.linalg.norm(nearest, axis=1, keepdims=True)
-        return np.asarray(nearest / np.where(lengths > 0, lengths, 1))
+        return unit_rows(nearest)
 
     def _message(self) -> str:
         if self._from_zero:

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hebbpad.core.arrays import Floats
-from hebbpad.core.heatmap import spread_over
+from hebbpad.core.arrays import Floats, spread_over
 from hebbpad.core.progress import Progress, part_of
 from hebbpad.core.rules.training import CEILING, Divergence, Learned, Training
 from hebbpad.core.weights import Weights
@@ -48,7 +47,7 @@ def delta(training: Training, rate: float, epochs: int) -> Learned:
     long = count > _BLOCK and training.presentations * outputs > _DOUBLING_COST * count**2
     present = _present_by_doubling if long and rate < 2 * safe_rate else _present
     coefficients, errors, stopped = present(
-        _gram(training), targets, rate, training.presentations, training.progress
+        training.gram(), targets, rate, training.presentations, training.progress
     )
     weights = Weights(coefficients, inputs)
     divergence = None
@@ -74,7 +73,7 @@ def unsupervised(training: Training, rate: float, epochs: int, start: str, seed:
     # γ W x = −γ (−W₀ x − Aᵀ X x): the delta rule's step with this target and rate.
     targets = -inputs if initial is None else -inputs @ initial.T
     coefficients, _, stopped = _present(
-        _gram(training), targets, -rate, training.presentations, training.progress
+        training.gram(), targets, -rate, training.presentations, training.progress
     )
     if initial is None:
         weights = Weights(coefficients, inputs)
@@ -153,10 +152,6 @@ def _present_by_doubling(
             total, left = total + single @ left, left_by_one @ left
     course = _present(gram, targets, rate, rest, part_of(progress, 0.95, 0.05), total @ targets)
     return course._replace(errors=errors)
-
-
-def _gram(training: Training) -> Floats:
-    return np.asarray((training.inputs @ training.inputs.T).astype(np.float64))
 
 
 def _unit_lower_inverse(matrix: Floats) -> Floats:

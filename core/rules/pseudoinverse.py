@@ -14,7 +14,7 @@ _WELL_CONDITIONED = 100.0
 def pseudoinverse(training: Training) -> Learned:
     inputs, targets = training.inputs.astype(np.float64), training.targets.astype(np.float64)
     if len(inputs) <= inputs.shape[1]:
-        gram = (training.inputs @ training.inputs.T).astype(np.float64)
+        gram = training.gram()
         spectrum = np.linalg.eigvalsh(gram)
         training.progress(0.4)
         if spectrum[0] * _WELL_CONDITIONED > spectrum[-1]:

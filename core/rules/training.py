@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from hebbpad.core.arrays import Floats
 from hebbpad.core.patterns import Shape
 from hebbpad.core.progress import Progress
@@ -28,6 +30,10 @@ class Training:
     shape: Shape | None
     zero_diagonal: bool
     progress: Progress
+
+    def gram(self) -> Floats:
+        """(P, P): the inputs' dot products, in float64."""
+        return np.asarray(self.inputs @ self.inputs.T, np.float64)
 
 
 @dataclass(frozen=True)

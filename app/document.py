@@ -63,8 +63,8 @@ class Document(QObject):
             self._show(pad)
         return True
 
-    def set(self, label: str, path: str, value: object, gesture: object = None) -> None:
-        self.edit(label, changed, path, value, gesture=gesture)
+    def set(self, label: str, path: str, value: object) -> None:
+        self.edit(label, changed, path, value)
 
     def undo(self) -> None:
         self._travel(self._past, self._future)

@@ -40,11 +40,11 @@ class Storage:
 
     def open(self, path: Path) -> None:
         read = dialogs.attempt(self._window, "Opening", lambda _: read_pad(path))
-        saved_before = self._document.modified
+        was_modified = self._document.modified
         if read and self.may_leave():
             # The question may just have saved over this very file.
             same = (
-                saved_before
+                was_modified
                 and not self._document.modified
                 and self._document.path == path.resolve()
             )

@@ -12,11 +12,11 @@ from hebbpad.core.builtin import builtin_set
 from hebbpad.core.pad import cue_edits, edits
 from hebbpad.core.pad.model import Frozen, Pad, Shelved, empty_pad
 from hebbpad.core.pad.pairs import PRESETS
-from hebbpad.core.patterns import DEFAULT_SHAPE, PatternSet
+from hebbpad.core.patterns import DEFAULT_SHAPE
 
 
 class Lesson(Frozen, frozen=True):
-    """The first `stored` of the set `patterns` are stored, and the first `enabled` switched on.
+    """The set `patterns` is stored, and the first `enabled` of it switched on.
 
     `settings` maps a dotted path in the pad to its value.
     """
@@ -27,7 +27,6 @@ class Lesson(Frozen, frozen=True):
     idea: str
     tasks: tuple[str, ...]
     patterns: str = "textbook"
-    stored: int | None = None
     enabled: int | None = None
     occlude: float = 0
     flips: int = 0
@@ -43,8 +42,7 @@ def lessons() -> dict[str, Lesson]:
 
 def lesson_pad(key: str) -> Pad:
     lesson = lessons()[key]
-    whole = builtin_set(lesson.patterns)
-    patterns = PatternSet(whole.names[: lesson.stored], whole.grids[: lesson.stored])
+    patterns = builtin_set(lesson.patterns)
     pad = edits.load_set(empty_pad(DEFAULT_SHAPE), patterns)
     for index in range(lesson.enabled or len(patterns), len(patterns)):
         pad = edits.toggle(pad, index)

@@ -11,7 +11,7 @@ from hebbpad.core.numbers import counted, number_text, percent_text
 from hebbpad.core.outcome import Outcome
 
 _MOST_PRODUCTS = 10
-# Below this share of its strength, a pattern fails whichever others are stored.
+# Below this share of its strength, decay is named as the reason that a pattern fails.
 _FORGOTTEN = 0.1
 
 

@@ -167,13 +167,7 @@ class Number(QWidget):
         self._box.editingFinished.connect(self._typed)
         self._slider = None
         if parameter.slider:
-            low, high = parameter.slider
-            whole = parameter.kind is int and not parameter.logarithmic
-            self._slider = Slider(
-                f"{parameter.label} slider",
-                int(high - low) if whole else _SLIDER_STEPS,
-                parameter.help,
-            )
+            self._slider = Slider(f"{parameter.label} slider", _SLIDER_STEPS, parameter.help)
             self._slider.edited.connect(self._slid)
             self._box.setFixedWidth(em(self, 3.3))
         self.setLayout(row((self._slider, 1), self._box) if self._slider else row(self._box))

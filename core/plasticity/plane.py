@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hebbpad.core.chart import Series
+from hebbpad.core.arrays import Floats
+from hebbpad.core.chart import LineStyle, Series
 from hebbpad.core.plasticity.charts import run_color, run_label
 from hebbpad.core.plasticity.samples import Samples
 from hebbpad.core.plasticity.trainer import Run
@@ -20,7 +21,9 @@ def reach_of(samples: Samples) -> float:
 
 def eigenvector_lines(samples: Samples, reach: float) -> list[Series]:
     """The eigenvectors of ⟨u uᵀ⟩, and for off-centre data the covariance's first too."""
-    lines = [("eigenvectors of ⟨u uᵀ⟩", vector, "dashed") for vector in samples.correlation.vectors]
+    lines: list[tuple[str, Floats, LineStyle]] = [
+        ("eigenvectors of ⟨u uᵀ⟩", vector, "dashed") for vector in samples.correlation.vectors
+    ]
     if (
         len(samples.covariance.vectors)
         and abs(samples.covariance.vectors[0] @ lines[0][1]) < 0.9999
@@ -33,7 +36,7 @@ def eigenvector_lines(samples: Samples, reach: float) -> list[Series]:
             ends * x,
             ends * y,
             None,
-            "dotted" if line == "dotted" else "dashed",
+            line,
         )
         for index, (name, (x, y), line) in enumerate(lines)
     ]

@@ -15,6 +15,12 @@ def flush():
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
+def lay_out():
+    """Each round lays out one more level of nested widgets."""
+    for _ in range(3):
+        flush()
+
+
 def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not condition():
@@ -43,15 +49,20 @@ class Driver:
 
     def settle(self):
         wait_until(lambda: not self.window.busy)
-        # Each round lays out one more level of nested widgets.
-        for _ in range(3):
-            flush()
+        lay_out()
 
     def find(self, name):
         widgets = self.window.findChildren(QWidget)
         named = [each for each in widgets if each.accessibleName() == name and each.isVisible()]
         # A control comes before the label that repeats its name.
         return min(named, key=lambda each: isinstance(each, QLabel))
+
+    def aim_at(self, name):
+        """The widget, once it has its size. A click on one that has none is lost."""
+        lay_out()
+        widget = self.find(name)
+        assert not widget.size().isEmpty()
+        return widget
 
     def action(self, text):
         return next(
@@ -66,7 +77,7 @@ class Driver:
             self.settle()
 
     def press(self, name):
-        QTest.mouseClick(self.find(name), LEFT)
+        QTest.mouseClick(self.aim_at(name), LEFT)
         self.settle()
 
     def unfold(self):
@@ -89,7 +100,7 @@ class Driver:
             yield key
 
     def open_tab(self, bar, title):
-        tabs = self.find(bar)
+        tabs = self.aim_at(bar)
         index = [tabs.tabText(index) for index in range(tabs.count())].index(title)
         QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(index).center())
         self.settle()
@@ -124,7 +135,7 @@ class Driver:
         )
 
     def stroke(self, name, *cells, button=LEFT):
-        grid, points = self.find(name), [self.centre(name, *cell) for cell in cells]
+        grid, points = self.aim_at(name), [self.centre(name, *cell) for cell in cells]
         QTest.mousePress(grid, button, pos=points[0])
         for point in points[1:]:
             QTest.mouseMove(grid, point)
@@ -132,7 +143,7 @@ class Driver:
         self.settle()
 
     def click_item(self, name, row, col=0):
-        view = self.find(name)
+        view = self.aim_at(name)
         index = view.model().index(row, col)
         view.scrollTo(index)
         QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())

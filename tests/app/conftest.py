@@ -66,17 +66,21 @@ def widget_count():
     return sum(each.windowType().name != "Desktop" for each in QApplication.allWidgets())
 
 
+def worker_threads():
+    return {thread for thread in threading.enumerate() if thread.name.startswith("hebbpad")}
+
+
 @pytest.fixture
 def user(qtbot, dialogs):
     """A window and its user. Afterwards no widget or worker thread may be left."""
     gc.collect()
     flush()
-    before = widget_count()
+    widgets_before = widget_count()
+    # A test that has failed may have left some.
+    threads_before = worker_threads()
     driver = Driver(MainWindow())
     yield driver
     driver.close()
     flush()
-    assert widget_count() == before
-    wait_until(
-        lambda: not any(thread.name.startswith("hebbpad") for thread in threading.enumerate())
-    )
+    assert widget_count() == widgets_before
+    wait_until(lambda: worker_threads() <= threads_before)

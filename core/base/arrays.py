@@ -34,6 +34,14 @@ def from_dark(dark: Mask, dtype: DTypeLike = np.int16) -> Cells:
     return cells
 
 
+def same_rows(one: Cells | Mask, other: Cells | Mask) -> Mask:
+    """Return whether each row of `one` equals that of `other`."""
+    same = one == other
+    # Looking for each row's first difference takes half the time of `all`.
+    first_difference = same.argmin(axis=1)
+    return np.asarray(same[np.arange(len(same)), first_difference])
+
+
 def unit_rows(rows: Floats) -> Floats:
     """Return each row scaled to length 1. A row of zeros stays as it is."""
     # By a power of two first, which is exact, so that the squares of tiny values do not vanish.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hebbpad.core.base.arrays import Cells, Floats, Indices, Mask, from_dark
+from hebbpad.core.base.arrays import Cells, Floats, Indices, Mask, from_dark, same_rows
 from hebbpad.core.base.choices import Option
 from hebbpad.core.base.grids import Shape, to_grids
 from hebbpad.core.base.progress import Progress
@@ -99,16 +99,20 @@ class Dynamics:
         final = np.empty_like(cues)
         stops = np.full(len(cues), _LIMIT)
         sweeps = np.full(len(cues), self.spec.limit)
-        history = _VisitedStates(cues)
+        history = _VisitedStates(cues) if self._can_cycle else None
         # The indices of the cues that are still running, and their states.
         running = np.arange(len(cues))
         states = cues
         for sweep, order in self._numbered_orders():
+            before = states
             if sweep > 1 and order is not None:
-                states = self._later_sweep(states, order, running, observer)
+                states = self._later_sweep(before, order, running, observer)
             else:
-                states = self._sweep(states, order, running, observer)
-            fixed, ended = self._endings(history, states)
+                states = self._sweep(before, order, running, observer)
+            if history:
+                fixed, ended = history.add(states > 0)
+            else:
+                fixed = ended = self._fixed_after_random_sweep(before, states)
             if ended.any():
                 final[running] = states
                 sweeps[running[ended]] = sweep
@@ -116,13 +120,20 @@ class Dynamics:
                 going_on = np.flatnonzero(~ended)
                 running = running[going_on]
                 states = states.take(going_on, axis=0)
-                history.keep(going_on)
+                if history:
+                    history.keep(going_on)
             if not len(running):
                 break
             # There is no telling how much is left, but this gives the caller a chance to cancel.
             progress(0.0)
         final[running] = self._without_unknowns(states)
         return Ends(final, stops, sweeps, None)
+
+    @property
+    def _can_cycle(self) -> bool:
+        """Where each sweep has its own order, a state that is met twice is no cycle."""
+        has_one_order = self.spec.order in (UpdateOrder.ROWS, UpdateOrder.COLUMNS)
+        return has_one_order or self.spec.mode != Mode.ASYNC
 
     def _numbered_orders(self) -> Iterator[tuple[int, Indices | None]]:
         """Each sweep's number, from 1 to the limit, and its order."""
@@ -169,8 +180,9 @@ class Dynamics:
             return states
         if observer:
             return self._sweep(states, order, indices, observer)
-        states[moving] = self.network.sweep(states[moving], order)
-        return states
+        after = states.copy()
+        after[moving] = self.network.sweep(states[moving], order)
+        return after
 
     def _thresholds(self, shape: tuple[int, int]) -> Floats | None:
         """The random levels that net inputs must reach, or None without noise.
@@ -188,17 +200,11 @@ class Dynamics:
         fits_float32 = 1e-30 < half < 1e30
         return np.asarray(log_odds * (half if fits_float32 else np.float64(half)))
 
-    def _endings(self, history: "_VisitedStates", states: Cells) -> tuple[Mask, Mask]:
-        """Which states are fixed, and which are fixed or in a cycle."""
+    def _fixed_after_random_sweep(self, before: Cells, after: Cells) -> Mask:
         if self.spec.order == UpdateOrder.DRAWS:
             # A sweep that changes nothing may just have missed the cells that would change.
-            fixed = self.network.fixed(states)
-            return fixed, fixed
-        fixed, repeated = history.add(states > 0)
-        if self.spec.mode == Mode.ASYNC and self.spec.order == UpdateOrder.SHUFFLED:
-            # Each sweep has its own order, so a state that is met twice is no cycle.
-            return fixed, fixed
-        return fixed, repeated
+            return self.network.fixed(after)
+        return same_rows(after, before)
 
     def _without_unknowns(self, states: Cells) -> Cells:
         """An unknown cell that no random draw has reached counts as white."""

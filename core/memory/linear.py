@@ -181,11 +181,14 @@ class LinearNetwork(Network):
     def _update_cell_by_cell(self, current: Floats, order: Indices) -> None:
         """Sweep the states (N, B) in place, under whole weights that are written out."""
         rows, _ = self.matrix.quickest().by_cell
+        # Only signs matter here, and a cell of ±½ is one subtraction away from `dark`.
+        half = current.dtype.type(0.5)
+        current *= half
         for cell in order.tolist():
             values = current[cell]
-            values[:] = self.hardlims(rows[cell].dot(current), 0.0, values)
-            values += values
-            values -= 1
+            dark = self.hardlims(rows[cell].dot(current), 0.0, values)
+            np.subtract(dark, half, out=values)
+        current /= half
 
     def _update_by_blocks(
         self, current: Floats, order: Indices, noise: Floats | None, record: Mask | None

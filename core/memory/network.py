@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hebbpad.core.base.arrays import Cells, Floats, Indices, Mask, from_dark
+from hebbpad.core.base.arrays import Cells, Floats, Indices, Mask, from_dark, same_rows
 from hebbpad.core.base.frozen import FrozenArrays
 from hebbpad.core.memory.spec import TieConvention
 from hebbpad.core.rules.weights import Weights
@@ -88,7 +88,7 @@ class Network(ABC):
 
     def fixed(self, states: Cells | Floats) -> Mask:
         """Return whether a step leaves each state as it is, (B,). An unknown cell never stays."""
-        same = (self.step(states) == (states > 0)).all(axis=1)
+        same = same_rows(self.step(states), states > 0)
         return np.asarray(same if states.all() else same & states.all(axis=1))
 
     def hardlims(self, net: Floats, rounding: Floats | float, states: Cells | Floats) -> Mask:

@@ -132,6 +132,23 @@ def test_the_table_takes_entries_and_refuses_words(user, page):
     assert user.pad.plasticity.table == ((2, 0, 1), (1, 0, -0.5), (3, 0, 0))
 
 
+def test_an_entry_that_is_being_typed_outlasts_playback_and_tab_only_moves_on(user, page):
+    user.choose("Input", "table")
+    paste(user, "1\t2\n3\t4")
+    table = user.find("Table of samples")
+    table.setCurrentIndex(table.model().index(0, 0))
+    table.edit(table.currentIndex())
+    editor = table.findChild(QLineEdit)
+    QTest.keyClicks(editor, "7")
+    page.rewind()
+    page.step(1)
+    user.settle()
+    QTest.keyClick(editor, Qt.Key.Key_Tab)
+    user.settle()
+    assert user.pad.plasticity.table[0][:2] == (7, 2)
+    assert table.currentIndex().column() == 1 and not table.findChild(QLineEdit)
+
+
 def test_bcm_shows_its_threshold_and_output_and_takes_tau(user, page):
     user.tick("BCM")
     enter(user, "BCM's τ", "25")

@@ -55,6 +55,9 @@ def blamed_on(name: str = "") -> Iterator[None]:
         raise UnsaidError(prefix + error.cause, error.needs, error.choices) from None
     except (ValueError, OSError) as error:
         raise ReadError(prefix + str(error).removeprefix(prefix)) from None
+    except ImportError as error:
+        cause = f"reading it needs a library that does not load ({error})"
+        raise ReadError(prefix + cause) from error
 
 
 @contextmanager
@@ -66,7 +69,7 @@ def as_damage(kind: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
-    except ReadError:
+    except (ReadError, ImportError):
         raise
     except Exception as error:
         raise ReadError(f"it is damaged or not {kind} ({error})") from error

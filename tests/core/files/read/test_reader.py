@@ -1,6 +1,7 @@
 import contextlib
 import io
 import json
+import sys
 import zipfile
 
 import numpy as np
@@ -257,6 +258,13 @@ def test_a_truncated_file_is_called_damaged(tmp_path, name):
     (tmp_path / name).write_bytes(data[: len(data) * 6 // 10])
     with pytest.raises(ReadError, match="damaged"):
         read_patterns(tmp_path / name, **FLAT)
+
+
+def test_a_library_that_does_not_load_is_not_blamed_on_the_file(tmp_path, monkeypatch):
+    (tmp_path / "a.mat").write_bytes(b"MATLAB 5.0 MAT-file".ljust(200))
+    monkeypatch.setitem(sys.modules, "scipy.io", None)
+    with pytest.raises(ReadError, match=r"needs a library that does not load .*scipy"):
+        read_patterns(tmp_path / "a.mat", **FLAT)
 
 
 def test_limits_are_met_before_any_decoding(tmp_path):

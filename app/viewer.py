@@ -9,6 +9,7 @@ import sys
 
 from hebbpad.app import cli
 from hebbpad.app.shell.display import display_problem, missing_library
+from hebbpad.app.windowed import with_failure_shown
 
 
 def main() -> int:
@@ -22,6 +23,10 @@ def main() -> int:
     # The caller may be gone before the window is, and its pipe with it.
     cli.discard_output()
     cli.use_one_thread()
+    return with_failure_shown(_open_pad)
+
+
+def _open_pad() -> int:
     import msgspec
 
     from hebbpad.core.pad.model import Pad

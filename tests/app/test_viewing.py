@@ -1,4 +1,5 @@
 import json
+import subprocess
 import sys
 import tempfile
 import time
@@ -68,3 +69,13 @@ def test_a_viewer_that_dies_is_reported(monkeypatch, patient):
     monkeypatch.setattr(viewing, "_VIEWER", (sys.executable, "-c", "raise SystemExit(1)"))
     with pytest.raises(OSError, match="could not be started"):
         hebbpad.view(MEMORY)
+
+
+def test_a_failure_after_the_answer_is_shown_in_a_box():
+    script = (
+        "import sys; from hebbpad.app import viewer; from hebbpad.app.shell import alert;"
+        "alert.alert = lambda text: print('BOX', text, file=sys.stderr); sys.exit(viewer.main())"
+    )
+    done = subprocess.run([sys.executable, "-c", script], input=b"no pad", capture_output=True)
+    assert done.returncode == 1
+    assert b"ValidationError" in done.stderr.partition(b"BOX")[2]

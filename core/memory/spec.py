@@ -251,10 +251,28 @@ class Model(NamedTuple):
 
     @property
     def name(self) -> str:
-        """The rule, with all that is unusual but the mode and the diagonal."""
+        """The rule, with all that is unusual but the mode and the diagonal, as a table has it."""
+        rule = "own weights" if self._has_own_weights else self.memory.rule
+        return ", ".join([rule, *self._unusual_settings()])
+
+    @property
+    def label(self) -> str:
+        """The `name` with the mode and the diagonal, in the window's words, for a legend."""
+        rule = "Own weights" if self._has_own_weights else self.memory.learning_rule.title
+        parts = [rule, *self._unusual_settings(), MODE_TITLES[self.recall.mode].lower()]
+        if self.memory.active.zero_diagonal:
+            parts.append("zero diagonal")
+        return ", ".join(parts)
+
+    @property
+    def _has_own_weights(self) -> bool:
+        own = self.memory.active.own
+        return bool(own and own.replaces_rule)
+
+    def _unusual_settings(self) -> list[str]:
         memory = self.memory.active
         recall = self.recall.active
-        parts = ["own weights" if memory.own and memory.own.replaces_rule else memory.rule]
+        parts = []
         if memory.sequence:
             parts.append("sequence")
         if memory.own and memory.own.changes:
@@ -265,13 +283,7 @@ class Model(NamedTuple):
             parts.append(f"by {recall.order}")
         if recall.temperature:
             parts.append(f"T = {recall.temperature:g}")
-        return ", ".join(parts)
-
-    @property
-    def label(self) -> str:
-        """The `name` with the mode and the diagonal, as a legend shows it."""
-        diagonal = ", zero diagonal" if self.memory.active.zero_diagonal else ""
-        return f"{self.name}, {self.recall.mode}{diagonal}"
+        return parts
 
 
 class ComparedRule(Spec, frozen=True):

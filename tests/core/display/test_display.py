@@ -166,7 +166,7 @@ def test_a_plot_takes_the_users_style_and_leaves_their_settings():
     assert list(curve.get_ydata()) == pytest.approx(
         [100 * each.errors / each.cues for each in sweep.points]
     )
-    assert [text.get_text() for text in axes.get_legend().texts][:2] == ["mine", "hebb, step"]
+    assert [text.get_text() for text in axes.get_legend().texts][:2] == ["mine", "Hebb, one step"]
     assert_array_equal(weights.images[0].get_array(), MEMORY.weights)
     assert weights.images[0].origin == "upper"
 

@@ -128,7 +128,10 @@ def test_each_chart_says_what_was_run():
     assert one_step.title == "One step, N = 100, 10 flips"
     assert repeated.title == "Repeated recall, N = 100, 10 flips"
     assert repeated.y_label.endswith("over 5 % of cells wrong")
-    assert [chart.series[0].name for chart in (one_step, repeated)] == ["hebb, step", "hebb, sync"]
+    assert [chart.series[0].name for chart in (one_step, repeated)] == [
+        "Hebb, one step",
+        "Hebb, synchronous",
+    ]
     stepped = loading("hebb:step", loads=0.1, sets=1, noise=0, forgiven=0).view()[1]
     assert stepped.title == "One step, N = 100, clean cues"
     assert stepped.y_label.endswith("any cell wrong")

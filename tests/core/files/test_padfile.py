@@ -124,7 +124,7 @@ def test_every_setting_of_format_1_finds_its_place(tmp_path):
     assert pad.experiment.values["confusion"]["flips"] == "half"
     result = result_of(pad)()
     assert (result.spec.side, result.spec.occlusions) == ("top", (10, 20, 30))
-    assert result.models[0].label == "storkey, async, zero diagonal"
+    assert result.models[0].label == "Storkey, asynchronous, zero diagonal"
 
 
 @pytest.mark.parametrize(

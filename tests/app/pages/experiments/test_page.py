@@ -143,7 +143,10 @@ def test_capacity_starts_from_hebbs_theory(user, dialogs, tmp_path):
     user.document.set("", "experiment.kind", "capacity")
     user.do("Experiments")
     one_step, repeated = (plot.chart for plot in user.page.charts.plots)
-    assert [each.name for each in one_step.series] == ["hebb, step, zero diagonal", "its theory"]
+    assert [each.name for each in one_step.series] == [
+        "Hebb, one step, zero diagonal",
+        "its theory",
+    ]
     assert (repeated.title, repeated.series[1].x[0]) == (
         "Repeated recall, N = 500, clean cues",
         0.138,

@@ -1,4 +1,5 @@
 import os
+from importlib import import_module
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # Two BLAS threads on busy cores make small products many times slower.
@@ -10,6 +11,9 @@ from locks import hold  # noqa: F401
 
 from hebbpad.app.shell.display import missing_library
 
+# `rules.robust` is the function.
+robust = import_module("hebbpad.core.rules.robust")
+
 try:
     import PySide6.QtWidgets  # noqa: F401
 except ImportError as error:
@@ -17,3 +21,10 @@ except ImportError as error:
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def brief_training(monkeypatch):
+    """`robust` makes a tenth of its updates, for tests of anything but how well it recalls."""
+    monkeypatch.setattr(robust, "_WORK", robust._WORK / 10)
+    monkeypatch.setattr(robust, "_MOST_UPDATES", robust._MOST_UPDATES // 10)

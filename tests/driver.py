@@ -23,9 +23,12 @@ def lay_out():
 
 def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
+    pause = 0.001
     while not condition():
         assert time.monotonic() < deadline, "still waiting"
-        time.sleep(0.001)
+        time.sleep(pause)
+        # Asking often would take the processor from the work that is waited for.
+        pause = min(1.5 * pause, 0.01)
         flush()
 
 

@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Collection, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, NoReturn
 
 from hebbpad import __version__
@@ -94,6 +94,7 @@ def _as_type(parse: Callable[[str], Any]) -> Callable[[str], Any]:
     return parse_argument
 
 
+@cache
 def build_parser(with_course: bool = False) -> argparse.ArgumentParser:
     """Return the parser of all commands. The verbs of `course` are there only `with_course`."""
     parser = _Parser(

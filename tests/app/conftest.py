@@ -44,13 +44,6 @@ def usual_look(qapp):
     apply_theme("light", large_text=False)
 
 
-@pytest.fixture(scope="session", autouse=True)
-def frozen_imports():
-    """Each window's test collects garbage, which is slow if it looks through every module."""
-    gc.collect()
-    gc.freeze()
-
-
 @pytest.fixture
 def dialogs(monkeypatch):
     user = Dialogs()
@@ -71,9 +64,11 @@ def worker_threads():
 
 
 @pytest.fixture
-def user(qtbot, dialogs):
+def user(qtbot, dialogs, brief_training):
     """A window and its user. Afterwards no widget or worker thread may be left."""
     gc.collect()
+    # What is left now stays, and the next collection need not look through it again.
+    gc.freeze()
     flush()
     widgets_before = widget_count()
     # A test that has failed may have left some.

@@ -59,7 +59,7 @@ def sent(result):
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_a_memory_its_recalls_and_their_explanations(rule):
+def test_a_memory_its_recalls_and_their_explanations(rule, brief_training):
     memory = Memory(DIGITS, rule)
     result = memory.recall(CUES, "async", trace=True)
     arrived = sent(memory)

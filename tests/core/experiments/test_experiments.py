@@ -180,7 +180,7 @@ def test_robust_has_a_third_of_the_best_classical_errors(patterns):
 
 
 @pytest.mark.parametrize("zero_diagonal", [False, True])
-def test_robust_on_a_large_grid_is_seeded_and_recalls(zero_diagonal):
+def test_robust_on_a_large_grid_is_seeded_and_recalls(zero_diagonal, brief_training):
     patterns = random_set(8, (32, 32)).grids
     first, again, other = (
         Memory(patterns, "robust", zero_diagonal, seed=seed) for seed in (1, 1, 2)

@@ -12,13 +12,20 @@ def target(tmp_path):
     return path
 
 
-def test_a_file_that_is_open_elsewhere_is_named_before_anything_is_written(target, hold):
+@pytest.fixture
+def no_patience(monkeypatch):
+    monkeypatch.setattr("hebbpad.core.files.atomic._PAUSES", (0.01,))
+
+
+def test_a_file_that_is_open_elsewhere_is_named_before_anything_is_written(
+    target, hold, no_patience
+):
     hold(target)
     with pytest.raises(WriteError, match=r"w\.csv: it is open in another program, such as Excel"):
         check_writable(target)
 
 
-def test_a_file_that_is_opened_during_the_write_is_named_too(target, hold):
+def test_a_file_that_is_opened_during_the_write_is_named_too(target, hold, no_patience):
     with pytest.raises(WriteError, match="open in another program"), atomic_write(target) as file:
         file.write(b"new")
         hold(target)

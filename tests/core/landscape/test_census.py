@@ -90,7 +90,7 @@ def test_each_rule_agrees_with_enumeration(rule, ties, seed, size, count, hollow
         ("robust", {}),
     ],
 )
-def test_extreme_weights_agree_with_enumeration(rule, options, ties):
+def test_extreme_weights_agree_with_enumeration(rule, options, ties, brief_training):
     patterns = np.random.default_rng(3).choice([-1, 1], (5, 12))
     check_against_enumeration(Memory(patterns, rule, ties=ties, **options))
 

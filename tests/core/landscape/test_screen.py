@@ -35,7 +35,7 @@ def fixed_by_definition(weights, bias, ties):
 
 @pytest.mark.parametrize("ties", TIES)
 @pytest.mark.parametrize("rule", [name for name in RULES if RULES[name].has_matrix])
-def test_the_screen_loses_no_fixed_point_of_any_rule(small_screen, rule, ties):
+def test_the_screen_loses_no_fixed_point_of_any_rule(small_screen, brief_training, rule, ties):
     states = every_state(12)
     for zero_diagonal in (None, True):
         memory = Memory(random_set(4, (3, 4)), rule, zero_diagonal, ties=ties)

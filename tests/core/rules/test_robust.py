@@ -9,11 +9,11 @@ from hebbpad.core.rules.trainable import FreeWeights, SpanWeights
 DIGITS = builtin_set("digits").grids
 
 
-def test_there_is_no_bias_unless_it_is_asked_for():
+def test_there_is_no_bias_unless_it_is_asked_for(brief_training):
     assert Memory(DIGITS[:2], "robust").learned.bias is None
 
 
-def test_any_program_recalls_the_same_from_the_weights_and_the_bias():
+def test_any_program_recalls_the_same_from_the_weights_and_the_bias(brief_training):
     memory = Memory(DIGITS, "robust", bias=True)
     for values in (memory.weights, memory.bias):
         assert values.any()
@@ -37,7 +37,7 @@ def test_with_a_bias_at_most_a_twentieth_of_the_digits_four_flip_cues_are_wrong(
     ("count", "shape", "density"),
     [(12, (6, 5), 0.1), (60, (6, 5), 0.5), (1, (1, 2), 0.5), (150, (13, 13), 0.02)],
 )
-def test_stored_patterns_end_stable_under_a_bias(count, shape, density):
+def test_stored_patterns_end_stable_under_a_bias(count, shape, density, brief_training):
     patterns = random_set(count, shape, density=density).grids
     assert Memory(patterns, "robust", bias=True).stable.all()
 

@@ -229,7 +229,7 @@ class _Clock:
 
     def progress(self, share: float) -> None:
         self._progress(share)
-        if time.monotonic() > self._deadline:
+        if time.monotonic() >= self._deadline:
             raise _OutOfTime
 
 

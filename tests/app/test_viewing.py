@@ -2,9 +2,9 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 
 import pytest
+from driver import wait_until
 
 import hebbpad
 from hebbpad.app import viewing
@@ -44,12 +44,11 @@ def test_view_returns_before_its_window_opens_on_unsaved_work(tmp_path, monkeypa
     monkeypatch.setattr(viewing, "_VIEWER", (sys.executable, "-c", SPY, str(tmp_path)))
     hebbpad.view(MEMORY, cue=[[1, 0, 0, 0, 0]] * 6)
     (tmp_path / "go").touch()
-    deadline = time.monotonic() + 60
-    while not (tmp_path / "report").exists() and time.monotonic() < deadline:
-        time.sleep(0.05)
+    wait_until((tmp_path / "report").exists)
     facts = json.loads((tmp_path / "report").read_text())
     assert facts == ["B", "/".join(["#...."] * 6), 30, True, None]
-    assert not list(scratch.iterdir())
+    # Windows lists the file until the viewer has ended.
+    wait_until(lambda: not list(scratch.iterdir()))
 
 
 @pytest.fixture

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from coursework import HOME, asking, course_of
@@ -255,9 +257,9 @@ def test_deep_nesting_is_refused(lesson):
 def test_a_folder_of_patterns_follows_no_link_out(tmp_path):
     (folder := tmp_path / "course" / "set").mkdir(parents=True)
     (tmp_path / "secret.txt").write_text("#.\n.#\n")
-    try:
+    with suppress(OSError):
         (folder / "a.txt").symlink_to(tmp_path / "secret.txt")
-    except OSError:
+    if not (folder / "a.txt").is_symlink():
         pytest.skip("this system makes no links")
     with pytest.raises(CourseError, match=r"“set/a.txt” is not in the course's own folder"):
         check_course(course_of('patterns = "set"', folder.parent))

@@ -1,6 +1,6 @@
 import pytest
 from coursework import asking, course_of
-from driver import Driver
+from driver import Driver, wait_until
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -106,13 +106,22 @@ def test_a_setting_that_a_lesson_uses_is_on_the_screen(user, lesson, control):
     assert not shown.isVisible()
 
 
-def test_a_lesson_can_be_taken_from_the_keyboard(user):
+def focused(user):
+    """Offscreen there is no window manager to make the window active again after a dialog."""
+    user.window.activateWindow()
+    wait_until(QApplication.focusWidget)
+    return QApplication.focusWidget()
+
+
+@pytest.mark.parametrize("patience", [60, 0], ids=["quick", "behind progress dialogs"])
+def test_a_lesson_can_be_taken_from_the_keyboard(user, monkeypatch, patience):
+    monkeypatch.setattr("hebbpad.app.state.modal.MOMENT_SECONDS", patience)
     begin(user, "postulate")
     for typed in ("1", "-1", "3"):
-        QTest.keyClicks(QApplication.focusWidget(), typed)
-        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+        QTest.keyClicks(focused(user), typed)
+        QTest.keyClick(focused(user), Qt.Key.Key_Return)
         assert "Right" in said(user)
-        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Space)
+        QTest.keyClick(focused(user), Qt.Key.Key_Space)
     assert user.window.courses.classroom.desk.task.key == "digits.1"
 
 

@@ -45,7 +45,7 @@ _SOURCE_TITLES = {
 }
 _START_TITLES = {
     StartingWeights.RANDOM: "small random",
-    StartingWeights.UNIT: "random, |w| = 1",
+    StartingWeights.UNIT: "random, ‖w‖ = 1",
     StartingWeights.HALF: "random, near ½",
     StartingWeights.ZERO: "zero",
     StartingWeights.VECTOR: "drag a vector",

@@ -1,10 +1,9 @@
-"""The text of a step in the lessons' panel, as HTML."""
+"""The text of a step in the lessons' panel, as HTML for a `RichText`."""
 
 from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from hebbpad.app.widgets.base.theme import colors
 from hebbpad.core.base.numbers import number_text
 from hebbpad.core.course.judging import Judgement
 from hebbpad.core.course.sheet import AnswerSheet
@@ -38,15 +37,11 @@ def question_html(task: Task, sheet: AnswerSheet) -> str:
     if step.guess:
         html += _muted("Just guess: it is not marked.")
     if step.asks:
-        table = (
-            f"<table width='100%' style='margin-top:8px' cellpadding=6 bgcolor='{colors().tint}'>"
-        )
+        table = "<table class=tint width='100%' style='margin-top:8px' cellpadding=6>"
         html = f"{table}<tr><td>{html}</td></tr></table>"
     was_answered = any(answer.question.key == task.key for answer in sheet.earlier)
     if task.course.homework and sheet.is_open(task) and was_answered:
-        html += (
-            f"<p style='color:{colors().bad}'>This question has changed since you answered it.</p>"
-        )
+        html += "<p class=bad>This question has changed since you answered it.</p>"
     return lesson_html(task.worded(task.lesson.text)) + html
 
 
@@ -74,7 +69,7 @@ def chosen_html(choice: str) -> str:
 def second_try_html(task: Task, nearness: str) -> str:
     """Say that a first answer was wrong, and give the hint but not the answer."""
     words = f"{nearness} Have another try.".strip()
-    return _verdict("✗ Not quite.", colors().bad, words) + hint_html(task)
+    return _verdict("✗ Not quite.", "bad", words) + hint_html(task)
 
 
 def after_html(task: Task) -> str:
@@ -85,13 +80,13 @@ def after_html(task: Task) -> str:
 def homework_goal_html(judgement: Judgement, is_covered: bool) -> str:
     """Say whether a homework's goal is reached. The reason might answer a covered question."""
     if judgement.right:
-        return _verdict("✓ Reached.", colors().good, "This pad is kept as your answer.")
-    return _verdict("✗", colors().bad, "Not yet." if is_covered else judgement.words)
+        return _verdict("✓ Reached.", "good", "This pad is kept as your answer.")
+    return _verdict("✗", "bad", "Not yet." if is_covered else judgement.words)
 
 
 def last_step_html() -> str:
     """Say what is left to do once a homework's last step has its answer."""
-    return _verdict("Kept.", colors().good, "That was the last step, so press Hand in.")
+    return _verdict("Kept.", "good", "That was the last step, so press Hand in.")
 
 
 def covered_html(hidden: Sequence[Task]) -> str:
@@ -104,14 +99,14 @@ def covered_html(hidden: Sequence[Task]) -> str:
 
 
 def _verdict_on(task: Task, judgement: Judgement) -> tuple[str, str]:
-    """Give a verdict's first words, and their colour."""
+    """Give a verdict's first words, and the class of their colour."""
     if judgement.right:
-        return ("✓ Good guess." if task.step.guess else "✓ Right."), colors().good
+        return ("✓ Good guess." if task.step.guess else "✓ Right."), "good"
     if task.step.guess:
-        return "A fair guess.", colors().accent
+        return "A fair guess.", "accent"
     if judgement.credit:
-        return f"Partly right: {number_text(100 * judgement.credit, 3)} %.", colors().bad
-    return ("✗" if task.step.goal else "✗ Not quite."), colors().bad
+        return f"Partly right: {number_text(100 * judgement.credit, 3)} %.", "bad"
+    return ("✗" if task.step.goal else "✗ Not quite."), "bad"
 
 
 def hint_html(task: Task) -> str:
@@ -122,9 +117,9 @@ def hint_html(task: Task) -> str:
 
 
 def _verdict(verdict: str, color: str, words: str) -> str:
-    opening = f"<a name={REPLY_ANCHOR}></a><b style='color:{color}'>{verdict}</b>"
+    opening = f"<a name={REPLY_ANCHOR}></a><b class={color}>{verdict}</b>"
     return f"<p>{opening} {words_html(words)}</p>"
 
 
 def _muted(text: str) -> str:
-    return f"<p style='color:{colors().muted}'>{escape(text)}</p>"
+    return f"<p class=muted>{escape(text)}</p>"

@@ -283,7 +283,8 @@ class StepView(QWidget):
         html = step_text.question_html(task, self._desk.sitting.sheet) + reply
         if hidden and task not in hidden and not task.step.is_own:
             html += step_text.covered_html(hidden)
-        self.text.setHtml(html)
+        self.text.show_html(html)
+        self.text.verticalScrollBar().setValue(0)
         if reply or task.place:
             anchor = step_text.REPLY_ANCHOR if reply else step_text.STEP_ANCHOR
             QTimer.singleShot(0, self.text, partial(self.text.scrollToAnchor, anchor))

@@ -4,7 +4,7 @@ import math
 from html import escape
 from typing import TypeVar
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QTextBrowser, QWidget
 
@@ -15,6 +15,13 @@ from hebbpad.app.widgets.base.theme import colors
 _NARROWEST = 200
 _SHARES = (1, 0.92, 0.84, 0.76, 0.68)
 _PROSE = "The cue overlaps the first pattern by +16, and the rest by less. "
+_CLASSES = """
+.good {{ color: {theme.good} }}
+.bad {{ color: {theme.bad} }}
+.accent {{ color: {theme.accent} }}
+.muted {{ color: {theme.muted} }}
+.tint {{ background-color: {theme.tint} }}
+"""
 _Widget = TypeVar("_Widget", bound=QWidget)
 
 
@@ -173,10 +180,15 @@ class Caption(QLabel):
             draw_fitted(painter, self.rect(), flags, text, self._scale)
 
 
+@guarded
 class RichText(QTextBrowser):
-    """Typeset text on a card. It keeps its scroll position when the text changes."""
+    """Typeset text on a card. It keeps its scroll position when the text changes.
+
+    The classes `good`, `bad`, `accent`, `muted` and `tint` give colours that follow the theme.
+    """
 
     def __init__(self, name: str) -> None:
+        self._html = ""
         super().__init__()
         self.setAccessibleName(name)
         self.setOpenLinks(False)
@@ -186,6 +198,14 @@ class RichText(QTextBrowser):
 
     def show_html(self, html: str) -> None:
         """Show `html`, scrolled as far as the old text was."""
+        self._html = html
         position = self.verticalScrollBar().value()
+        self.document().setDefaultStyleSheet(_CLASSES.format(theme=colors()))
         self.setHtml(html)
         self.verticalScrollBar().setValue(position)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        # Qt gives a text its colours once, as it reads the HTML.
+        if event.type() == QEvent.Type.PaletteChange and self._html:
+            self.show_html(self._html)

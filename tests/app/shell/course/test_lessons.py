@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from coursework import asking, course_of
 from driver import Driver, wait_until
@@ -7,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 from samples import DATA, lesson_task
 
+from hebbpad.app.widgets.base.theme import DARK, LIGHT
 from hebbpad.app.window import MainWindow
 from hebbpad.core.course.course import read_course
 from hebbpad.core.course.tasks import tasks_of
@@ -123,6 +126,22 @@ def test_a_lesson_can_be_taken_from_the_keyboard(user, monkeypatch, patience):
         assert "Right" in said(user)
         QTest.keyClick(focused(user), Qt.Key.Key_Space)
     assert user.window.courses.classroom.desk.task.key == "digits.1"
+
+
+def test_a_question_and_its_verdict_follow_the_theme(user):
+    def colors_shown():
+        image = user.find("Lesson text").grab().toImage()
+        every_pixel = product(range(image.width()), range(image.height()))
+        return {image.pixelColor(x, y).name() for x, y in every_pixel}
+
+    begin(user, "postulate")
+    user.type("Your answer", "1")
+    words = said(user)
+    assert {LIGHT.tint, LIGHT.good} <= colors_shown()
+    user.do("Dark")
+    assert {DARK.tint, DARK.good} <= colors_shown()
+    assert not {LIGHT.tint, LIGHT.good} & colors_shown()
+    assert said(user) == words
 
 
 def test_a_lesson_that_was_only_paged_through_opens_with_its_first_set_up(user):

@@ -4,10 +4,12 @@
 (Hopfield, 1982). Otherwise a cell that follows its net input may well raise it.
 """
 
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from hebbpad.core.base.arrays import Floats, read_only
 from hebbpad.core.base.numbers import number_text
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.network import Network
@@ -46,8 +48,13 @@ def energy_words(memory: Memory, energy: float) -> str:
     return words if memory.spec.sequence else f"{words} (lower is a better fit)"
 
 
+@lru_cache(maxsize=1)
+def _test_states(size: int) -> Floats:
+    return read_only(np.random.default_rng(0).choice([-1.0, 1.0], (_TEST_STATES, size)))
+
+
 def _is_symmetric(weights: Weights) -> bool:
     """Compare uᵀ W v with vᵀ W u for random states, which spares writing W out."""
-    states = np.random.default_rng(0).choice([-1.0, 1.0], (_TEST_STATES, weights.shape[1]))
+    states = _test_states(weights.shape[1])
     products = weights.apply(states) @ states.T
     return bool(np.abs(products - products.T).max() <= _ROUNDING * np.abs(products).max())

@@ -130,7 +130,7 @@ class StoredDelegate(QStyledItemDelegate):
         if index.row() == pad.cue.source:
             painter.fillRect(box, QColor(colors().tint))
             painter.fillRect(QRect(box.left(), box.top(), 2, box.height()), QColor(colors().accent))
-        self._paint_tick(painter, option, index, pattern.enabled)
+        self._paint_tick(painter, option, pattern.enabled)
         side = box.height() - 6
         thumbnail = QRect(box.left() + 24, box.top() + 3, side, side)
         painter.setOpacity(1 if pattern.enabled else 0.35)
@@ -139,12 +139,10 @@ class StoredDelegate(QStyledItemDelegate):
         self._paint_words(painter, self._text_box(box), index.row())
         painter.restore()
 
-    def _paint_tick(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: Index, ticked: bool
-    ) -> None:
+    def _paint_tick(self, painter: QPainter, option: QStyleOptionViewItem, ticked: bool) -> None:
         style = self._view.style()
         tick = QStyleOptionViewItem(option)
-        self.initStyleOption(tick, index)
+        tick.features |= QStyleOptionViewItem.ViewItemFeature.HasCheckIndicator
         tick.rect = style.subElementRect(
             QStyle.SubElement.SE_ItemViewItemCheckIndicator, tick, self._view
         )

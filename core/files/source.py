@@ -1,6 +1,7 @@
 """Getting at a file's bytes and text within the limits, and saying what is wrong with it."""
 
 import codecs
+import io
 import os
 import warnings
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,7 @@ from typing import Any
 MAX_BYTES = 64 * 2**20
 # How many arrays, columns or choices a message names.
 MOST_NAMED = 12
+_PIECE_BYTES = 2**20
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
@@ -83,17 +85,20 @@ def check_bytes(count: int, what: str = "the file", limit: int = MAX_BYTES) -> N
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     """Return a file's bytes. Raise `ReadError` if it cannot be read or has more than `limit`."""
+    data = io.BytesIO()
     try:
         check_bytes(path.stat().st_size, limit=limit)
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # In pieces, because a read reserves all that it asks for, which Windows then commits.
+            while data.tell() <= limit and (piece := file.read(_PIECE_BYTES)):
+                data.write(piece)
     except OSError as error:
         # By number, because Windows has other words, and in the user's language.
         cause = os.strerror(error.errno) if error.errno else str(error)
         raise ReadError(cause.lower()) from error
     # A pipe or a growing file does not state its size.
-    check_bytes(len(data), limit=limit)
-    return data
+    check_bytes(data.tell(), limit=limit)
+    return data.getvalue()
 
 
 def decode(data: bytes) -> str:

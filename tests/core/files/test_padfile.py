@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 from samples import DATA
@@ -141,3 +142,14 @@ def test_only_a_pad_is_written(tmp_path):
     with pytest.raises(ValueError, match="pass a Pad"):
         write_pad(builtin_set("digits"), tmp_path / "a.hebb")
     assert not list(tmp_path.iterdir())
+
+
+def test_opening_a_small_pad_takes_little_memory(tmp_path):
+    write_pad(starting_pad(), path := tmp_path / "a.hebb")
+    tracemalloc.start()
+    try:
+        read_pad(path)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 8 * 2**20

@@ -29,6 +29,7 @@ class SheetFile:
         self.sheet = sheet
         self.fingerprint = fingerprint
         self._saved = sheet if is_saved else None
+        self._joined_keys: set[str] = set()
         self._changing = threading.Lock()
         self._saving = threading.Lock()
 
@@ -71,13 +72,23 @@ class SheetFile:
             self.path = path
             self._mark_saved(ours, ours, data)
 
+    def pop_joined_keys(self) -> set[str]:
+        """Give the keys of the steps that saves have taken from the file since the last call."""
+        with self._changing:
+            keys = self._joined_keys
+            self._joined_keys = set()
+        return keys
+
     def _mark_saved(self, ours: AnswerSheet, written: AnswerSheet, data: bytes) -> None:
         """Whatever was changed while `ours` was being saved stays, and is still to be saved."""
         with self._changing:
+            before = self.sheet.answers
             if self.sheet is ours:
                 self.sheet = written
             elif _is_same_version(self.sheet, ours):
                 self.sheet = _joined(ours, self.sheet, written, overrule=True)
+            after = self.sheet.answers
+            self._joined_keys |= {key for key in after if after[key] != before[key]}
             self._saved = written
             self.fingerprint = fingerprint(data)
 

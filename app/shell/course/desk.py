@@ -21,7 +21,7 @@ from hebbpad.core.course.goals import with_changes
 from hebbpad.core.course.measures import MEASURES
 from hebbpad.core.course.progress import open_progress, progress_path
 from hebbpad.core.course.secrets import given_away
-from hebbpad.core.course.sheet import Answer, AnswerSheet, sheet_of
+from hebbpad.core.course.sheet import Answer, sheet_of
 from hebbpad.core.course.sheet_file import SheetFile
 from hebbpad.core.course.tasks import Task
 from hebbpad.core.files.source import ReadError
@@ -162,9 +162,9 @@ class Desk(QObject):
         sitting.changed.connect(self.changed)
         sitting.joined.connect(self._show_joined)
 
-    def _show_joined(self, before: AnswerSheet) -> None:
+    def _show_joined(self, keys: set[str]) -> None:
         """The next edit of a stale step would replace another window's work, with no warning."""
-        if self.task and before.answers[self.task.key] != self.answer:
+        if self.task and self.task.key in keys:
             self.go_to(self.task)
 
     def _progress_in(self, course: Course) -> SheetFile:

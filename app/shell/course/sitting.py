@@ -32,7 +32,7 @@ class Purpose(Enum):
 class Sitting(QObject):
     """Emits `changed()` when the sheet changes, or is saved, or cannot be.
 
-    Emits `joined(before)` with the earlier sheet, when a save has taken in another window's work.
+    Emits `joined(keys)` when a save has taken in another window's work at these steps.
 
     While a hand-in cannot be saved, it is kept in a recovery copy, and saving is tried again.
     `problem` then says why. A `copy` is given when the answers have been restored from one.
@@ -72,11 +72,7 @@ class Sitting(QObject):
 
     def save(self, overrule: bool = False) -> bool:
         """Save now, take in another window's answers, and say whether that went through."""
-        before = self.sheet
-        is_saved = self.purpose == Purpose.REVIEW or self._wait_for(lambda: self._save(overrule))
-        if self.sheet is not before:
-            self.joined.emit(before)
-        return is_saved
+        return self.purpose == Purpose.REVIEW or self._wait_for(lambda: self._save(overrule))
 
     def save_as(self, path: Path) -> bool:
         """Save in another file from now on, and say whether that went through."""
@@ -134,3 +130,5 @@ class Sitting(QObject):
         if self.file.modified and not self._timer.isActive():
             self._timer.start(_RETRY_MS if problem else DELAY_MS)
         self.changed.emit()
+        if keys := self.file.pop_joined_keys():
+            self.joined.emit(keys)

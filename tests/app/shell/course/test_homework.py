@@ -239,6 +239,21 @@ def test_two_windows_lose_neither_answers_nor_work(user, other, dialogs, path):
     assert read_hand_in(path).answers[4].work == other.pad
 
 
+def test_work_that_a_background_save_takes_in_is_shown(user, other, dialogs, path):
+    start(user, dialogs, path)
+    other.window.open_paths([path])
+    turn(user, 4)
+    turn(other, 4)
+    other.stroke("Drawing grid", (0, 0))
+    saved(other, path)
+    # As when an earlier step's answer could not be saved at first.
+    sitting = user.window.courses.classroom.desk.sitting
+    sitting.change(lambda sheet: sheet.with_answer("arrows.1", given="9"))
+    assert saved(user, path) == {"arrows.1": "9"}
+    user.settle()
+    assert user.pad == other.pad
+
+
 @pytest.fixture
 def stranded(user, dialogs, tmp_path):
     """A hand-in with an answer that cannot be saved, its drive having gone."""

@@ -25,7 +25,7 @@ _MOST_NAMED = 5
 class Marks:
     """A row for every file that was sent in.
 
-    own_cells: for each row, what stands in the columns that the lecturer has added to the table.
+    own_cells: for each row, what stands in the lecturer's own columns, and any earlier points.
     """
 
     course: Course
@@ -92,7 +92,7 @@ class Marks:
             theirs = typed_for[row]
             rows.append(typed.with_typed_points(row, theirs))
             same_file = [each for each in theirs if each.file == row.file] or theirs
-            own_cells.append(same_file[0].own_cells if same_file else {})
+            own_cells.append(typed.kept_cells(row, same_file[0]) if same_file else {})
         return Marks(self.course, tuple(rows), tuple(own_cells))
 
     def with_points(self, index: int, key: str, points: str) -> "Marks":

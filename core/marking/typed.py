@@ -9,23 +9,29 @@ from typing import NamedTuple
 from hebbpad.core.base.numbers import number_text, parse_number
 from hebbpad.core.course.dice import plain_id
 from hebbpad.core.files.delimited import unescaped
+from hebbpad.core.files.padfile import fingerprint
 from hebbpad.core.marking.marker import Marked
 from hebbpad.core.marking.tables import check_plain_workbook, read_cells
 
 FIRST_COLUMNS = ("file", "student", "status", "total", "out_of")
 NOTES_COLUMN = "notes"
+# Points whose answer is not being marked wait here, since it may come back. They are not kept in
+# the notes, which quote what students wrote.
+EARLIER_COLUMN = "earlier points"
 # A written answer's column is its question's key and this. The next one has its points.
 ANSWER_SUFFIX = " answer"
 LONGEST_ANSWER = 10_000
 
 _QUESTION_COLUMN = re.compile(rf"[\w-]+\.\d+(?:{ANSWER_SUFFIX})?")
+_TAG_LENGTH = 8
+_EARLIER_POINTS = re.compile(r"(\S+) had (.+?) \[answer (\w+)\]")
 
 
 class TypedPoints(NamedTuple):
-    """The points in one cell, with the question and the written answer that they stood beside."""
+    """The points in one cell, with their question, and a hash of the answer beside them."""
 
     key: str
-    answer: str
+    tag: str
     points: str
 
 
@@ -35,6 +41,7 @@ class TypedRow(NamedTuple):
     file: str
     student: str
     points: list[TypedPoints]
+    earlier_points: list[TypedPoints]
     own_cells: dict[str, str]
 
 
@@ -59,7 +66,7 @@ def read_typed(path: Path, written_keys: Collection[str]) -> list[TypedRow]:
     typed = [
         _typed_in(dict(zip(titles, row, strict=True)), written_keys) for row in rows[first + 1 :]
     ]
-    return [row for row in typed if row.points or row.own_cells]
+    return [row for row in typed if row.points or row.earlier_points or row.own_cells]
 
 
 def owners_of(typed: TypedRow, rows: Sequence[Marked]) -> list[Marked]:
@@ -86,9 +93,10 @@ def with_typed_points(marked: Marked, rows: list[TypedRow]) -> Marked:
     """
     own_first = sorted(rows, key=lambda row: row.file != marked.file)
     typed = [cell for row in own_first for cell in row.points]
+    typed += [cell for row in own_first for cell in row.earlier_points]
     written = marked.written
     for key, answer in written.items():
-        alike = [cell for cell in typed if _is_copy(cell.answer, answer)]
+        alike = [cell for cell in typed if _is_among(cell, [answer])]
         # Two questions may have one answer, such as “I don't know”.
         is_alone = sum(_words_of(other) == _words_of(answer) for other in written.values()) == 1
         cells = [cell for cell in alike if cell.key == key] or (alike if is_alone else [])
@@ -98,6 +106,16 @@ def with_typed_points(marked: Marked, rows: list[TypedRow]) -> Marked:
         if not _is_among(cell, written.values()):
             marked = marked.noting(f"{cell.key} had {cell.points} beside another answer, or none")
     return marked
+
+
+def kept_cells(marked: Marked, row: TypedRow) -> dict[str, str]:
+    """Give the lecturer's own cells of a row, and any points that fit none of its answers now."""
+    answers = marked.written.values()
+    waiting = [cell for cell in (*row.points, *row.earlier_points) if not _is_among(cell, answers)]
+    if not waiting:
+        return row.own_cells
+    texts = [f"{cell.key} had {cell.points} [answer {cell.tag}]" for cell in waiting]
+    return {**row.own_cells, EARLIER_COLUMN: "; ".join(texts)}
 
 
 def with_points(marked: Marked, key: str, typed: str) -> Marked:
@@ -118,24 +136,35 @@ def _typed_in(cells: dict[str, str], written_keys: Collection[str]) -> TypedRow:
     points = []
     own_cells = {}
     for title, text in cells.items():
-        if not text.strip() or title in (*FIRST_COLUMNS, NOTES_COLUMN):
+        if not text.strip() or title in (*FIRST_COLUMNS, NOTES_COLUMN, EARLIER_COLUMN):
             continue
         # Points whose column of answers was deleted fit no answer, and so end in a note.
         if title + ANSWER_SUFFIX in cells or title in written_keys:
-            points.append(TypedPoints(title, cells.get(title + ANSWER_SUFFIX, ""), text.strip()))
+            words = _words_of(cells.get(title + ANSWER_SUFFIX, ""))
+            points.append(TypedPoints(title, _tag_of(words), text.strip()))
         elif not _QUESTION_COLUMN.fullmatch(title):
             own_cells[title] = text
-    return TypedRow(cells["file"], cells["student"], points, own_cells)
+    found = _EARLIER_POINTS.findall(cells.get(EARLIER_COLUMN, ""))
+    earlier = [TypedPoints(key, tag, text) for key, text, tag in found]
+    return TypedRow(cells["file"], cells["student"], points, earlier, own_cells)
 
 
 def _is_among(cell: TypedPoints, answers: Iterable[str]) -> bool:
-    return any(_is_copy(cell.answer, answer) for answer in answers)
+    return any(cell.tag == _tag_of(words) for answer in answers for words in _copies_of(answer))
 
 
 def _is_copy(cell: str, text: str) -> bool:
-    """Whether a cell holds `text`, perhaps with the ? that a saved .csv has for unusual letters."""
+    return _words_of(cell) in _copies_of(text)
+
+
+def _copies_of(text: str) -> tuple[str, str]:
+    """Give its words as they are, and with the ? that a saved .csv has for unusual letters."""
     words = _words_of(text)
-    return _words_of(cell) in (words, words.encode("cp1252", "replace").decode("cp1252"))
+    return words, words.encode("cp1252", "replace").decode("cp1252")
+
+
+def _tag_of(words: str) -> str:
+    return fingerprint(words.encode())[:_TAG_LENGTH]
 
 
 def _words_of(text: str) -> str:

@@ -214,6 +214,22 @@ def test_typed_points_stay_with_their_answer(suffix, tmp_path):
     assert "had 2.5" in row["notes"]
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_typed_points_wait_while_their_answer_is_not_marked(suffix, tmp_path):
+    folder, path = tmp_path / "in", tmp_path / f"marks{suffix}"
+    hand_in(folder / "a.handin", WRITTEN, "007", {"arrows.6": "θ is low"})
+    marked_again(WRITTEN, folder, path)
+    type_into(path, "arrows.6", 2.5)
+    corrected = arrows(("from = 1, to = 3", "from = 4, to = 5"), more=WHY)
+    for _ in range(2):
+        row = marked_again(corrected, folder, path)
+        assert (row["status"], row["arrows.6"], row["total"]) == ("other version", "", 0)
+        assert row["earlier points"].startswith("arrows.6 had 2")
+    row = marked_again(WRITTEN, folder, path)
+    assert (row["arrows.6"], row["total"], row["late"]) == (2.5, 2.5, "2 days")
+    assert "earlier points" not in row
+
+
 @pytest.mark.parametrize(("typed", "cause"), [(4, "not from 0 to 3"), ("good", "not a number")])
 def test_typed_points_that_cannot_be_right_are_refused(typed, cause, tmp_path):
     hand_in(tmp_path / "in" / "a.handin", WRITTEN, "a1", {"arrows.6": "x"})

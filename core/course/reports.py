@@ -23,20 +23,37 @@ def may_be_correction(sheet: AnswerSheet, course: Course) -> bool:
 
 def is_same_homework(sheet: AnswerSheet, revised: AnswerSheet) -> bool:
     """Whether neither the course's file nor any file that it names makes a difference."""
-    return sheet.course.text == revised.course.text and not revised.unseen
+    return sheet.course.text == revised.course.text and not _changed(sheet, revised)
 
 
 def correction_question(sheet: AnswerSheet, revised: AnswerSheet) -> str:
     """Ask whether to take a corrected homework in, and say what that would do."""
     opening = f"This differs from the {quoted(sheet.course.title)} that your hand-in answers."
-    changed = [revised.tasks[key] for key in revised.unseen]
+    return f"{opening} {_effect(sheet, revised)}\n\nIf it is a corrected copy, update your hand-in."
+
+
+def _effect(sheet: AnswerSheet, revised: AnswerSheet) -> str:
+    changed = _changed(sheet, revised)
     if not changed:
-        effect = "No question has changed in what it asks, so your answers stay."
-    elif len(changed) == len(revised.questions):
-        effect = "Every question is different, so you would answer them all anew."
-    else:
-        effect = f"New or changed, and so open again: {_named(changed)}. Your other answers stay."
-    return f"{opening} {effect}\n\nIf it is a corrected copy, update your hand-in."
+        return "No question has changed in what it asks, so your answers stay."
+    if len(revised.unseen) == len(revised.questions):
+        return "Every question is different, so you would answer them all anew."
+    sentences = []
+    if reopened := [task for task in changed if task.key in revised.unseen]:
+        sentences.append(f"New or changed, and so open again: {_named(reopened)}.")
+    if restored := [task for task in changed if task.key not in revised.unseen]:
+        sentences.append(f"As in an earlier copy, with your answers to that: {_named(restored)}.")
+    return " ".join([*sentences, "Your other answers stay."])
+
+
+def _changed(sheet: AnswerSheet, revised: AnswerSheet) -> list[Task]:
+    """Give the questions that `sheet` does not ask, be they new or back from an earlier copy."""
+    asked = {answer.question.fingerprint for answer in sheet.answers.values()}
+    return [
+        task
+        for task in revised.questions
+        if task.key in revised.unseen or revised.answers[task.key].question.fingerprint not in asked
+    ]
 
 
 def new_id_question(sheet: AnswerSheet, revised: AnswerSheet) -> str:

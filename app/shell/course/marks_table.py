@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
@@ -125,9 +125,7 @@ class MarksTable(QTableView):
             self.viewport().update()
             return
         model.endResetModel()
-        self.resizeColumnsToContents()
-        for col in range(model.columnCount()):
-            self.setColumnWidth(col, min(self.columnWidth(col), em(self, _WIDEST_EMS)))
+        self._fit_columns()
         self.setCurrentIndex(model.index(0, 0))
 
     def move_down_from(self, row: int) -> None:
@@ -135,6 +133,17 @@ class MarksTable(QTableView):
         current = self.currentIndex()
         if current.row() == row and row + 1 < self._model.rowCount():
             self.setCurrentIndex(current.siblingAtRow(row + 1))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            # Later, when the header has the new font too.
+            QTimer.singleShot(0, self, self._fit_columns)
+
+    def _fit_columns(self) -> None:
+        self.resizeColumnsToContents()
+        for col in range(self._model.columnCount()):
+            self.setColumnWidth(col, min(self.columnWidth(col), em(self, _WIDEST_EMS)))
 
     def _choose(self, index: QModelIndex) -> None:
         if not self._model.takes_points(index):

@@ -39,10 +39,20 @@ def question_html(task: Task, sheet: AnswerSheet) -> str:
     if step.asks:
         table = "<table class=tint width='100%' style='margin-top:8px' cellpadding=6>"
         html = f"{table}<tr><td>{html}</td></tr></table>"
-    was_answered = any(answer.question.key == task.key for answer in sheet.earlier)
-    if task.course.homework and sheet.is_open(task) and was_answered:
-        html += "<p class=bad>This question has changed since you answered it.</p>"
+    if task.course.homework and sheet.is_open(task):
+        html += _change_html(task, sheet)
     return lesson_html(task.worded(task.lesson.text)) + html
+
+
+def _change_html(task: Task, sheet: AnswerSheet) -> str:
+    """Say so if an earlier form of the question was answered. Written words may serve again."""
+    earlier = [answer.given for answer in sheet.earlier if answer.question.key == task.key]
+    if not earlier:
+        return ""
+    html = "<p class=bad>This question has changed since you answered it.</p>"
+    if task.step.written and isinstance(earlier[-1], str):
+        html += _muted(f"You wrote: {earlier[-1]}")
+    return html
 
 
 def reply_html(task: Task, judged: Judged) -> str:
@@ -77,11 +87,15 @@ def after_html(task: Task) -> str:
     return f"<a name={REPLY_ANCHOR}></a>{lesson_html(task.worded(task.step.after))}"
 
 
-def homework_goal_html(judgement: Judgement, is_covered: bool) -> str:
+def homework_goal_html(judgement: Judgement, is_covered: bool, was_reached: bool) -> str:
     """Say whether a homework's goal is reached. The reason might answer a covered question."""
     if judgement.right:
-        return _verdict("✓ Reached.", "good", "This pad is kept as your answer.")
-    return _verdict("✗", "bad", "Not yet." if is_covered else judgement.words)
+        words = "The pad that reached it is kept as your answer, whatever you change afterwards."
+        return _verdict("✓ Reached.", "good", words)
+    html = _verdict("✗", "bad", "Not yet." if is_covered else judgement.words)
+    if was_reached:
+        html += _muted("An earlier pad of yours reached the goal, and is still your answer.")
+    return html
 
 
 def last_step_html() -> str:

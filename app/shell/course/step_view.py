@@ -212,7 +212,8 @@ class StepView(QWidget):
             return step_text.reply_html(self._task, judged)
         assert self._desk.sitting and not isinstance(given, str)
         is_covered = goal_gives_away(self._desk.sitting.sheet, self._task, given)
-        return step_text.homework_goal_html(judged.judgement, is_covered)
+        was_reached = self._desk.answer.given is not None
+        return step_text.homework_goal_html(judged.judgement, is_covered, was_reached)
 
     def _judged(self, given: Given) -> Judged | None:
         """Give None if the work was cancelled, or the answer's form was complained of."""

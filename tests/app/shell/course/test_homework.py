@@ -197,6 +197,32 @@ def test_a_corrected_homework_reopens_only_what_has_changed(user, dialogs, path,
     assert "Draw it" in read_hand_in(path).packed.text
 
 
+def test_a_written_answer_can_be_read_after_a_correction_and_comes_back(
+    user, dialogs, path, tmp_path
+):
+    answers = {"arrows.7": "It is <b>near</b>"}
+    user.window.open_paths([hand_in(path, arrows(more=OWN), "ab1", answers)])
+    more_flips = ("from = 1, to = 3", "from = 4, to = 5")
+    dialogs.answers = ["Update"]
+    user.window.open_paths([written_course(tmp_path / "new.toml", more_flips, more=OWN)])
+    turn(user, 6)
+    assert "You wrote: It is <b>near</b>" in said(user)
+    dialogs.answers = ["Update"]
+    user.window.open_paths([written_course(tmp_path / "old.toml", more=OWN)])
+    assert "with your answers to that: step 7." in dialogs.messages[1]
+    assert saved(user, path) == answers
+
+
+def test_a_miss_after_a_goal_was_reached_says_which_pad_counts(user, path):
+    answers = right_answers("ab1")
+    user.window.open_paths([hand_in(path, arrows(), "ab1", answers)])
+    turn(user, 4)
+    user.press("Put the set-up back")
+    user.press("Check the answer")
+    assert "An earlier pad of yours reached the goal" in said(user)
+    assert saved(user, path) == answers
+
+
 def test_the_correction_may_be_opened_before_the_hand_in(user, dialogs, path, tmp_path):
     hand_in(path, arrows(), "ab1", {"arrows.1": "2"})
     user.window.open_paths([written_course(tmp_path / "c.toml", ("points = 2", "points = 9"))])
@@ -377,6 +403,13 @@ def test_a_class_answers_and_is_marked_in_the_window(user, dialogs, tmp_path, ca
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "back"))
     user.press("Feedback")
     assert "11.5 of 12 points" in (tmp_path / "back" / "ab1.html").read_text("utf-8")
+
+    table = user.find("Marks")
+    user.do("Large Text")
+    assert table.columnWidth(1) > table.horizontalHeader().fontMetrics().horizontalAdvance(
+        "student"
+    )
+    assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance("Ab 1.handin")
 
     user.click_item("Marks", 0)
     user.press("Open hand-in")

@@ -5,7 +5,7 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QEvent, Qt, QUrl
 from PySide6.QtGui import QAction, QDesktopServices, QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
@@ -30,6 +30,21 @@ _KEYS_IN_PLACES = {
 
 @guarded
 class _Page(QTextBrowser):
+    _markdown = ""
+
+    def show_markdown(self, markdown: str) -> None:
+        """Show a page from its top."""
+        self._markdown = markdown
+        self.setMarkdown(markdown)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        # Qt gives the links their colour once, as it reads the page.
+        if event.type() == QEvent.Type.PaletteChange:
+            position = self.verticalScrollBar().value()
+            self.setMarkdown(self._markdown)
+            self.verticalScrollBar().setValue(position)
+
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         """Pictures are fitted to the page, which Qt's Markdown cannot ask for."""
         if kind != QTextDocument.ResourceType.ImageResource.value:
@@ -78,7 +93,7 @@ class Manual(QDialog):
         self._scroll_to(link.fragment())
 
     def _show_page(self, index: int) -> None:
-        self.page.setMarkdown(_text_of(_PAGES[index]))
+        self.page.show_markdown(_text_of(_PAGES[index]))
 
     def _scroll_to(self, anchor: str) -> None:
         document = self.page.document()

@@ -39,7 +39,9 @@ def terms_of(total: CellSum, names: Sequence[str], signal: int | None) -> list[T
 
 
 def _by_pattern(total: CellSum, names: Sequence[str], signal: int | None) -> list[Term]:
-    shown, rest = largest_terms(total.terms, _MOST_PATTERNS, signal)
+    # “1 more” would take the very row in which that pattern can be named.
+    most = _MOST_PATTERNS + (len(total.terms) == _MOST_PATTERNS + 1)
+    shown, rest = largest_terms(total.terms, most, signal)
     terms = []
     for index in sorted(shown, key=lambda index: index != signal):
         kind = "signal" if index == signal else "crosstalk"

@@ -23,6 +23,7 @@ from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.items import Index, Role
 from hebbpad.app.widgets.base.text import draw_fitted, plain_tip
 from hebbpad.app.widgets.base.theme import colors, em
+from hebbpad.app.widgets.controls.fields import outline_tick_box
 from hebbpad.app.widgets.grids.cells import paint_thumbnail
 from hebbpad.core.pad import edits
 from hebbpad.core.pad.art import grid_of
@@ -151,6 +152,7 @@ class StoredDelegate(QStyledItemDelegate):
         style.drawPrimitive(
             QStyle.PrimitiveElement.PE_IndicatorItemViewItemCheck, tick, painter, self._view
         )
+        outline_tick_box(painter, tick.rect)
 
     def _paint_words(self, painter: QPainter, box: QRect, row: int) -> None:
         status, color = self._model.status(row)

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -80,6 +80,12 @@ class Choice(QComboBox):
         self.edited.emit(self._values[self.currentIndex()], None)
 
 
+def outline_tick_box(painter: QPainter, box: QRect, enabled: bool = True) -> None:
+    """Go over the style's own outline, which can hardly be seen in the dark theme."""
+    painter.setPen(QColor(colors().muted if enabled else colors().border))
+    painter.drawRect(box.adjusted(0, 0, -1, -1))
+
+
 @guarded
 class Switch(QCheckBox):
     """A check box."""
@@ -97,14 +103,12 @@ class Switch(QCheckBox):
             self.setChecked(bool(value))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """The style's own box can hardly be seen in the dark theme."""
         super().paintEvent(event)
         option = QStyleOptionButton()
         self.initStyleOption(option)
         box = self.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
         with QPainter(self) as painter:
-            painter.setPen(QColor(colors().muted if self.isEnabled() else colors().border))
-            painter.drawRect(box.adjusted(0, 0, -1, -1))
+            outline_tick_box(painter, box, self.isEnabled())
 
     def _report(self) -> None:
         self.edited.emit(self.isChecked(), None)

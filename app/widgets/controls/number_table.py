@@ -73,6 +73,7 @@ class NumberTable(QTableView):
     """The view of `Entries`. Here Copy and Paste mean numbers, and not the window's patterns."""
 
     def __init__(self) -> None:
+        self._longest = ""
         super().__init__(cornerButtonEnabled=False)
         self.setTabKeyNavigation(False)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -88,6 +89,7 @@ class NumberTable(QTableView):
 
     def make_room_for(self, longest: str) -> None:
         """The table scrolls sooner than cut its entries down to a digit and dots."""
+        self._longest = longest
         needed = self.fontMetrics().horizontalAdvance(longest) + em(self, 0.7)
         self.horizontalHeader().setMinimumSectionSize(max(needed, em(self, 2)))
 
@@ -99,6 +101,11 @@ class NumberTable(QTableView):
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self.make_room_for(self._longest)
 
     def event(self, event: QEvent) -> bool:
         overrides = event.type() == QEvent.Type.ShortcutOverride

@@ -13,6 +13,8 @@ from hebbpad.core.base.numbers import number_text
 from hebbpad.core.present.heatmap import PUSH_DARK_COLOR, PUSH_WHITE_COLOR
 from hebbpad.core.present.terms import Term
 
+_THINNEST = 3
+_PALE = 0.35
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | _MIDDLE
 
@@ -50,27 +52,39 @@ class TermBars(QWidget):
                 )
 
     def _paint_term(self, painter: QPainter, term: Term, line: QRect) -> None:
-        """The name and the value stand on a thin bar, so that each has the whole width."""
+        """The words stand on a thin bar, or in a pale one if the line is too low for both."""
+        thickness = min(line.height() - em(self, 1) - 2, em(self, 0.5))
+        if thickness >= _THINNEST:
+            words = line.adjusted(0, 0, 0, -thickness - 2)
+            track = QRectF(line.left(), words.bottom() + 1, line.width(), thickness)
+        else:
+            words = line
+            track = QRectF(line.adjusted(0, 1, 0, -1))
+            painter.setOpacity(_PALE)
+        self._paint_bar(painter, term, track)
+        painter.setOpacity(1)
+        self._paint_words(painter, term, words)
+
+    def _paint_bar(self, painter: QPainter, term: Term, track: QRectF) -> None:
+        reach = max(abs(each.value) for each in self.bars) or 1
+        half = track.width() / 2
+        painter.fillRect(track, QColor(colors().window))
+        bar = QRectF(half, track.top(), half * term.value / reach, track.height()).normalized()
+        painter.fillRect(bar, QColor(PUSH_DARK_COLOR if term.value > 0 else PUSH_WHITE_COLOR))
+        zero = QRectF(half - 0.5, track.top() - 1, 1, track.height() + 2)
+        painter.fillRect(zero, QColor(colors().muted))
+
+    def _paint_words(self, painter: QPainter, term: Term, box: QRect) -> None:
         theme = colors()
-        thickness = max(min(line.height() - em(self, 1) - 2, em(self, 0.5)), 2)
-        words = line.adjusted(0, 0, 0, -thickness - 2)
         font = self.font()
         font.setBold(term.is_total)
         painter.setFont(font)
         value = _value_text(term)
         painter.setPen(QColor(theme.text))
-        painter.drawText(words, _RIGHT, value)
+        painter.drawText(box, _RIGHT, value)
         painter.setPen(QColor(theme.text if term.is_total else theme.muted))
-        room = words.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance(value) - 6, 0)
+        room = box.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance(value) - 6, 0)
         draw_fitted(painter, room, _MIDDLE, term.name)
-
-        reach = max(abs(each.value) for each in self.bars) or 1
-        half = line.width() / 2
-        track = QRectF(line.left(), words.bottom() + 1, line.width(), thickness)
-        painter.fillRect(track, QColor(theme.window))
-        bar = QRectF(half, track.top(), half * term.value / reach, thickness).normalized()
-        painter.fillRect(bar, QColor(PUSH_DARK_COLOR if term.value > 0 else PUSH_WHITE_COLOR))
-        painter.fillRect(QRectF(half - 0.5, track.top() - 1, 1, thickness + 2), QColor(theme.muted))
 
 
 def _value_text(term: Term) -> str:

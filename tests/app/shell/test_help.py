@@ -5,6 +5,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QListWidget, QMenu
 
 from hebbpad.app.shell.help import Keys, Manual
+from hebbpad.app.widgets.base.theme import DARK, LIGHT
 
 DOCS = Path(__file__).parents[3] / "docs"
 
@@ -18,6 +19,16 @@ def test_the_manual_has_every_page_with_its_pictures_and_follows_links(user):
     manual.follow(QUrl("library.md#files"))
     assert manual.findChild(QListWidget).currentItem().text() == "The library"
     assert manual.page.verticalScrollBar().value() > 0
+
+
+def test_the_manuals_links_follow_the_theme_and_its_place_stays(user):
+    user.do("Manual")
+    page = user.window.findChild(Manual).page
+    page.verticalScrollBar().setValue(300)
+    assert LIGHT.accent in page.toHtml()
+    user.do("Dark")
+    assert DARK.accent in page.toHtml() and LIGHT.accent not in page.toHtml()
+    assert page.verticalScrollBar().value() == 300
 
 
 def test_the_keys_are_those_of_the_commands(user):

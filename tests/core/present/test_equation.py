@@ -57,6 +57,14 @@ def test_the_terms_add_up_to_the_net_input(seed, rule, zero_diagonal):
     assert net.value == pytest.approx(memory.weights[5] @ state + memory.bias[5], abs=1e-9)
 
 
+@pytest.mark.parametrize(("count", "last"), [(4, "crosstalk"), (5, "2 more")])
+def test_a_single_pattern_is_named_and_not_counted(count, last):
+    patterns = random_set(count, (4, 3))
+    memory = Memory(patterns)
+    terms = terms_of(memory.network.explain(memory.vectors[0], 5), patterns.names, 0)
+    assert len(terms) == 5 and terms[3].name.startswith(last)
+
+
 def test_a_large_matrix_shows_the_cells_of_a_coarser_grid():
     cols, rows = np.divmod(cells_to_show(range(4096), (64, 64)), 64)
     assert len(set(rows)) == len(set(cols)) == 10 and len(rows) == 100

@@ -159,3 +159,11 @@ def test_fitting_the_working_leaves_no_copy_behind(user):
     for preset in ("Apple and orange", "Orthonormal"):
         user.press(preset)
     assert len(user.page.findChildren(QTextDocument)) == before
+
+
+def test_a_long_entry_keeps_its_room_under_large_text(user):
+    user.do("Associator")
+    enter(user, "Inputs", 0, 0, "-1234.5678")
+    user.do("Large Text")
+    table = user.find("Inputs")
+    assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance("-1234.5678") + 6

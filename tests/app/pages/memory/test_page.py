@@ -535,3 +535,13 @@ def test_a_cells_own_link_does_not_wash_out_the_rest_of_its_row(user):
     strongest_other = np.abs(vectors[:, 0] @ vectors[:, 1:]).max()
     assert user.find("Row of the weights").picture.limit == strongest_other < 100
     assert user.find("Pushes").picture.limit == strongest_other
+
+
+def test_an_empty_tick_box_can_be_seen_in_the_dark(user):
+    user.do("Dark")
+    user.key("Stored patterns", Qt.Key.Key_Down, Qt.Key.Key_Space)
+    stored = user.find("Stored patterns")
+    row = stored.visualRect(stored.model().index(1))
+    image = stored.viewport().grab(row).toImage()
+    assert not user.pad.patterns[1].enabled
+    assert max(image.pixelColor(x, row.height() // 2).lightness() for x in range(3, 22)) > 150

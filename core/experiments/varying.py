@@ -78,6 +78,9 @@ class VariedSetting(NamedTuple):
     whole: bool = False
 
 
+_PRUNED = VariedSetting("pruned", "Share of the links that is cut")
+
+
 @dataclass(frozen=True)
 class VariedPoint(ErrorPoint):
     """The errors at one `value` of the varied setting."""
@@ -109,6 +112,8 @@ class Varied(Curves[VariedPoint]):
             f"{self.points[0].cues:,} cues with {counted(self.flips, 'flip')} at each point",
             certainty_words(self.points),
         ]
+        if self.setting == _PRUNED:
+            parts.append("another seed cuts other links")
         if self.diverged:
             parts.append(f"{counted(self.diverged, 'point')} diverged")
         return "; ".join(parts)
@@ -176,8 +181,7 @@ def pruning(
     def cut(index: int, share: float, report: Progress) -> Memory:
         return learned[index].altered(models[index].memory.but(pruned=share, prune_seed=spec.seed))
 
-    setting = VariedSetting("pruned", "Share of the links that is cut")
-    empty = Varied(empty_curves(models), setting, spec.shares, spec.flips)
+    empty = Varied(empty_curves(models), _PRUNED, spec.shares, spec.flips)
     return _vary(empty, cells, spec, cut, progress, on_update)
 
 

@@ -8,7 +8,7 @@ from hebbpad.app.pages.experiments.setup import SetupCard
 from hebbpad.app.pages.patterns_page import PatternsPage
 from hebbpad.app.state.learner import Learner
 from hebbpad.app.widgets.base.guard import guarded
-from hebbpad.app.widgets.base.layout import Split, row
+from hebbpad.app.widgets.base.layout import STRETCH, Split, row
 from hebbpad.app.widgets.base.text import Caption, label, sentence
 from hebbpad.app.widgets.cards.card import Card
 from hebbpad.app.widgets.cards.curtain import Curtain
@@ -51,8 +51,8 @@ class ExperimentsPage(PatternsPage):
         self._views = QStackedWidget()
         for view in (self._waiting, self.charts, self.table):
             self._views.addWidget(view)
-        self._card = Card(_HEADING, (self.state, 1), button(export_results, "Export…"))
-        self._card.add(self.notice, (Curtain(self._views), 1))
+        self._card = Card(_HEADING, STRETCH, button(export_results, "Export…"))
+        self._card.add(self.state, self.notice, (Curtain(self._views), 1))
         setup = SetupCard(self.bindings, self.run_button, sets)
         self.setLayout(row(Split("experiments", (setup, 25), (self._card, 75))))
         self.bindings.watch(experiment.result_of, self._pad_moved_on)
@@ -156,7 +156,7 @@ class ExperimentsPage(PatternsPage):
         self._waiting.setText("Running…" if running else "Choose an experiment, and press Run.")
         summary = self.result.summary if self.result else ""
         has_cues = self._complete and self._views.currentWidget() is self.table
-        hint = "Click one to open such a cue." if has_cues and not running else ""
+        hint = "(click a share to open such a cue)" if has_cues and not running else ""
         self.state.setText(self._stage() + summary, hint=hint)
         shows_stale_result = self.result is not None and self._is_stale
         self.notice.setText(self._problem or _STALE)

@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFont, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolTip
 
 from hebbpad.app.widgets.base.guard import guarded
@@ -21,6 +21,7 @@ Point = tuple[float, float]
 Layer = tuple[tuple[Floats, Floats], dict[str, object]]
 
 _MARKERS = ("o", "s", "t1", "d", "t", "+", "star")
+_SMALLEST_TITLE = 0.6
 _LINES = {"solid": "SolidLine", "dashed": "DashLine", "dotted": "DotLine", "none": "NoPen"}
 # These undo whatever options a reused item had before.
 _BARE = {"pen": None, "fillLevel": None, "connect": "all"}
@@ -169,13 +170,24 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         """Give the axes their titles, and the present font and colours."""
         for axis, title in ((self.x_axis, self.chart.x_label), (self.y_axis, self.chart.y_label)):
             axis.setTickFont(self.font())
-            axis.label.setFont(self.font())
+            axis.label.setFont(self._title_font(axis, title))
             axis.setPen(colors().faint, cosmetic=False)
             axis.setTickPen(colors().border, cosmetic=False)
             axis.setTextPen(colors().muted)
             axis.setLabel(escape(title))
+            # pyqtgraph centres a title only here.
+            axis.resizeEvent()
         self.x_axis.setHeight(em(self, 2 if self.chart.x_label else 1) + 4)
         self.ci.setContentsMargins(1, em(self, 0.5), em(self, 0.5), 0)
+
+    def _title_font(self, axis: Axis, title: str) -> QFont:
+        """Return the plot's font, made smaller if the axis is too short for its title."""
+        side = self.width() if axis is self.x_axis else self.height()
+        room = side - em(self, 3.5)
+        share = min(room / max(self._width(title), 1), 1)
+        font = QFont(self.font())
+        font.setPointSizeF(font.pointSizeF() * max(share, _SMALLEST_TITLE))
+        return font
 
     def _arrange(self) -> None:
         """Set the view and the ticks, and size the y axis for its labels.

@@ -46,6 +46,23 @@ def picture(qtbot, *charts):
     return image
 
 
+def test_new_titles_of_the_axes_are_centred(qtbot):
+    last = replace(chart(1, 2), x_label="A much longer title", y_label="And another")
+    assert picture(qtbot, chart(1, 2), last) == picture(qtbot, last)
+
+
+def test_a_long_title_shrinks_to_its_axis(qtbot):
+    plot = CurvePlot()
+    qtbot.addWidget(plot)
+    plot.resize(300, 200)
+    plot.show()
+    title = "n" * (330 // plot.fontMetrics().horizontalAdvance("n"))
+    plot.show_chart(replace(chart(1, 2), x_label=title))
+    plot.grab()
+    shown = plot.x_axis.label.sceneBoundingRect()
+    assert shown.left() >= 0 and shown.right() <= 300
+
+
 def test_a_plot_keeps_nothing_of_the_chart_before(qtbot):
     last = chart(100, 900, 300)
     assert picture(qtbot, chart(), chart(0, 1), last) == picture(qtbot, last)

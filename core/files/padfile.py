@@ -107,6 +107,8 @@ def _document(data: bytes) -> Json:
     """The JSON in `data`, if it says that it is a pad, and is not of a format yet to come."""
     try:
         document = json.loads(data)
+    except UnicodeDecodeError:
+        raise ReadError("it is damaged or not a pad: it is not text") from None
     except (ValueError, RecursionError) as error:
         raise ReadError(f"it is damaged or not a pad ({error})") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:

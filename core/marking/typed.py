@@ -104,7 +104,8 @@ def with_typed_points(marked: Marked, rows: list[TypedRow]) -> Marked:
             marked = with_points(marked, key, cells[0].points)
     for cell in (cell for row in rows if row.file == marked.file for cell in row.points):
         if not _is_among(cell, written.values()):
-            marked = marked.noting(f"{cell.key} had {cell.points} beside another answer, or none")
+            note = f"{cell.key} had {cell.points} beside an answer that is not marked now"
+            marked = marked.noting(f"{note}: see “{EARLIER_COLUMN}”")
     return marked
 
 

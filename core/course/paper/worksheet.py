@@ -20,6 +20,9 @@ from hebbpad.core.course.wording import points_text
 from hebbpad.core.pad.art import grid_of
 
 _ANSWER_LINE = "_" * 50
+# Without a colour, Qt prints a rule in the theme's colour of text.
+_RULE = "<hr style='background-color:grey'>"
+_RULED_ROW = "<tr><td style='border-bottom:1px solid grey; padding-top:14px'>&nbsp;</td></tr>"
 _WRITTEN_LINES = 4
 
 
@@ -44,7 +47,7 @@ def steps_html(
     shown: list[str] = []
     for task in tasks:
         needed = givens(task, task.pad, progress, strict)
-        html += "<hr>" + "".join(piece for piece in needed if piece not in shown)
+        html += _RULE + "".join(piece for piece in needed if piece not in shown)
         text = f"**{task.place + 1}.** {task.worded(task.step.text).strip()}"
         if task.course.homework and task.step.asks:
             text += f" ({points_text(task.step.points)})"
@@ -73,10 +76,13 @@ def key_html(task: Task, progress: Progress = silent) -> str:
 def _room(task: Task) -> str:
     is_drawn_goal = task.step.goal and {Change.PATTERNS, Change.CUE} & set(task.step.change)
     if task.form == AnswerForm.GRID or is_drawn_goal:
-        return parts.tiles([(np.full(task.pad.shape, -1, np.int16), "Your answer")])
+        # It is numbered, since a page may end between the question and its grid.
+        return parts.tiles(
+            [(np.full(task.pad.shape, -1, np.int16), f"Your answer to {task.place + 1}")]
+        )
     if task.form == AnswerForm.CHOICE:
         boxes = (f"☐&nbsp;{escape(choice)}" for choice in task.choices)
         return f"<p>{'&nbsp; &nbsp; '.join(boxes)}</p>"
     if task.form == AnswerForm.WRITTEN:
-        return f"<p><br>{_ANSWER_LINE}{_ANSWER_LINE}</p>" * _WRITTEN_LINES
+        return f"<table width='100%' cellspacing=0>{_RULED_ROW * _WRITTEN_LINES}</table>"
     return f"<p><br>Answer: {_ANSWER_LINE}</p>" if task.form else ""

@@ -136,9 +136,9 @@ class Courses(QObject):
         ]
         self._in_panel = [self._afresh, *for_everyone, *self._for_students]
         menu.addSeparator()
+        self._key = command(menu, "Print Worksheet with &Key…", partial(self._print, with_key=True))
         self._for_lecturers = [
             command(menu, "&Add This as a Lesson…", self._add_lesson),
-            command(menu, "Print Worksheet with &Key…", partial(self._print, with_key=True)),
             command(menu, "&Mark Hand-Ins…", lambda: self.classroom.mark()),
         ]
 
@@ -149,8 +149,12 @@ class Courses(QObject):
             action.setVisible(is_answering)
         for action in self._for_lecturers:
             action.setVisible(not is_answering)
-        self._afresh.setVisible(not (self._classroom and self._classroom.desk.course.homework))
-        if self._classroom and self._classroom.desk.task:
+        desk = self._classroom.desk if self._classroom else None
+        is_homework = bool(desk and desk.course.homework)
+        self._afresh.setVisible(not is_homework)
+        # A homework's first screen is the student's too. Only a lecturer reviews a hand-in.
+        self._key.setVisible(not is_homework or bool(desk and desk.is_reviewing))
+        if desk and desk.task:
             self._show_panel(True)
         self.changed.emit()
 

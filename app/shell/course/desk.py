@@ -99,10 +99,15 @@ class Desk(QObject):
         self.course = sheet.course
         waiting = [task.lesson for task in sheet.questions if sheet.is_open(task)]
         is_begun = len(waiting) < len(sheet.questions)
-        if self.purpose == Purpose.REVIEW or not (is_begun and waiting):
+        if self.is_reviewing or not (is_begun and waiting):
             self.go_to(next(iter(sheet.tasks.values())))
         else:
             self.go_to(sheet.first_step(waiting[0]))
+
+    @property
+    def is_reviewing(self) -> bool:
+        """Whether a lecturer has opened a hand-in from the marks."""
+        return self.purpose == Purpose.REVIEW
 
     def close(self) -> None:
         """Put the answers away. Ask about any that are unsaved before calling this."""
@@ -181,7 +186,7 @@ class Desk(QObject):
     def _pad_at(self, task: Task, answer: Answer) -> Pad:
         set_up = task.pad
         reached = answer.given if isinstance(answer.given, Pad) else None
-        if self.purpose != Purpose.REVIEW:
+        if not self.is_reviewing:
             return answer.work or reached or set_up
         # A lecturer sees what was judged.
         theirs = reached or answer.work
@@ -213,7 +218,7 @@ class Desk(QObject):
     def _keep_secrets(self) -> None:
         """This runs before the pages next paint, so no answer is ever seen."""
         self.hidden = []
-        if self.sitting and self.task and self.purpose != Purpose.REVIEW:
+        if self.sitting and self.task and not self.is_reviewing:
             self.hidden = given_away(self.sitting.sheet, self.task, self.pad)
         secrets: dict[str, Secret] = defaultdict(lambda: Secret.NOTHING)
         for task in self.hidden:

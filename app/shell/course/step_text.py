@@ -26,6 +26,11 @@ class Judged(NamedTuple):
     answer: str
     nearness: str = ""
 
+    def without_reason(self) -> "Judged":
+        """Give only a goal's verdict, where its reason might answer a covered question."""
+        words = "" if self.judgement.right else "Not yet."
+        return self._replace(judgement=self.judgement._replace(words=words))
+
 
 def question_html(task: Task, sheet: AnswerSheet) -> str:
     """Give the lesson's text, and under it the step's own, on a tint if it is a question."""
@@ -87,12 +92,12 @@ def after_html(task: Task) -> str:
     return f"<a name={REPLY_ANCHOR}></a>{lesson_html(task.worded(task.step.after))}"
 
 
-def homework_goal_html(judgement: Judgement, is_covered: bool, was_reached: bool) -> str:
-    """Say whether a homework's goal is reached. The reason might answer a covered question."""
+def homework_goal_html(judgement: Judgement, was_reached: bool) -> str:
+    """Say whether a homework's goal is reached."""
     if judgement.right:
         words = "The pad that reached it is kept as your answer, whatever you change afterwards."
         return _verdict("✓ Reached.", "good", words)
-    html = _verdict("✗", "bad", "Not yet." if is_covered else judgement.words)
+    html = _verdict("✗", "bad", judgement.words)
     if was_reached:
         html += _muted("An earlier pad of yours reached the goal, and is still your answer.")
     return html

@@ -66,7 +66,7 @@ class StepView(QWidget):
         self._show_place()
         self._show_answer()
         given = self._desk.answer.given
-        if self._desk.purpose == Purpose.REVIEW and task.step.goal:
+        if self._desk.is_reviewing and task.step.goal:
             given = given or self._desk.answer.work
         self._show_text("")
         if given is not None and (self._reveals or task.step.goal):
@@ -96,7 +96,7 @@ class StepView(QWidget):
     def _is_locked(self) -> bool:
         if self._desk.purpose == Purpose.LESSONS:
             return self._desk.answer.given is not None
-        return self._desk.purpose == Purpose.REVIEW
+        return self._desk.is_reviewing
 
     @property
     def _has_chosen(self) -> bool:
@@ -208,12 +208,15 @@ class StepView(QWidget):
         return chosen + self._reply_html(given, judged)
 
     def _reply_html(self, given: Given, judged: Judged) -> str:
+        assert self._desk.sitting
+        sheet = self._desk.sitting.sheet
+        gives_away = not isinstance(given, str) and goal_gives_away(sheet, self._task, given)
+        if gives_away and not self._desk.is_reviewing:
+            judged = judged.without_reason()
         if self._reveals:
             return step_text.reply_html(self._task, judged)
-        assert self._desk.sitting and not isinstance(given, str)
-        is_covered = goal_gives_away(self._desk.sitting.sheet, self._task, given)
         was_reached = self._desk.answer.given is not None
-        return step_text.homework_goal_html(judged.judgement, is_covered, was_reached)
+        return step_text.homework_goal_html(judged.judgement, was_reached)
 
     def _judged(self, given: Given) -> Judged | None:
         """Give None if the work was cancelled, or the answer's form was complained of."""
@@ -282,7 +285,9 @@ class StepView(QWidget):
             if each is task or task.page in MEASURES[each.step.measure].topic.pages
         ]
         html = step_text.question_html(task, self._desk.sitting.sheet) + reply
-        if hidden and task not in hidden and not task.step.is_own:
+        # A homework is covered throughout, which its author's own questions need not explain.
+        goes_without_saying = task.step.is_own and task.course.homework
+        if hidden and task not in hidden and not goes_without_saying:
             html += step_text.covered_html(hidden)
         self.text.show_html(html)
         self.text.verticalScrollBar().setValue(0)

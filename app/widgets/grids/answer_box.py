@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
+from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import column
 from hebbpad.app.widgets.base.text import named
 from hebbpad.app.widgets.base.theme import em
@@ -21,6 +23,7 @@ _MOST_BUTTONS = 6
 _GRID_PIXELS = 130
 
 
+@guarded
 class AnswerBox(QWidget):
     """Emits `edited()` for each change that the student makes, and `entered()` for Return."""
 
@@ -104,6 +107,13 @@ class AnswerBox(QWidget):
         if self._shown is self._writing:
             return self._writing.toPlainText().strip()
         return self._line.text().strip()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_return = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_return and self._shown in (self._buttons, self._list):
+            self.entered.emit()
+        else:
+            super().keyPressEvent(event)
 
     def _show(self, shown: QWidget | None) -> None:
         self._shown = shown

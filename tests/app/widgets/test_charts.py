@@ -59,7 +59,7 @@ def test_a_long_title_shrinks_to_its_axis(qtbot):
     title = "n" * (330 // plot.fontMetrics().horizontalAdvance("n"))
     plot.show_chart(replace(chart(1, 2), x_label=title))
     plot.grab()
-    shown = plot.x_axis.label.sceneBoundingRect()
+    shown = plot.canvas.x_axis.label.sceneBoundingRect()
     assert shown.left() >= 0 and shown.right() <= 300
 
 

@@ -110,7 +110,9 @@ def test_the_lecturers_commands_are_not_offered_to_a_student(user, dialogs, path
     user.do("Back to My Work")
     assert not any(user.action(name).isEnabled() for name in names)
     user.do("Close My Hand-In")
-    assert all(user.action(name).isVisible() for name in names)
+    assert [user.action(name).isVisible() for name in names] == [False, True, True]
+    user.do("Built-In Lessons")
+    assert user.action("Print Worksheet with Key").isVisible()
 
 
 def test_save_writes_the_hand_in_and_no_pad(user, dialogs, path, tmp_path):
@@ -414,6 +416,7 @@ def test_a_class_answers_and_is_marked_in_the_window(user, dialogs, tmp_path, ca
     user.click_item("Marks", 0)
     user.press("Open hand-in")
     assert "=b2" in user.window.windowTitle() and "Not quite" in said(user)
+    assert user.action("Print Worksheet with Key").isVisible()
     assert user.find("Your answer").isReadOnly() and user.page.recall.grid.isVisible()
     user.press("Back to the marks")
     assert user.find("Marks")

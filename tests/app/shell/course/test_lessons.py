@@ -144,6 +144,28 @@ def test_a_question_and_its_verdict_follow_the_theme(user):
     assert said(user) == words
 
 
+def test_return_checks_a_choice(user):
+    begin(user, "temperature")
+    user.press("98")
+    user.key("98", Qt.Key.Key_Return)
+    assert "Right" in said(user)
+
+
+def test_a_goals_reason_does_not_answer_a_skipped_question(user):
+    begin(user, "temperature")
+    user.press("Next step")
+    user.press("Next step")
+    user.press("Check the answer")
+    assert "Not yet." in said(user) and "0.9" not in said(user)
+
+
+def test_a_question_about_a_covered_chart_says_what_uncovers_it(user):
+    begin(user, "capacity")
+    for _ in range(3):
+        user.press("Next step")
+    assert "until you answer step 2." in said(user)
+
+
 def test_a_lesson_that_was_only_paged_through_opens_with_its_first_set_up(user):
     begin(user, "orthonormal")
     for _ in range(3):

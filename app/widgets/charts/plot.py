@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolTip
 
 from hebbpad.app.widgets.base.guard import guarded
@@ -21,7 +21,7 @@ Point = tuple[float, float]
 Layer = tuple[tuple[Floats, Floats], dict[str, object]]
 
 _MARKERS = ("o", "s", "t1", "d", "t", "+", "star")
-_SMALLEST_TITLE = 0.6
+_TITLE_SHARES = (1, 0.9, 0.8, 0.7, 0.6)
 _LINES = {"solid": "SolidLine", "dashed": "DashLine", "dotted": "DotLine", "none": "NoPen"}
 # These undo whatever options a reused item had before.
 _BARE = {"pen": None, "fillLevel": None, "connect": "all"}
@@ -184,9 +184,11 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         """Return the plot's font, made smaller if the axis is too short for its title."""
         side = self.width() if axis is self.x_axis else self.height()
         room = side - em(self, 3.5)
-        share = min(room / max(self._width(title), 1), 1)
         font = QFont(self.font())
-        font.setPointSizeF(font.pointSizeF() * max(share, _SMALLEST_TITLE))
+        for share in _TITLE_SHARES:
+            font.setPointSizeF(self.font().pointSizeF() * share)
+            if QFontMetrics(font).horizontalAdvance(title) <= room:
+                break
         return font
 
     def _arrange(self) -> None:

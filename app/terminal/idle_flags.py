@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from hebbpad.core.landscape.basins import has_random_order
 from hebbpad.core.memory.spec import ComparedRule, Mode, Model
 from hebbpad.core.pad.model import Pad
 from hebbpad.core.rules import RULES
@@ -90,7 +89,7 @@ def _draws_cues(flags: Flags) -> bool:
 def _recalls_at_random(flags: Flags, model: Model) -> bool:
     if flags["command"] == "weights":
         return False
-    return bool(model.recall.temperature) or has_random_order(model.recall)
+    return bool(model.recall.temperature) or model.recall.has_random_order
 
 
 def _learns_at_random(model: Model) -> bool:

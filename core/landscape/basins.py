@@ -12,7 +12,7 @@ from hebbpad.core.base.sampling import chunk_length
 from hebbpad.core.base.streams import Stream
 from hebbpad.core.memory.dynamics import Stop
 from hebbpad.core.memory.memory import Memory
-from hebbpad.core.memory.spec import Mode, RecallSpec, UpdateOrder
+from hebbpad.core.memory.spec import Mode, RecallSpec
 
 # Only so many distinct ends are counted, which bounds the memory.
 _MOST_ENDS = 2**15
@@ -50,11 +50,6 @@ def repeated(recall: RecallSpec) -> RecallSpec:
 def settling(recall: RecallSpec) -> RecallSpec:
     """Return the recall that has basins: repeated, and without noise, so that states are final."""
     return repeated(recall.active).but(temperature=0.0)
-
-
-def has_random_order(recall: RecallSpec) -> bool:
-    """Return whether the seed decides the order in which the recall updates the cells."""
-    return recall.mode == Mode.ASYNC and recall.order in (UpdateOrder.SHUFFLED, UpdateOrder.DRAWS)
 
 
 def _usual_trials(size: int) -> int:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from hebbpad.core.base.arrays import Cells, Indices
 from hebbpad.core.base.progress import Progress, part_of
 from hebbpad.core.base.sampling import chunk_length
-from hebbpad.core.landscape.basins import Basins, follow_cycles, has_random_order, keys_of
+from hebbpad.core.landscape.basins import Basins, follow_cycles, keys_of
 from hebbpad.core.landscape.bits import numbered_states, numbers_of
 from hebbpad.core.memory.dynamics import Dynamics
 from hebbpad.core.memory.memory import Memory
@@ -82,7 +82,7 @@ def _attractors_and_sweeps(
     states = np.arange(len(steps))
     orders = Dynamics(memory.network, recall, memory.shape or (1, memory.size)).orders()
     flips = (steps ^ states).astype(np.int32)
-    if has_random_order(recall):
+    if recall.has_random_order:
         # Each sweep has its own order, so a state that is met twice is no cycle.
         fixed_points = _Attractors((flips == 0).astype(np.intp), states)
         return fixed_points, (partial(_swept, flips, order) for order in orders)

@@ -14,7 +14,6 @@ from hebbpad.core.base.progress import Progress, part_of
 from hebbpad.core.base.sampling import chunk_length, wilson_interval
 from hebbpad.core.landscape.basins import (
     Basins,
-    has_random_order,
     keys_of,
     sample_basins,
     settling,
@@ -158,7 +157,7 @@ class Landscape(Result):
         if not self.exact_shares:
             return "sampled"
         recall = self.model.recall
-        return f"exact for seed {recall.seed}" if has_random_order(recall) else "exact"
+        return f"exact for seed {recall.seed}" if recall.has_random_order else "exact"
 
     @property
     def sampling(self) -> str:
@@ -172,7 +171,7 @@ class Landscape(Result):
         else:
             source = f"of {self.cues:,} random states, recalled {how}, with 95 % intervals"
         sentences = [f"Shares are {source}."]
-        if has_random_order(recall):
+        if recall.has_random_order:
             sentences.append("Another seed gives other update orders, and can give other shares.")
         at_listed = sum(round(each.share * self.cues) for each in self._listed_fixed_points)
         at_unlisted = self.cues - at_listed - self.cycling - self.unsettled

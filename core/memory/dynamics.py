@@ -99,7 +99,8 @@ class Dynamics:
         final = np.empty_like(cues)
         stops = np.full(len(cues), _LIMIT)
         sweeps = np.full(len(cues), self.spec.limit)
-        history = _VisitedStates(cues) if self._can_cycle else None
+        # Where each sweep has its own order, a state that is met twice is no cycle.
+        history = None if self.spec.has_random_order else _VisitedStates(cues)
         # The indices of the cues that are still running, and their states.
         running = np.arange(len(cues))
         states = cues
@@ -128,12 +129,6 @@ class Dynamics:
             progress(0.0)
         final[running] = self._without_unknowns(states)
         return Ends(final, stops, sweeps, None)
-
-    @property
-    def _can_cycle(self) -> bool:
-        """Where each sweep has its own order, a state that is met twice is no cycle."""
-        has_one_order = self.spec.order in (UpdateOrder.ROWS, UpdateOrder.COLUMNS)
-        return has_one_order or self.spec.mode != Mode.ASYNC
 
     def _numbered_orders(self) -> Iterator[tuple[int, Indices | None]]:
         """Each sweep's number, from 1 to the limit, and its order."""

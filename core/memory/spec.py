@@ -198,6 +198,11 @@ class RecallSpec(Spec, frozen=True):
         ),
     ] = 0.0
 
+    @property
+    def has_random_order(self) -> bool:
+        """Whether the seed decides the order in which the cells are updated."""
+        return self.mode == Mode.ASYNC and self.order in (UpdateOrder.SHUFFLED, UpdateOrder.DRAWS)
+
     def idle(self) -> dict[str, str]:
         """Return the settings that mean nothing in this mode, each with the reason."""
         return {} if self.mode == Mode.ASYNC else {"order": "only the mode async has an order"}

@@ -9,7 +9,7 @@ from hebbpad.core.course.judging import judge
 from hebbpad.core.course.sheet import AnswerSheet
 from hebbpad.core.course.subject import Subject
 from hebbpad.core.course.tasks import Task
-from hebbpad.core.present.narration import listed, quoted
+from hebbpad.core.present.narration import listed, listed_up_to, quoted
 
 _MOST_NAMED = 6
 
@@ -100,7 +100,4 @@ def _named(tasks: Sequence[Task]) -> str:
     if len(tasks[0].course.lessons) == 1:
         steps = "steps" if len(tasks) > 1 else "step"
         return f"{steps} {listed(str(task.place + 1) for task in tasks)}"
-    titles = [task.title for task in tasks[:_MOST_NAMED]]
-    if len(tasks) > _MOST_NAMED:
-        titles.append(f"{len(tasks) - _MOST_NAMED} more")
-    return listed(titles)
+    return listed_up_to([task.title for task in tasks], _MOST_NAMED)

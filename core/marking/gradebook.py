@@ -15,10 +15,10 @@ from hebbpad.core.files.delimited import escaped
 from hebbpad.core.files.formats import TABLE_FORMATS, format_of
 from hebbpad.core.files.write.writers import write_view
 from hebbpad.core.marking.marker import Marked
-from hebbpad.core.marking.marks import Marks, named, tidy
+from hebbpad.core.marking.marks import Marks, tidy
 from hebbpad.core.marking.tables import Cells, read_cells
 from hebbpad.core.present.chart import Table
-from hebbpad.core.present.narration import listed, quoted
+from hebbpad.core.present.narration import listed, listed_up_to, quoted
 
 # Canvas has rows of its own under the titles. One gives the most points of each column.
 _POINTS_POSSIBLE = "points possible"
@@ -67,7 +67,9 @@ class Gradebook:
         groups["Not on the list"] = self.unknown
         several = [student for student, rows in self.marks.by_student.items() if len(rows) > 1]
         groups["The latest of several hand-ins counts"] = several
-        lines += [f"{what}: {named(who, _MOST_NAMED)}." for what, who in groups.items() if who]
+        lines += [
+            f"{what}: {listed_up_to(who, _MOST_NAMED)}." for what, who in groups.items() if who
+        ]
         return lines
 
     def write(self, path: Path, progress: Progress = silent) -> None:

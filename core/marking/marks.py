@@ -1,7 +1,7 @@
 """The marks of a whole class, and their table."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,7 @@ from hebbpad.core.marking import typed
 from hebbpad.core.marking.marker import Marked, Marker, Status
 from hebbpad.core.marking.submissions import submissions_in
 from hebbpad.core.present.chart import Table
-from hebbpad.core.present.narration import listed
+from hebbpad.core.present.narration import listed, listed_up_to
 
 _MOST_NAMED = 5
 
@@ -125,7 +125,7 @@ class Marks:
         if others := self._others(row):
             is_latest = row is self.by_student[row.student][-1]
             which = "this one is the latest" if is_latest else "this one is not the latest"
-            names = named([each.file for each in others], _MOST_NAMED)
+            names = listed_up_to([each.file for each in others], _MOST_NAMED)
             notes.append(f"the same ID as in {names}: {which}, and is {row.status}")
         return [*cells, "; ".join(notes)]
 
@@ -147,13 +147,6 @@ def mark_class(
             report(0)
             rows.append(marker.mark(submission))
     return Marks(course, tuple(rows), tuple({} for _ in rows))
-
-
-def named(names: Sequence[str], most: int) -> str:
-    """List some names, and count those that are past the first `most`."""
-    if len(names) <= most:
-        return listed(names)
-    return listed([*names[:most], f"{len(names) - most:,} more"])
 
 
 def tidy(points: float) -> float:

@@ -32,6 +32,13 @@ def listed(parts: Iterable[str]) -> str:
     return f"{', '.join(head)} and {last}" if head else last
 
 
+def listed_up_to(names: Sequence[str], most: int) -> str:
+    """List some names, and count those that are past the first `most`."""
+    if len(names) <= most:
+        return listed(names)
+    return listed([*names[:most], f"{len(names) - most:,} more"])
+
+
 def outcome_name(outcome: Outcome, names: Sequence[str]) -> str:
     """Return a noun phrase for an outcome, such as `the inverse of “2”`."""
     inverse = "inverted" if outcome.kind == OutcomeKind.MIXTURE else "the inverse of"

@@ -7,7 +7,7 @@ from hebbpad.core.memory.diagnosis import largest_terms
 from hebbpad.core.memory.network import CellSum
 from hebbpad.core.present.narration import quoted
 
-_MOST_PATTERNS = 3
+_PATTERN_ROWS = 4
 
 
 class Term(NamedTuple):
@@ -39,8 +39,9 @@ def terms_of(total: CellSum, names: Sequence[str], signal: int | None) -> list[T
 
 
 def _by_pattern(total: CellSum, names: Sequence[str], signal: int | None) -> list[Term]:
-    # “1 more” would take the very row in which that pattern can be named.
-    most = _MOST_PATTERNS + (len(total.terms) == _MOST_PATTERNS + 1)
+    # If the patterns need more rows than there are, the last row sums the rest.
+    all_fit = len(total.terms) <= _PATTERN_ROWS
+    most = _PATTERN_ROWS if all_fit else _PATTERN_ROWS - 1
     shown, rest = largest_terms(total.terms, most, signal)
     terms = []
     for index in sorted(shown, key=lambda index: index != signal):

@@ -208,15 +208,18 @@ class StepView(QWidget):
         return chosen + self._reply_html(given, judged)
 
     def _reply_html(self, given: Given, judged: Judged) -> str:
-        assert self._desk.sitting
-        sheet = self._desk.sitting.sheet
-        gives_away = not isinstance(given, str) and goal_gives_away(sheet, self._task, given)
-        if gives_away and not self._desk.is_reviewing:
+        if self._reason_gives_away(given):
             judged = judged.without_reason()
         if self._reveals:
             return step_text.reply_html(self._task, judged)
         was_reached = self._desk.answer.given is not None
         return step_text.homework_goal_html(judged.judgement, was_reached)
+
+    def _reason_gives_away(self, given: Given) -> bool:
+        if isinstance(given, str) or self._desk.is_reviewing:
+            return False
+        assert self._desk.sitting
+        return goal_gives_away(self._desk.sitting.sheet, self._task, given)
 
     def _judged(self, given: Given) -> Judged | None:
         """Give None if the work was cancelled, or the answer's form was complained of."""

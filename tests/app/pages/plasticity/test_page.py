@@ -110,10 +110,14 @@ def test_a_zoom_lasts_through_a_run_but_not_to_another_input(user):
     assert plot.box.viewRange()[0][1] > 2000
 
 
-def set_rate(user, text):
+def enter_rate(user, text):
     box = user.find("Rate η")
     box.setText(text)
     box.editingFinished.emit()
+
+
+def set_rate(user, text):
+    enter_rate(user, text)
     user.settle()
 
 
@@ -155,10 +159,12 @@ def test_changes_of_rate_during_play_are_made_where_the_pad_says(user):
     user.do("Plasticity")
     user.choose("Speed", "10000")
     user.page.play()
+    wait_until(lambda: user.page.frame.steps > 3000)
     for text in ("0.001", "0.0001", ""):
-        goal = user.page.frame.steps + 1000
+        # A window that plays may never be idle, so the wait is for the run to pass the change.
+        enter_rate(user, text)
+        goal = user.pad.plasticity.rate_changes[-1].step + 1000
         wait_until(lambda goal=goal: user.page.frame.steps > goal)
-        set_rate(user, text)
         assert user.page.playing
     user.page.play()
     user.settle()

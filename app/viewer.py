@@ -29,7 +29,7 @@ def main() -> int:
 def _open_pad() -> int:
     import msgspec
 
-    from hebbpad.core.pad.model import Pad
+    from hebbpad.core.pad.fields import Pad
 
     pad = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Pad)
     return cli.open_window(pad)

@@ -15,8 +15,8 @@ from typing import IO
 import msgspec
 from numpy.typing import ArrayLike
 
+from hebbpad.app.model.from_memory import pad_of
 from hebbpad.core.memory.memory import Memory
-from hebbpad.core.pad.from_memory import pad_of
 
 # With -P, a file in the student's folder cannot take the place of a module.
 _VIEWER = sys.executable, "-P", "-m", "hebbpad.app.viewer"

@@ -17,7 +17,7 @@ from hebbpad.app.shell.presenter import Presenter
 from hebbpad.app.shell.storage import Storage
 from hebbpad.app.state.document import Document
 from hebbpad.app.state.jobs import Worker, collect_on_gui_thread
-from hebbpad.app.state.learner import Learner
+from hebbpad.app.state.memory_controller import Learner
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import GAP, Split, column, holding, row
 from hebbpad.app.widgets.base.tab_order import order_tabs
@@ -29,7 +29,7 @@ from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.commands import NumberRow
 from hebbpad.core.files.formats import COURSE_SUFFIX, HAND_IN_SUFFIX
 from hebbpad.core.files.padfile import PAD_SUFFIX
-from hebbpad.core.pad.model import PAGES
+from hebbpad.core.pad.fields import PAGES
 
 # Room for the title bar and borders, which are not known until the window is shown.
 _FRAME = QSize(16, 48)

@@ -2,15 +2,16 @@
 
 from samples import DATA
 
+from hebbpad.app.model.art import cue_grid
+from hebbpad.app.teaching.answers.handin import hand_in_bytes
+from hebbpad.app.teaching.answers.sheet import sheet_of
+from hebbpad.app.teaching.course.course import parse_course, read_course
+from hebbpad.app.teaching.marking.marks import mark_class
+from hebbpad.app.teaching.questions.tasks import tasks_of
+from hebbpad.app.teaching.setups.sources import FolderSources, Sources
 from hebbpad.core.base.grids import to_art
-from hebbpad.core.course.course import parse_course, read_course
-from hebbpad.core.course.handin import hand_in_bytes
-from hebbpad.core.course.sheet import sheet_of
-from hebbpad.core.course.sources import FolderSources, Sources
-from hebbpad.core.course.tasks import tasks_of
-from hebbpad.core.marking.marks import mark_class
-from hebbpad.core.pad.art import cue_grid, stored_set
-from hebbpad.core.pad.model import StoredPattern
+from hebbpad.core.pad.fields import StoredPattern
+from hebbpad.core.pad.patterns import stored_set
 
 HOME = "homework = true"
 ARROWS = DATA / "homework.toml"

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from hebbpad.core.course.course import built_in_course
-from hebbpad.core.course.tasks import tasks_of
-from hebbpad.core.pad.replay import replay_of
-from hebbpad.core.pad.stored_memory import memory_of
+from hebbpad.app.model.memory.stored_memory import memory_of
+from hebbpad.app.model.playback.replay import replay_of
+from hebbpad.app.teaching.course.course import built_in_course
+from hebbpad.app.teaching.questions.tasks import tasks_of
 
 DATA = Path(__file__).parent / "data"
 LAYOUTS = DATA / "layouts"

@@ -22,8 +22,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import examples
 from examples import ROOT, Words
 
+from hebbpad.app.model.edits import starting_pad
 from hebbpad.core.files import write_pad
-from hebbpad.core.pad.edits import starting_pad
 
 MOST_MEGABYTES = 220
 MOST_START_RATIO = 1.2

@@ -9,8 +9,8 @@ import time
 import winreg
 from pathlib import Path
 
+from hebbpad.app.model.edits import starting_pad
 from hebbpad.core.files import write_pad
-from hebbpad.core.pad.edits import starting_pad
 
 FOLDER = Path(os.environ["LOCALAPPDATA"], "Programs/Hebbpad")
 DATA = Path(os.environ["LOCALAPPDATA"], "hebbpad")

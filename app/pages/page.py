@@ -13,12 +13,12 @@ from hebbpad.app.state.document import Document
 from hebbpad.app.state.jobs import Job, Worker
 from hebbpad.app.state.modal import attempt
 from hebbpad.app.widgets.base.guard import guarded
-from hebbpad.app.widgets.cards.curtain import Curtain, Secret
+from hebbpad.app.widgets.cards.spoiler import Curtain, Secret
 from hebbpad.core import files
+from hebbpad.core.display.views.matrix import Weighted
 from hebbpad.core.files.formats import PATTERN_FORMATS, WEIGHT_FORMATS, keeps_names
-from hebbpad.core.files.write.matrix import Weighted
-from hebbpad.core.pad.art import as_set
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
+from hebbpad.core.pad.patterns import as_set
 
 
 @guarded

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from hebbpad.app.model.memory.stored_memory import memory_of
 from hebbpad.app.pages.page import Page
 from hebbpad.app.state.jobs import Job
-from hebbpad.app.state.learner import Learner
-from hebbpad.core.files.write.matrix import Weighted
-from hebbpad.core.pad.stored_memory import memory_of
+from hebbpad.app.state.memory_controller import Learner
+from hebbpad.core.display.views.matrix import Weighted
 
 
 class PatternsPage(Page):

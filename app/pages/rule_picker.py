@@ -7,15 +7,15 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from hebbpad.app.model.edits import changed
 from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.widgets.base.layout import column
 from hebbpad.app.widgets.base.text import label
 from hebbpad.app.widgets.controls.fields import Choice
 from hebbpad.app.widgets.controls.parameter_form import ParameterForm
+from hebbpad.core.display.text.glossary import symbols_of
 from hebbpad.core.memory.spec import RuleSpec
-from hebbpad.core.pad.edits import changed
-from hebbpad.core.pad.model import Pad
-from hebbpad.core.present.glossary import symbols_of
+from hebbpad.core.pad.fields import Pad
 from hebbpad.core.rules import RULES
 
 

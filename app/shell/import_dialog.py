@@ -16,11 +16,11 @@ from hebbpad.app.widgets.grids.gallery import Gallery
 from hebbpad.core.base.grids import MAX_PATTERNS, MAX_SIDE, PatternSet, Shape
 from hebbpad.core.base.numbers import counted
 from hebbpad.core.base.parameters import Parameter
+from hebbpad.core.display.views.picture import Picture
 from hebbpad.core.files.read.reader import Imported, import_content, import_files
 from hebbpad.core.files.read.reading import Reading
 from hebbpad.core.files.source import UnsaidError
-from hebbpad.core.pad.model import Pad
-from hebbpad.core.present.picture import Picture
+from hebbpad.core.pad.fields import Pad
 
 _THRESHOLD = Parameter(
     "threshold", "Threshold", "Anything darker than this is dark", 0.5, 0, 1, (0, 1)

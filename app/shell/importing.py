@@ -7,6 +7,7 @@ from PySide6.QtCore import QBuffer, QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
+from hebbpad.app.model import edits
 from hebbpad.app.state.choosers import ask_folder, ask_open_paths
 from hebbpad.app.state.document import Document
 from hebbpad.app.state.jobs import Job
@@ -15,7 +16,6 @@ from hebbpad.app.widgets.controls import dialogs
 from hebbpad.core.base.arrays import Floats
 from hebbpad.core.files.padfile import PAD_SUFFIX
 from hebbpad.core.files.source import UnsaidError
-from hebbpad.core.pad import edits
 
 Source = list[Path] | str | QImage
 
@@ -46,8 +46,8 @@ class Importer(QObject):
 
     def choose_samples(self) -> bool:
         """Load a table of numbers for the plasticity rules, and return whether one was loaded."""
+        from hebbpad.app.model.plasticity.simulation import use_samples
         from hebbpad.core.files.read.formats import ARRAY_SUFFIXES
-        from hebbpad.core.pad.simulation import use_samples
 
         paths = ask_open_paths(self._window, "Import Samples", "Tables", ARRAY_SUFFIXES)
         if not paths:

@@ -12,6 +12,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from hebbpad.app.model.edits import load_set
 from hebbpad.app.shell.course.commands import Courses
 from hebbpad.app.shell.recovery import Copy, orphaned_copies
 from hebbpad.app.shell.storage import Storage
@@ -21,8 +22,7 @@ from hebbpad.core.base.grids import PatternSet
 from hebbpad.core.files.atomic import real_path
 from hebbpad.core.files.formats import HAND_IN_SUFFIX
 from hebbpad.core.files.padfile import PAD_SUFFIX
-from hebbpad.core.pad.edits import load_set
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
 
 # What the first window opens on: a file, a set of patterns, unsaved work, or the starting pad.
 Opening = Path | PatternSet | Pad | None

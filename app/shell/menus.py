@@ -18,12 +18,12 @@ from hebbpad.app.shell.storage import Storage
 from hebbpad.app.state.choosers import ask_open_paths
 from hebbpad.app.widgets.base.preferences import preferences, recent_files
 from hebbpad.app.widgets.base.theme import THEMES, apply_theme
-from hebbpad.app.widgets.cards.curtain import Secret
+from hebbpad.app.widgets.cards.spoiler import Secret
 from hebbpad.app.widgets.controls.commands import command
 from hebbpad.core import files
 from hebbpad.core.files.formats import COURSE_SUFFIX, HAND_IN_SUFFIX
 from hebbpad.core.files.padfile import PAD_SUFFIX
-from hebbpad.core.pad.art import as_set
+from hebbpad.core.pad.patterns import as_set
 
 Key = QKeySequence.StandardKey
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QScrollArea, QStackedWidget,
 from hebbpad.app.pages.page import Page
 from hebbpad.app.widgets.base.tab_order import order_tabs
 from hebbpad.app.widgets.base.text import Caption
-from hebbpad.app.widgets.cards.curtain import Secret
+from hebbpad.app.widgets.cards.spoiler import Secret
 
 _STATUS_MS = 8000
 

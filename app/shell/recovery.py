@@ -15,7 +15,7 @@ from hebbpad.app.widgets.controls import dialogs
 from hebbpad.core.files.atomic import write_bytes
 from hebbpad.core.files.formats import HAND_IN_SUFFIX
 from hebbpad.core.files.padfile import PAD_SUFFIX, write_pad
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
 
 DELAY_MS = 300
 _CHECK_MS = 5000

@@ -8,7 +8,7 @@ import msgspec
 
 from hebbpad.app.widgets.base.preferences import home
 from hebbpad.core.files.padfile import PAD_SUFFIX, fingerprint, write_pad
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
 
 
 def shelve(source: Path, pieces: Iterable[tuple[str, Pad]]) -> None:

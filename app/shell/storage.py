@@ -16,11 +16,11 @@ from hebbpad.app.widgets.controls import dialogs
 from hebbpad.app.widgets.controls.dialogs import Button
 from hebbpad.core.base.grids import DEFAULT_SHAPE
 from hebbpad.core.base.numbers import counted
+from hebbpad.core.display.text.sentences import listed
 from hebbpad.core.files.atomic import real_path
 from hebbpad.core.files.padfile import PAD_SUFFIX, PadFile, fingerprint, read_pad_file, write_pad
 from hebbpad.core.files.source import ReadError
-from hebbpad.core.pad.model import Pad, empty_pad
-from hebbpad.core.present.narration import listed
+from hebbpad.core.pad.fields import Pad, empty_pad
 
 
 class Storage:

@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 from PySide6.QtWidgets import QFormLayout
 
+from hebbpad.app.model.edits import changed
 from hebbpad.app.state.document import Document
 from hebbpad.app.widgets.base.layout import form
 from hebbpad.app.widgets.controls.fields import Field, Number, field_for, titled
-from hebbpad.core.pad.edits import changed
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
 
 _Field = TypeVar("_Field", bound=Field)
 _UNSEEN = object()

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Generic, TypeVar
 
+from hebbpad.app.model.derivation import Derivation
 from hebbpad.app.state.jobs import Job, Worker
 from hebbpad.app.widgets.base.text import sentence
-from hebbpad.core.pad.derivation import Derivation
 
 _Value = TypeVar("_Value")
 _MOST_KEPT = 16

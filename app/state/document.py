@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from hebbpad.core.pad.edits import changed, starting_pad
-from hebbpad.core.pad.model import Pad
+from hebbpad.app.model.edits import changed, starting_pad
+from hebbpad.core.pad.fields import Pad
 
 SET_UP = "Lesson's Set-Up"
 

@@ -6,22 +6,22 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from hebbpad.app.teaching.authoring.authoring import write_example_course
+from hebbpad.app.teaching.authoring.checking import check_course
+from hebbpad.app.teaching.course.course import read_course
+from hebbpad.app.teaching.marking.feedback import check_feedback_folder, write_feedback
+from hebbpad.app.teaching.marking.gradebook import read_gradebook
+from hebbpad.app.teaching.marking.marks import mark_class
+from hebbpad.app.teaching.measures.measures import AnswerForm
+from hebbpad.app.teaching.mistakes import mistakes_in
+from hebbpad.app.teaching.questions.goals import goal_text, wanted_text
+from hebbpad.app.teaching.questions.tasks import Task, tasks_of
+from hebbpad.app.teaching.setups.variants import plain_id
 from hebbpad.app.terminal.inputs import terminal_progress
 from hebbpad.core.base.grids import ROW_END
 from hebbpad.core.base.numbers import counted
-from hebbpad.core.course.authoring import write_example_course
-from hebbpad.core.course.checking import check_course
-from hebbpad.core.course.course import read_course
-from hebbpad.core.course.dice import plain_id
-from hebbpad.core.course.goals import goal_text, wanted_text
-from hebbpad.core.course.measures import AnswerForm
-from hebbpad.core.course.mistakes import mistakes_in
-from hebbpad.core.course.tasks import Task, tasks_of
 from hebbpad.core.files.atomic import check_writable, real_path
 from hebbpad.core.files.formats import TABLE_FORMATS, format_of
-from hebbpad.core.marking.feedback import check_feedback_folder, write_feedback
-from hebbpad.core.marking.gradebook import read_gradebook
-from hebbpad.core.marking.marks import mark_class
 
 
 def new(arguments: Namespace) -> None:

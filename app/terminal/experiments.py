@@ -6,15 +6,15 @@ from typing import Any
 
 from hebbpad.app.terminal.inputs import Inputs, lone_pad, models_of, terminal_progress
 from hebbpad.core.base.grids import DEFAULT_SHAPE
+from hebbpad.core.display.views.chart import Table
+from hebbpad.core.display.views.result import Result
 from hebbpad.core.experiments import Experiment
 from hebbpad.core.experiments.contenders import without_settings
 from hebbpad.core.experiments.random_sets import CAPACITY_MODE
 from hebbpad.core.files.formats import RESULT_FORMATS, format_of
 from hebbpad.core.files.write.writers import write_result
 from hebbpad.core.memory.spec import ComparedRule, Mode, Model
-from hebbpad.core.pad.model import empty_pad
-from hebbpad.core.present.chart import Table
-from hebbpad.core.present.result import Result
+from hebbpad.core.pad.fields import empty_pad
 
 
 def run_experiment(experiment: Experiment, arguments: Namespace) -> None:

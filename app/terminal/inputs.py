@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from hebbpad.app.terminal.idle_flags import Flags, refuse_idle_flags, refuse_overruled_flags
+from hebbpad.app.model.edits import with_settings
 from hebbpad.app.terminal.sources import Sources, expanded
+from hebbpad.app.terminal.unused_flags import Flags, refuse_idle_flags, refuse_overruled_flags
 from hebbpad.core.base.grids import DEFAULT_SHAPE
 from hebbpad.core.base.progress import Progress
 from hebbpad.core.files.atomic import check_writable
@@ -16,9 +17,8 @@ from hebbpad.core.files.padfile import PAD_SUFFIX, read_pad
 from hebbpad.core.files.read.reader import files_of
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.spec import ComparedRule, MemorySpec, Mode, Model, RecallSpec
-from hebbpad.core.pad.art import stored_set, switched_on
-from hebbpad.core.pad.edits import with_settings
-from hebbpad.core.pad.model import Occluded, Pad, empty_pad
+from hebbpad.core.pad.fields import Occluded, Pad, empty_pad
+from hebbpad.core.pad.patterns import stored_set, switched_on
 from hebbpad.core.rules import RULES
 
 # The seed has a flag of its own, shared with the cues.

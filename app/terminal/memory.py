@@ -8,12 +8,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hebbpad.app.model.memory.advice import advise
 from hebbpad.app.terminal.inputs import Inputs, learn, terminal_progress
 from hebbpad.app.terminal.sources import Sources
 from hebbpad.core.base.arrays import Cells, Mask
 from hebbpad.core.base.corruption import Side, flip, occlude, occlusion_mask
 from hebbpad.core.base.grids import ROW_END, PatternSet, to_art
 from hebbpad.core.base.numbers import counted
+from hebbpad.core.display.text.energy import has_energy
+from hebbpad.core.display.text.sentences import outcome_name, stop_sentence
 from hebbpad.core.files.formats import FILM_FORMATS, MEMORY_FORMATS, format_of, keeps_names
 from hebbpad.core.files.write.writers import (
     patterns_text,
@@ -26,9 +29,6 @@ from hebbpad.core.memory.dynamics import Stop
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.recall import Recall
 from hebbpad.core.memory.spec import Model
-from hebbpad.core.present.advice import advise
-from hebbpad.core.present.energy import has_energy
-from hebbpad.core.present.narration import outcome_name, stop_sentence
 
 
 class _Cues(NamedTuple):

@@ -1,7 +1,7 @@
 """What makes an object show itself: in a line, in a notebook, and on matplotlib's axes.
 
-How each type looks is in `hebbpad.core.display`. That knows all the types, so it stands above them,
-and is imported only when something is shown.
+How each type looks is in `hebbpad.core.display.notebook`. That knows all the types, so it stands
+above them, and is imported only when something is shown.
 """
 
 from collections.abc import Sequence
@@ -12,16 +12,16 @@ from hebbpad.core.base.reprs import ShortRepr
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from hebbpad.core.display import Table
+    from hebbpad.core.display.notebook import Table
 
 
 class Shown(ShortRepr):
     """Gives a class its repr, its look as the last line of a notebook's cell, and `plot`."""
 
     def _short_repr(self) -> str:
-        from hebbpad.core import display
+        from hebbpad.core.display import notebook
 
-        return f"<{display.headline(self)}>"
+        return f"<{notebook.headline(self)}>"
 
     def plot(self, ax: "Axes | Sequence[Axes | None] | None" = None) -> "Axes":
         """Draw this with matplotlib, in your style, and return the first axes that were drawn on.
@@ -29,14 +29,14 @@ class Shown(ShortRepr):
         With no `ax`, all of its panels go in a new pyplot figure. One pair of axes gets the first
         panel. Several get one panel each, in order, and None among them skips a panel.
         """
-        from hebbpad.core import display
+        from hebbpad.core.display import notebook
 
-        return display.plot(self, ax)
+        return notebook.plot(self, ax)
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
-        from hebbpad.core import display
+        from hebbpad.core.display import notebook
 
-        return display.mime_bundle(self)
+        return notebook.mime_bundle(self)
 
     def _repr_html_(self) -> str:
         return self._repr_mimebundle_()["text/html"]
@@ -47,6 +47,6 @@ class Tabulated(Shown):
 
     def table(self) -> "Table":
         """Return the numbers, as a CSV file holds them."""
-        from hebbpad.core import display
+        from hebbpad.core.display import notebook
 
-        return display.table(self)
+        return notebook.table(self)

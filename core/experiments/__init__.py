@@ -4,6 +4,7 @@ Every experiment takes `progress`, which is called with the share of the work th
 `on_update`, which is given the result so far.
 """
 
+from hebbpad.core.display.views.result import Result
 from hebbpad.core.experiments.capacity import capacity, theoretical_error
 from hebbpad.core.experiments.confusion import confusion
 from hebbpad.core.experiments.contenders import Contender
@@ -15,8 +16,7 @@ from hebbpad.core.experiments.table import EXPERIMENTS, IN_WINDOW, Experiment
 from hebbpad.core.experiments.temperature import temperature
 from hebbpad.core.experiments.varying import pruning, tuning
 from hebbpad.core.landscape.basin_map import basin_map
-from hebbpad.core.landscape.census import fixed_points
-from hebbpad.core.present.result import Result
+from hebbpad.core.landscape.fixed_points import fixed_points
 
 __all__ = [
     "EXPERIMENTS",

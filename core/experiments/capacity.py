@@ -10,6 +10,8 @@ from hebbpad.core.base.grids import MAX_SIDE
 from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.progress import Progress, part_of, silent
 from hebbpad.core.base.sampling import wilson_interval
+from hebbpad.core.display.views.chart import Chart, Series, Table
+from hebbpad.core.display.views.result import Result, Update, ignore
 from hebbpad.core.experiments.arguments import as_spec
 from hebbpad.core.experiments.contenders import Contender, GivenRule
 from hebbpad.core.experiments.curves import column_of, table_from
@@ -27,8 +29,6 @@ from hebbpad.core.experiments.random_sets import (
 from hebbpad.core.experiments.theory import BALANCED, critical_load, wrong_after_one_step
 from hebbpad.core.experiments.trials import TrialCount
 from hebbpad.core.memory.spec import Mode, Model
-from hebbpad.core.present.chart import Chart, Series, Table
-from hebbpad.core.present.result import Result, Update, ignore
 
 _CLASSIC = Contender("hebb", CAPACITY_MODE, zero_diagonal=True)
 _THEORY_POINTS = 100

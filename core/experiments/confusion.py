@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 from hebbpad.core.base.arrays import Cells, Indices, from_dark, read_only
 from hebbpad.core.base.names import pattern_names
 from hebbpad.core.base.progress import Progress, part_of, silent
+from hebbpad.core.display.text.sentences import quoted
+from hebbpad.core.display.views.chart import Shares, Table
+from hebbpad.core.display.views.result import Example, Result, Update, ignore
 from hebbpad.core.experiments.arguments import as_spec, as_stored
 from hebbpad.core.experiments.contenders import GivenRule, as_model, stopping_at_target
 from hebbpad.core.experiments.trials import FlipSpec, check_exact_work
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.spec import Model
-from hebbpad.core.present.chart import Shares, Table
-from hebbpad.core.present.narration import quoted
-from hebbpad.core.present.result import Example, Result, Update, ignore
 
 _MOST_PATTERNS = 100
 # The columns that follow those of the patterns.

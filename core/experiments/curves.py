@@ -8,9 +8,9 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 import numpy as np
 
 from hebbpad.core.base.arrays import Floats
+from hebbpad.core.display.views.chart import Table
+from hebbpad.core.display.views.result import Result
 from hebbpad.core.memory.spec import Model
-from hebbpad.core.present.chart import Table
-from hebbpad.core.present.result import Result
 
 _Point = TypeVar("_Point")
 

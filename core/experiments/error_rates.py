@@ -9,11 +9,11 @@ import numpy as np
 from hebbpad.core.base.arrays import Cells, Floats, Indices, Mask, from_dark
 from hebbpad.core.base.progress import Progress, part_of
 from hebbpad.core.base.sampling import wilson_interval
+from hebbpad.core.display.views.chart import Series
 from hebbpad.core.experiments.curves import column_of
 from hebbpad.core.experiments.trials import Trials
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.spec import Mode, Model
-from hebbpad.core.present.chart import Series
 
 ERROR_LABEL = "Cues recalled wrongly (%)"
 

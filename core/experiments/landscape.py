@@ -9,11 +9,11 @@ from hebbpad.core.base.names import pattern_names
 from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.progress import Progress, part_of, silent
 from hebbpad.core.base.sampling import MAX_TRIALS
+from hebbpad.core.display.views.result import Update, ignore
 from hebbpad.core.experiments.arguments import as_spec, refuse_memory
 from hebbpad.core.experiments.contenders import GivenRule, as_model
-from hebbpad.core.landscape.survey import Landscape, survey
+from hebbpad.core.landscape.attractors import Landscape, survey
 from hebbpad.core.memory.memory import Memory
-from hebbpad.core.present.result import Update, ignore
 
 
 class LandscapeSpec(Spec, frozen=True):

@@ -11,6 +11,8 @@ from hebbpad.core.base.grids import MAX_SIDE
 from hebbpad.core.base.numbers import counted
 from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.progress import Progress, part_of, silent
+from hebbpad.core.display.views.chart import Chart, Series
+from hebbpad.core.display.views.result import Update, ignore
 from hebbpad.core.experiments.arguments import as_spec
 from hebbpad.core.experiments.contenders import GivenRules
 from hebbpad.core.experiments.curves import Curve, Curves, column_of, empty_curves
@@ -31,8 +33,6 @@ from hebbpad.core.experiments.random_sets import (
 )
 from hebbpad.core.experiments.theory import BALANCED, critical_load, wrong_after_one_step
 from hebbpad.core.memory.spec import Mode, Model
-from hebbpad.core.present.chart import Chart, Series
-from hebbpad.core.present.result import Update, ignore
 
 _MOST_SIZES = 3
 _THEORY_POINTS = 120

@@ -8,6 +8,8 @@ from hebbpad.core.base.arrays import Floats
 from hebbpad.core.base.grids import MAX_SIDE
 from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.progress import Progress, part_of, silent
+from hebbpad.core.display.views.chart import Chart, Series
+from hebbpad.core.display.views.result import Update, ignore
 from hebbpad.core.experiments.arguments import as_spec
 from hebbpad.core.experiments.contenders import GivenRules
 from hebbpad.core.experiments.curves import Curves, column_of, empty_curves
@@ -28,8 +30,6 @@ from hebbpad.core.experiments.random_sets import (
 )
 from hebbpad.core.experiments.theory import BALANCED, patterns_held
 from hebbpad.core.memory.spec import Mode, Model
-from hebbpad.core.present.chart import Chart, Series
-from hebbpad.core.present.result import Update, ignore
 
 # The search ends when it has the number to within this share.
 _PRECISION = 0.03

@@ -14,6 +14,8 @@ from hebbpad.core.base.numbers import counted
 from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.progress import Progress, part_of, silent
 from hebbpad.core.base.sampling import MAX_TRIALS
+from hebbpad.core.display.views.chart import Chart
+from hebbpad.core.display.views.result import Update, ignore
 from hebbpad.core.experiments.arguments import as_spec, as_stored
 from hebbpad.core.experiments.contenders import GivenRules, as_models
 from hebbpad.core.experiments.curves import Curves, column_of, empty_curves
@@ -37,8 +39,6 @@ from hebbpad.core.experiments.trials import (
 )
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.spec import Model
-from hebbpad.core.present.chart import Chart
-from hebbpad.core.present.result import Update, ignore
 
 _SIDE_TITLES = {"random": "random cells"} | {side: f"the {side}" for side in Side}
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from hebbpad.core.base.grids import PatternSet
 from hebbpad.core.base.parameters import Spec, Value
+from hebbpad.core.display.views.result import Result
 from hebbpad.core.experiments.capacity import CapacitySpec, capacity
 from hebbpad.core.experiments.confusion import confusion
 from hebbpad.core.experiments.landscape import LandscapeSpec, landscape
@@ -18,7 +19,6 @@ from hebbpad.core.experiments.temperature import TemperatureSpec, temperature
 from hebbpad.core.experiments.trials import FlipSpec
 from hebbpad.core.experiments.varying import PruningSpec, TuningSpec, pruning, rules_taking, tuning
 from hebbpad.core.memory.spec import Mode, Model
-from hebbpad.core.present.result import Result
 from hebbpad.core.rules import Rule
 
 _MOST_CHARTS = 6

@@ -12,14 +12,14 @@ from hebbpad.core.base.numbers import counted
 from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.progress import Progress, part_of, silent
 from hebbpad.core.base.sampling import MAX_TRIALS, Z_95, chunk_length
+from hebbpad.core.display.views.chart import Chart, Series
+from hebbpad.core.display.views.result import Update, ignore
 from hebbpad.core.experiments.arguments import as_spec, as_stored
 from hebbpad.core.experiments.contenders import GivenRules, as_models, refuse_overridden
 from hebbpad.core.experiments.curves import Curves, column_of, empty_curves
 from hebbpad.core.experiments.theory import mean_field_overlap
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.spec import Mode, Model, RecallSpec
-from hebbpad.core.present.chart import Chart, Series
-from hebbpad.core.present.result import Update, ignore
 
 _THEORY_POINTS = 200
 _OVERRIDDEN = {

@@ -13,6 +13,9 @@ from hebbpad.core.base.grids import to_vectors
 from hebbpad.core.base.numbers import LARGEST, counted
 from hebbpad.core.base.parameters import Parameter, about
 from hebbpad.core.base.progress import Progress, part_of, silent
+from hebbpad.core.display.text.sentences import listed
+from hebbpad.core.display.views.chart import Chart, Table
+from hebbpad.core.display.views.result import Update, ignore
 from hebbpad.core.experiments.arguments import as_spec, as_stored
 from hebbpad.core.experiments.contenders import GivenRules, as_models, refuse_overridden
 from hebbpad.core.experiments.curves import Curves, column_of, empty_curves, table_from
@@ -29,9 +32,6 @@ from hebbpad.core.experiments.trials import FlipSpec, check_exact_work
 from hebbpad.core.memory.function_rule import FunctionName
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.spec import Model
-from hebbpad.core.present.chart import Chart, Table
-from hebbpad.core.present.narration import listed
-from hebbpad.core.present.result import Update, ignore
 from hebbpad.core.rules import RULES
 from hebbpad.core.rules.training import DivergenceError
 

@@ -11,7 +11,7 @@ from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.files.atomic import PathLike, atomic_write
 from hebbpad.core.files.migration import Json, from_format_1, from_format_2
 from hebbpad.core.files.source import ReadError, read_bytes
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
 
 PAD_SUFFIX = ".hebb"
 FORMAT = "hebbpad"

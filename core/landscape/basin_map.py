@@ -15,15 +15,9 @@ from hebbpad.core.base.numbers import counted, number_text
 from hebbpad.core.base.progress import Progress, part_of, silent
 from hebbpad.core.base.shown import Shown
 from hebbpad.core.base.streams import Stream
-from hebbpad.core.landscape.basins import settling
-from hebbpad.core.landscape.plane import Plane
-from hebbpad.core.memory.memory import Memory
-from hebbpad.core.memory.outcome import Outcome, OutcomeKind, classify
-from hebbpad.core.memory.spec import Mode, RecallSpec
-from hebbpad.core.present.contours import contours
-from hebbpad.core.present.energy import has_energy
-from hebbpad.core.present.narration import outcome_name, quoted
-from hebbpad.core.present.terrain import (
+from hebbpad.core.display.text.energy import has_energy
+from hebbpad.core.display.text.sentences import outcome_name, quoted
+from hebbpad.core.display.views.basin_view import (
     FATE_COLORS,
     Fate,
     Tag,
@@ -33,6 +27,12 @@ from hebbpad.core.present.terrain import (
     mixed_colors,
     with_pending_rows,
 )
+from hebbpad.core.display.views.contours import contours
+from hebbpad.core.landscape.basins import settling
+from hebbpad.core.landscape.plane import Plane
+from hebbpad.core.memory.memory import Memory
+from hebbpad.core.memory.outcome import Outcome, OutcomeKind, classify
+from hebbpad.core.memory.spec import Mode, RecallSpec
 
 # The cells in all the states of one map, and the limits on the number of states at one place.
 _CELLS_IN_A_MAP = 1_600_000

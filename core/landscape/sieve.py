@@ -17,7 +17,7 @@ import numpy as np
 from hebbpad.core.base.arrays import Cells, Floats, Indices, Mask
 from hebbpad.core.base.progress import Progress, part_of
 from hebbpad.core.landscape.bits import Bits, every_state, numbered_states, packed, rows_with_any
-from hebbpad.core.landscape.screen import screened
+from hebbpad.core.landscape.prefilter import screened
 from hebbpad.core.landscape.ties import Sums, sums_of
 from hebbpad.core.memory.network import Network
 from hebbpad.core.rules.weights import Weights

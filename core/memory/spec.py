@@ -20,6 +20,9 @@ from hebbpad.core.memory.function_rule import rule_name, rule_named
 from hebbpad.core.memory.own_weights import OwnWeights
 from hebbpad.core.rules import Rule
 
+# The parameters that a user has set for each rule that is not chosen just now.
+ByRule = dict[str, dict[str, Value]]
+
 
 class Mode(Option):
     """One step of all cells; such steps until the state settles; or one cell at a time."""

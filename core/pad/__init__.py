@@ -1,1 +1,1 @@
-"""The pad, one frozen value that holds all of a user's work; its edits; what follows from it."""
+"""The pad: the fields that a `.hebb` file saves, and their checks. Its edits are in `app.model`."""

@@ -8,9 +8,9 @@ from hebbpad.core.base.grids import check_pattern_count, check_shape, shape_text
 from hebbpad.core.base.parameters import check_parameters
 from hebbpad.core.experiments import IN_WINDOW
 from hebbpad.core.memory.associator import ASSOCIATOR_RULES
-from hebbpad.core.memory.spec import RuleSpec
-from hebbpad.core.pad.model import AssociatorSettings, ByRule, ExperimentSettings, Pad, Row
-from hebbpad.core.pad.pairs import check_table_size, table_size
+from hebbpad.core.memory.spec import ByRule, RuleSpec
+from hebbpad.core.pad.associator import AssociatorSettings, Row, check_table_size, table_size
+from hebbpad.core.pad.fields import ExperimentSettings, Pad
 from hebbpad.core.pad.plasticity import check_plasticity
 from hebbpad.core.rules import find_rule
 

@@ -67,6 +67,7 @@ LOWER_BOUND = Parameter(
     "lower_bound", "At least", "The least that a weight can be", -USUAL_BOUND, -1e6, 1e6
 )
 STEPS = Parameter("steps", "Run to step", "How far a new run goes by itself", USUAL_STEPS, 0, 10**9)
+CONTRAST_NAMES = "associative", "heterosynaptic", "depression", "short-term"
 FORMULA_FIELDS = "formula", "formula_on", "formula_values", "last_good_formula"
 
 Rows = tuple[tuple[float, ...], ...]
@@ -207,11 +208,10 @@ class PlasticitySettings(Spec, frozen=True):
 def check_plasticity(settings: PlasticitySettings) -> None:
     """Raise a ValueError that names the first thing wrong with `settings`."""
     # Imported here: the window needs the settings in order to open, but not the mathematics.
-    from hebbpad.core.plasticity.contrasts import CONTRASTS
     from hebbpad.core.plasticity.formula import checked_value
     from hebbpad.core.plasticity.rules import PLASTICITY_RULES, RATE, SHARED_PARAMETERS
 
-    check_choice(settings.contrast, CONTRASTS, "contrast")
+    check_choice(settings.contrast, CONTRAST_NAMES, "contrast")
     for rule in settings.rules:
         check_choice(rule, PLASTICITY_RULES, "plasticity rule")
     check_parameters("plasticity", SHARED_PARAMETERS, settings.parameters)

@@ -21,13 +21,13 @@ from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.base.shown import Shown
 from hebbpad.core.plasticity import arguments
 from hebbpad.core.plasticity.built_in_learner import BuiltInLearner
-from hebbpad.core.plasticity.feed import Feed, Order
 from hebbpad.core.plasticity.formula import Formula
 from hebbpad.core.plasticity.formula_learner import FormulaLearner
 from hebbpad.core.plasticity.history import LONGEST_PASS, Moment, Recorder, stride_at
 from hebbpad.core.plasticity.learner import Batch, Learner, State, values_text
 from hebbpad.core.plasticity.rules import RATE
 from hebbpad.core.plasticity.run import Run
+from hebbpad.core.plasticity.sampler import Feed, Order
 from hebbpad.core.plasticity.samples import Samples
 from hebbpad.core.plasticity.start import Start, first_weights
 from hebbpad.core.plasticity.subtractive import BOUNDS

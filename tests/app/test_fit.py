@@ -4,9 +4,9 @@ import pytest
 from fitting import misfits
 from PySide6.QtWidgets import QTabBar
 
+from hebbpad.app.teaching.examples import examples
 from hebbpad.core import RULES
-from hebbpad.core.course.examples import examples
-from hebbpad.core.pad.model import PAGES
+from hebbpad.core.pad.fields import PAGES
 
 # What is left of 1366×768 and of 1920×1080 beside a task bar and under a title bar.
 pytestmark = pytest.mark.parametrize("size", [(1366, 700), (1920, 1000)], ids=["small", "large"])

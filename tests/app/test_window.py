@@ -26,14 +26,14 @@ from hebbpad.app.shell.launch import Desktop
 from hebbpad.app.widgets.base import theme
 from hebbpad.app.widgets.base.guard import overrides
 from hebbpad.app.window import MainWindow
-from hebbpad.core.pad.model import PAGES
+from hebbpad.core.pad.fields import PAGES
 
 
 def test_an_unexpected_exception_shows_a_dialog_and_keeps_the_work(user, dialogs, monkeypatch):
     user.do("Digits")
     before, desktop = user.pad, Desktop(MainWindow)
     monkeypatch.setattr(sys, "excepthook", desktop.report)
-    monkeypatch.setattr("hebbpad.core.pad.edits.grid_of", lambda *_: 1 / 0)
+    monkeypatch.setattr("hebbpad.app.model.edits.grid_of", lambda *_: 1 / 0)
     user.do("Invert Drawing")
     wait_until(lambda: dialogs.messages)
     assert "ZeroDivisionError" in dialogs.messages[0]

@@ -6,11 +6,11 @@ import pytest
 from samples import DATA
 
 from hebbpad.app import windowed
-from hebbpad.core.course.course import read_course
-from hebbpad.core.course.handin import hand_in_bytes
-from hebbpad.core.course.sheet import sheet_of
+from hebbpad.app.model.edits import starting_pad
+from hebbpad.app.teaching.answers.handin import hand_in_bytes
+from hebbpad.app.teaching.answers.sheet import sheet_of
+from hebbpad.app.teaching.course.course import read_course
 from hebbpad.core.files import write_pad
-from hebbpad.core.pad.edits import starting_pad
 
 _DOUBLE_CLICKS = """
 import json, os, sys

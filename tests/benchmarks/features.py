@@ -10,12 +10,12 @@ from pathlib import Path
 
 from timing import duration, print_header, print_row, timed
 
+from hebbpad.app.model import edits
+from hebbpad.app.teaching.answers.handin import hand_in_bytes
+from hebbpad.app.teaching.answers.sheet import sheet_of
+from hebbpad.app.teaching.course.course import read_course
 from hebbpad.core import RULES, Memory, builtin_set, files, flip, random_set
-from hebbpad.core.course.course import read_course
-from hebbpad.core.course.handin import hand_in_bytes
-from hebbpad.core.course.sheet import sheet_of
 from hebbpad.core.experiments import sweep
-from hebbpad.core.pad import edits
 from hebbpad.core.plasticity import PLASTICITY_RULES, train
 from hebbpad.core.plasticity.samples import cloud
 

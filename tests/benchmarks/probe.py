@@ -109,10 +109,10 @@ def clicks_hebbpad():
     from PySide6.QtCore import QPoint
     from PySide6.QtTest import QTest
 
+    from hebbpad.app.model import edits
     from hebbpad.app.shell.launch import new_application
     from hebbpad.app.window import MainWindow
     from hebbpad.core import random_set
-    from hebbpad.core.pad import edits
 
     app = new_application()
     user = Driver(MainWindow(), motion=True)
@@ -151,10 +151,10 @@ def playback_hebbpad():
     from driver import Driver
     from PySide6.QtCore import QEvent, QEventLoop, QObject
 
+    from hebbpad.app.model import cue_edits, edits
     from hebbpad.app.shell.launch import new_application
     from hebbpad.app.window import MainWindow
     from hebbpad.core import random_set
-    from hebbpad.core.pad import cue_edits, edits
 
     _app = new_application()
     user = Driver(MainWindow(), motion=True)

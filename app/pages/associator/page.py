@@ -11,6 +11,9 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
+from hebbpad.app.model.associator import pairs
+from hebbpad.app.model.associator.boundary import plane_of
+from hebbpad.app.model.edits import changed, choose_associator_rule
 from hebbpad.app.pages.associator import working
 from hebbpad.app.pages.associator.fitted_text import FittedText
 from hebbpad.app.pages.associator.tables import EntryTable
@@ -24,19 +27,17 @@ from hebbpad.app.widgets.base.layout import GAP, STRETCH, Split, column, holding
 from hebbpad.app.widgets.base.text import Caption, label, sentence
 from hebbpad.app.widgets.base.theme import colors
 from hebbpad.app.widgets.cards.card import Card
-from hebbpad.app.widgets.cards.curtain import Curtain, Secret
+from hebbpad.app.widgets.cards.spoiler import Curtain, Secret
 from hebbpad.app.widgets.charts.cloud_view import CloudView, Scene
 from hebbpad.app.widgets.charts.curve_plot import Legend
 from hebbpad.app.widgets.charts.plot import Point
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.fields import Count, Switch
 from hebbpad.core.base.grids import MAX_PATTERNS
-from hebbpad.core.files.write.matrix import Weighted
+from hebbpad.core.display.views.matrix import Weighted
 from hebbpad.core.memory.associator import ASSOCIATOR_RULES, Associator, Probe
-from hebbpad.core.pad import pairs
-from hebbpad.core.pad.edits import changed, choose_associator_rule
-from hebbpad.core.pad.model import AssociatorSettings, Pad
-from hebbpad.core.present.boundary import plane_of
+from hebbpad.core.pad.associator import MAX_LENGTH, AssociatorSettings, table_size
+from hebbpad.core.pad.fields import Pad
 
 
 class _Worked(NamedTuple):
@@ -87,8 +88,8 @@ class AssociatorPage(Page):
             for name, preset in pairs.PRESETS.items()
         )
         count = self._size_field("Pairs", 0, MAX_PATTERNS)
-        input_length = self._size_field("Input length", 1, pairs.MAX_LENGTH)
-        target_length = self._size_field("Target length", 2, pairs.MAX_LENGTH)
+        input_length = self._size_field("Input length", 1, MAX_LENGTH)
+        target_length = self._size_field("Target length", 2, MAX_LENGTH)
         for first, second in ((self.inputs, self.targets), (self.targets, self.inputs)):
             first.verticalScrollBar().valueChanged.connect(second.verticalScrollBar().setValue)
         inputs = column(row(label("Input length"), input_length, STRETCH), (self.inputs, 1))
@@ -193,10 +194,10 @@ def _problem_html(problem: Exception | str) -> str:
 
 
 def _table_side(place: int, pad: Pad) -> int:
-    return pairs.table_size(pad.associator)[place]
+    return table_size(pad.associator)[place]
 
 
 def _resize_side(place: int, pad: Pad, value: int) -> Pad:
-    sizes = list(pairs.table_size(pad.associator))
+    sizes = list(table_size(pad.associator))
     sizes[place] = value
     return pairs.resize_table(pad, *sizes)

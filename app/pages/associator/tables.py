@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
 
+from hebbpad.app.model.associator import pairs
 from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.items import Index, Role
@@ -12,8 +13,8 @@ from hebbpad.app.widgets.base.text import plain_tip, sentence
 from hebbpad.app.widgets.base.theme import colors
 from hebbpad.app.widgets.controls.number_table import Entries, NumberTable
 from hebbpad.core.files.read.samples import pasted_rows
-from hebbpad.core.pad import pairs
-from hebbpad.core.pad.model import Pad, Row
+from hebbpad.core.pad.associator import Row
+from hebbpad.core.pad.fields import Pad
 
 _LETTERS = {"inputs": "x", "targets": "t", "probe": "p"}
 _LONGEST_SHOWN = 10

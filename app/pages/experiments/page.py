@@ -4,23 +4,23 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
+from hebbpad.app.model import experiment
+from hebbpad.app.model.derivation import Derivation
 from hebbpad.app.pages.experiments.setup import SetupCard
 from hebbpad.app.pages.patterns_page import PatternsPage
-from hebbpad.app.state.learner import Learner
+from hebbpad.app.state.memory_controller import Learner
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import STRETCH, Split, row
 from hebbpad.app.widgets.base.text import Caption, label, sentence
 from hebbpad.app.widgets.cards.card import Card
-from hebbpad.app.widgets.cards.curtain import Curtain
+from hebbpad.app.widgets.cards.spoiler import Curtain
 from hebbpad.app.widgets.charts.curve_plot import ChartGrid
 from hebbpad.app.widgets.charts.share_table import ShareTable
 from hebbpad.app.widgets.controls.buttons import button
+from hebbpad.core.display.views.chart import Shares, Tiles
+from hebbpad.core.display.views.result import Result
 from hebbpad.core.files import write_result
 from hebbpad.core.files.formats import RESULT_FORMATS
-from hebbpad.core.pad import experiment
-from hebbpad.core.pad.derivation import Derivation
-from hebbpad.core.present.chart import Shares, Tiles
-from hebbpad.core.present.result import Result
 
 _STALE = "Out of date: the pad has changed since this run. Run it again."
 _HEADING = "Result"

@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton
 
+from hebbpad.app.model import experiment
+from hebbpad.app.model.edits import changed
 from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.widgets.base.layout import STRETCH, column, form, holding, row
 from hebbpad.app.widgets.base.text import Caption, label
@@ -13,10 +15,8 @@ from hebbpad.app.widgets.controls.parameter_form import ParameterForm
 from hebbpad.core.base.numbers import counted
 from hebbpad.core.experiments import IN_WINDOW, Experiment
 from hebbpad.core.memory.spec import ComparedRule, Mode, Model
-from hebbpad.core.pad import experiment
-from hebbpad.core.pad.art import switched_on
-from hebbpad.core.pad.edits import changed
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
+from hebbpad.core.pad.patterns import switched_on
 from hebbpad.core.rules import RULES, Rule
 
 

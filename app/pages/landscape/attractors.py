@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QLayout
 from hebbpad.app.widgets.base.layout import STRETCH, column, row
 from hebbpad.app.widgets.base.text import Caption, label
 from hebbpad.app.widgets.cards.card import Card
-from hebbpad.app.widgets.cards.curtain import Curtain
+from hebbpad.app.widgets.cards.spoiler import Curtain
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.commands import command
 from hebbpad.app.widgets.grids.ranking import Entry, Ranking
-from hebbpad.core.landscape.survey import Attractor, Landscape
+from hebbpad.core.landscape.attractors import Attractor, Landscape
 from hebbpad.core.memory.outcome import OutcomeKind
 
 _MEANING = "A fixed point is a state that recall leaves as it is."

@@ -7,23 +7,23 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from hebbpad.app.model.landscape.landscape import Atlas, choose_pair
+from hebbpad.app.model.landscape.recall_path import Journey
 from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.widgets.base.layout import GAP, column, holding, row
 from hebbpad.app.widgets.base.text import Caption, label
 from hebbpad.app.widgets.cards.card import Card
-from hebbpad.app.widgets.cards.curtain import Curtain
-from hebbpad.app.widgets.cards.transport import Transport
+from hebbpad.app.widgets.cards.playback_bar import Transport
+from hebbpad.app.widgets.cards.spoiler import Curtain
+from hebbpad.app.widgets.charts.basin_plot import TerrainView
 from hebbpad.app.widgets.charts.color_key import ColorKey
-from hebbpad.app.widgets.charts.terrain_view import TerrainView
 from hebbpad.app.widgets.controls.fields import Choice
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid
 from hebbpad.core.base.arrays import Cells
 from hebbpad.core.base.grids import Position
+from hebbpad.core.display.views.basin_view import Terrain
+from hebbpad.core.display.views.picture import Picture
 from hebbpad.core.landscape.basin_map import BasinMap
-from hebbpad.core.landscape.journey import Journey
-from hebbpad.core.pad.landscape import Atlas, choose_pair
-from hebbpad.core.present.picture import Picture
-from hebbpad.core.present.terrain import Terrain
 
 _MEANING = (
     "A basin is all the states that recall takes to one end, their attractor. "

@@ -5,6 +5,11 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 
+from hebbpad.app.model.cue_edits import cue_from_grid
+from hebbpad.app.model.landscape import landscape
+from hebbpad.app.model.landscape.landscape import Atlas
+from hebbpad.app.model.landscape.recall_path import Journey
+from hebbpad.app.model.memory.stored_memory import StoredMemory
 from hebbpad.app.pages.landscape.attractors import AttractorsCard
 from hebbpad.app.pages.landscape.basins import BasinsCard
 from hebbpad.app.pages.memory.actions import MemoryActions
@@ -13,20 +18,15 @@ from hebbpad.app.pages.memory.stored import StoredCard
 from hebbpad.app.pages.patterns_page import PatternsPage
 from hebbpad.app.pages.shared_commands import SharedCommands
 from hebbpad.app.state.derived import Derived
-from hebbpad.app.state.learner import Learner
+from hebbpad.app.state.memory_controller import Learner
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import GAP, Split, column, holding, row
-from hebbpad.app.widgets.cards.curtain import Secret
+from hebbpad.app.widgets.cards.spoiler import Secret
 from hebbpad.core import files
 from hebbpad.core.base.arrays import Cells
+from hebbpad.core.display.text.sentences import quoted
 from hebbpad.core.files.formats import RESULT_FORMATS
-from hebbpad.core.landscape.journey import Journey
-from hebbpad.core.landscape.survey import Landscape
-from hebbpad.core.pad import landscape
-from hebbpad.core.pad.cue_edits import cue_from_grid
-from hebbpad.core.pad.landscape import Atlas
-from hebbpad.core.pad.stored_memory import StoredMemory
-from hebbpad.core.present.narration import quoted
+from hebbpad.core.landscape.attractors import Landscape
 
 # A result that is kept for undo holds on to its memory, so that is done only for small grids.
 _MOST_CELLS_KEPT = 256

@@ -7,14 +7,14 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
+from hebbpad.app.model import cue_edits, edits
 from hebbpad.app.pages.memory.examples import ExampleActions
 from hebbpad.app.pages.memory.weight_actions import WeightActions
 from hebbpad.app.state.document import Document
 from hebbpad.app.widgets.controls import dialogs
 from hebbpad.app.widgets.controls.commands import command
 from hebbpad.core.base.grids import MAX_SIDE
-from hebbpad.core.pad import cue_edits, edits
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
 
 _SHIFTS = {"left": (0, -1), "up": (-1, 0), "down": (1, 0), "right": (0, 1)}
 

@@ -3,11 +3,11 @@
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction
 
+from hebbpad.app.model.playback.pace import QUICK_SECONDS, recall_pace
 from hebbpad.app.state.document import Document
 from hebbpad.app.widgets.base.drag import Drag
-from hebbpad.app.widgets.cards.transport import Transport
+from hebbpad.app.widgets.cards.playback_bar import Transport
 from hebbpad.core.memory.trace import Trace
-from hebbpad.core.present.pace import QUICK_SECONDS, recall_pace
 
 _POLL_MS = 16
 

@@ -4,17 +4,17 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from hebbpad.app.model.memory.links import Wiring
+from hebbpad.app.model.memory.terms import terms_of
+from hebbpad.app.model.playback.replay import CellUpdate, Moment, Replay
 from hebbpad.app.widgets.base.layout import GAP, column, holding, row
 from hebbpad.app.widgets.base.text import Caption, label
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid
 from hebbpad.app.widgets.grids.term_bars import TermBars
 from hebbpad.core.base.arrays import Floats
 from hebbpad.core.base.grids import cell_position, to_vectors
-from hebbpad.core.pad.replay import CellUpdate, Moment, Replay
-from hebbpad.core.present.heatmap import row_color_limit
-from hebbpad.core.present.picture import Picture
-from hebbpad.core.present.terms import terms_of
-from hebbpad.core.present.wiring import Wiring
+from hebbpad.core.display.views.heatmap import row_color_limit
+from hebbpad.core.display.views.picture import Picture
 
 _CENTRED = Qt.AlignmentFlag.AlignHCenter
 

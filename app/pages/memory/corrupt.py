@@ -5,6 +5,8 @@ import math
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 
+from hebbpad.app.model import cue_edits
+from hebbpad.app.model.art import cue_grid, mask_of
 from hebbpad.app.pages.memory.actions import MemoryActions
 from hebbpad.app.pages.memory.step_card import StepCard
 from hebbpad.app.state.bindings import Bindings
@@ -16,10 +18,8 @@ from hebbpad.app.widgets.grids.mark_key import MarkKey
 from hebbpad.app.widgets.grids.pattern_grid import PatternGrid, Stroke
 from hebbpad.core.base.corruption import Side
 from hebbpad.core.base.grids import Position
-from hebbpad.core.pad import cue_edits
-from hebbpad.core.pad.art import cue_grid, mask_of
-from hebbpad.core.pad.model import Pad
-from hebbpad.core.present.picture import Picture
+from hebbpad.core.display.views.picture import Picture
+from hebbpad.core.pad.fields import Pad
 
 _HELP = "The cue. Click or drag to flip its cells, with the right button to mend them"
 _NOISE = "Flip this many cells, chosen at random. Alt+7 gives the textbook's 7 flips."

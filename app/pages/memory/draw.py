@@ -2,6 +2,8 @@
 
 from PySide6.QtCore import Qt
 
+from hebbpad.app.model import edits
+from hebbpad.app.model.art import grid_of
 from hebbpad.app.pages.memory.actions import MemoryActions
 from hebbpad.app.pages.memory.step_card import StepCard
 from hebbpad.app.state.bindings import Bindings
@@ -11,11 +13,9 @@ from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.fields import Text
 from hebbpad.app.widgets.grids.pattern_grid import PatternGrid, Stroke
 from hebbpad.core.base.grids import MAX_NAME, Position, Shape
-from hebbpad.core.pad import edits
-from hebbpad.core.pad.art import grid_of
-from hebbpad.core.pad.model import Pad
-from hebbpad.core.present.narration import quoted
-from hebbpad.core.present.picture import Picture
+from hebbpad.core.display.text.sentences import quoted
+from hebbpad.core.display.views.picture import Picture
+from hebbpad.core.pad.fields import Pad
 
 _HELP = "Click or drag to paint, with the right button to erase; or use the arrows and space"
 

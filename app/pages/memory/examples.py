@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from hebbpad.app.model import edits
 from hebbpad.app.state.document import Document
 from hebbpad.app.widgets.controls import dialogs
 from hebbpad.app.widgets.controls.commands import command
 from hebbpad.core.base.builtin import BUILTIN_NAMES, builtin_set, random_set
 from hebbpad.core.base.grids import MAX_PATTERNS
-from hebbpad.core.pad import edits
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
 
 if TYPE_CHECKING:
-    from hebbpad.core.course.tasks import Task
+    from hebbpad.app.teaching.questions.tasks import Task
 
 
 class ExampleActions(QObject):
@@ -38,7 +38,7 @@ class ExampleActions(QObject):
 
     def _fill_menu(self) -> None:
         """The examples are read when they are first wanted, so that the window opens sooner."""
-        from hebbpad.core.course.examples import examples
+        from hebbpad.app.teaching.examples import examples
 
         if self.menu.isEmpty():
             for example in examples():
@@ -47,7 +47,7 @@ class ExampleActions(QObject):
             self.menu.addMenu(self.sets_menu)
 
     def _open(self, example: "Task") -> None:
-        from hebbpad.core.course.examples import with_example
+        from hebbpad.app.teaching.examples import with_example
 
         pad = self._document.pad
         opened = with_example(pad, example)

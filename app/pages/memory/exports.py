@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from hebbpad.app.model.art import mask_of
+from hebbpad.app.model.memory.stored_memory import StoredMemory
+from hebbpad.app.model.playback.replay import Replay
 from hebbpad.app.pages.page import Page
 from hebbpad.app.state.jobs import Job
 from hebbpad.app.widgets.controls import dialogs
@@ -9,9 +12,6 @@ from hebbpad.app.widgets.controls.dialogs import Button
 from hebbpad.core import files
 from hebbpad.core.base.grids import to_grids
 from hebbpad.core.files.formats import FILM_FORMATS
-from hebbpad.core.pad.art import mask_of
-from hebbpad.core.pad.replay import Replay
-from hebbpad.core.pad.stored_memory import StoredMemory
 from hebbpad.core.rules import RULES
 
 

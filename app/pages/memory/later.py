@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import SignalInstance
 
 if TYPE_CHECKING:
-    from hebbpad.app.pages.memory.reasons import CourseTab, NetworkTab, OverlapTab
+    from hebbpad.app.pages.memory.explanation_tabs import CourseTab, NetworkTab, OverlapTab
     from hebbpad.app.widgets.charts.bars import BarChart, HistogramChart
     from hebbpad.app.widgets.charts.curve_plot import CurvePlot
     from hebbpad.app.widgets.charts.plot import Plot
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def network_tab(picked: SignalInstance) -> "NetworkTab":
     """Build the tab Network, which passes a click on a neuron on to `picked`."""
-    from hebbpad.app.pages.memory.reasons import NetworkTab
+    from hebbpad.app.pages.memory.explanation_tabs import NetworkTab
 
     tab = NetworkTab()
     tab.picked.connect(picked)
@@ -24,14 +24,14 @@ def network_tab(picked: SignalInstance) -> "NetworkTab":
 
 def course_tab() -> "CourseTab":
     """Build the tab Over time."""
-    from hebbpad.app.pages.memory.reasons import CourseTab
+    from hebbpad.app.pages.memory.explanation_tabs import CourseTab
 
     return CourseTab()
 
 
 def overlap_tab() -> "OverlapTab":
     """Build the tab Overlaps."""
-    from hebbpad.app.pages.memory.reasons import OverlapTab
+    from hebbpad.app.pages.memory.explanation_tabs import OverlapTab
 
     return OverlapTab()
 

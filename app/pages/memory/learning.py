@@ -4,19 +4,19 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from hebbpad.app.model.memory.bar import Bar
+from hebbpad.app.model.memory.charts import error_chart
+from hebbpad.app.model.memory.stored_memory import StoredMemory
 from hebbpad.app.pages.memory import later
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import Lazy, column, holding, row
 from hebbpad.app.widgets.base.text import Caption, label
-from hebbpad.app.widgets.cards.curtain import Curtain, Secret
-from hebbpad.app.widgets.cards.transport import Transport
+from hebbpad.app.widgets.cards.playback_bar import Transport
+from hebbpad.app.widgets.cards.spoiler import Curtain, Secret
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid
+from hebbpad.core.display.text.sentences import quoted
+from hebbpad.core.display.views.picture import Picture
 from hebbpad.core.memory.diagnosis import outer_product
-from hebbpad.core.pad.stored_memory import StoredMemory
-from hebbpad.core.present.bar import Bar
-from hebbpad.core.present.memory_charts import error_chart
-from hebbpad.core.present.narration import quoted
-from hebbpad.core.present.picture import Picture
 
 
 @guarded

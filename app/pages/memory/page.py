@@ -3,36 +3,36 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 
+from hebbpad.app.model.memory.advice import Advice
+from hebbpad.app.model.memory.stored_memory import StoredMemory, advice_of, memory_of, preview_of
+from hebbpad.app.model.playback.replay import Replay, replay_of
 from hebbpad.app.pages.memory import exports
 from hebbpad.app.pages.memory.actions import MemoryActions
 from hebbpad.app.pages.memory.autoplay import Autoplay
 from hebbpad.app.pages.memory.corrupt import CorruptCard
 from hebbpad.app.pages.memory.draw import DrawCard
-from hebbpad.app.pages.memory.insight import InsightCard
+from hebbpad.app.pages.memory.explanation import InsightCard
 from hebbpad.app.pages.memory.noise import NoiseCard
+from hebbpad.app.pages.memory.playback_controller import Screening
 from hebbpad.app.pages.memory.recall import RecallCard
 from hebbpad.app.pages.memory.rule import RuleCard
-from hebbpad.app.pages.memory.screening import Screening
 from hebbpad.app.pages.memory.stored import StoredCard
 from hebbpad.app.pages.memory.weights import WeightsCard
 from hebbpad.app.pages.patterns_page import PatternsPage
 from hebbpad.app.pages.shared_commands import SharedCommands
 from hebbpad.app.state.derived import Derived
-from hebbpad.app.state.learner import Learner, is_small
+from hebbpad.app.state.memory_controller import Learner, is_small
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import GAP, Split, column, even, holding, row
 from hebbpad.app.widgets.base.theme import em
 from hebbpad.app.widgets.cards.card import Extras
-from hebbpad.app.widgets.cards.curtain import Secret
+from hebbpad.app.widgets.cards.spoiler import Secret
 from hebbpad.app.widgets.grids.equation_map import JOINING_SECONDS
 from hebbpad.core.base.grids import DARK, Position, cell_index, cell_position
 from hebbpad.core.files.formats import MEMORY_FORMATS
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.spec import MODE_TITLES
-from hebbpad.core.pad.model import Pad
-from hebbpad.core.pad.replay import Replay, replay_of
-from hebbpad.core.pad.stored_memory import StoredMemory, advice_of, memory_of, preview_of
-from hebbpad.core.present.advice import Advice
+from hebbpad.core.pad.fields import Pad
 
 _PAUSE_MS = 400
 

@@ -3,22 +3,22 @@
 import numpy as np
 from PySide6.QtCore import Signal
 
+from hebbpad.app.model.playback.equation import Equation
+from hebbpad.app.model.playback.pace import recall_pace
+from hebbpad.app.model.playback.replay import Moment, Replay
 from hebbpad.app.pages.memory.step_card import StepCard
 from hebbpad.app.pages.shared_commands import SharedCommands
 from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.widgets.cards.card import Extras, ToolRow
-from hebbpad.app.widgets.cards.curtain import Curtain
-from hebbpad.app.widgets.cards.transport import Transport
+from hebbpad.app.widgets.cards.playback_bar import Transport
+from hebbpad.app.widgets.cards.spoiler import Curtain
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.fields import Switch
 from hebbpad.app.widgets.grids.mark_key import MarkKey
 from hebbpad.app.widgets.grids.pattern_grid import PatternGrid, Stroke
 from hebbpad.core.base.arrays import Cells
 from hebbpad.core.base.grids import Position, Shape, cell_index, cell_position, to_grids
-from hebbpad.core.pad.replay import Moment, Replay
-from hebbpad.core.present.equation import Equation
-from hebbpad.core.present.pace import recall_pace
-from hebbpad.core.present.picture import Picture
+from hebbpad.core.display.views.picture import Picture
 
 _MARKS = {"wrong": "wrong", "ties": "tie: sum of 0"}
 

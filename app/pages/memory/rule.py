@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy
 
+from hebbpad.app.model import edits
 from hebbpad.app.pages.rule_picker import RulePicker
 from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.widgets.base.layout import STRETCH, column
@@ -12,8 +13,7 @@ from hebbpad.app.widgets.cards.card import Card, Fold
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.fields import Choice
 from hebbpad.core.memory.memory import Memory
-from hebbpad.core.pad import edits
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
 from hebbpad.core.rules import RULES
 
 

@@ -12,6 +12,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QListView
 
+from hebbpad.app.model import cue_edits, edits
+from hebbpad.app.model.memory.advice import Advice
+from hebbpad.app.model.memory.stored_memory import StoredMemory, follow_advice
 from hebbpad.app.pages.memory.actions import MemoryActions
 from hebbpad.app.pages.memory.stored_rows import StoredDelegate, StoredModel, row_height
 from hebbpad.app.state.bindings import Bindings
@@ -24,9 +27,6 @@ from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.app.widgets.cards.card import Card, Extras
 from hebbpad.app.widgets.controls.buttons import button, menu_button
 from hebbpad.core.base.grids import Shape
-from hebbpad.core.pad import cue_edits, edits
-from hebbpad.core.pad.stored_memory import StoredMemory, follow_advice
-from hebbpad.core.present.advice import Advice
 
 _GLOSSARY = (
     "Click one to make it the cue, from which recall starts. It is stable if recall leaves it as "

@@ -18,6 +18,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from hebbpad.app.model import edits
+from hebbpad.app.model.art import grid_of
+from hebbpad.app.model.memory.stored_memory import StoredMemory
 from hebbpad.app.state.document import Document
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.items import Index, Role
@@ -25,11 +28,8 @@ from hebbpad.app.widgets.base.text import draw_fitted, plain_tip
 from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.app.widgets.controls.fields import outline_tick_box
 from hebbpad.app.widgets.grids.cells import paint_thumbnail
-from hebbpad.core.pad import edits
-from hebbpad.core.pad.art import grid_of
-from hebbpad.core.pad.model import Pad
-from hebbpad.core.pad.stored_memory import StoredMemory
-from hebbpad.core.present.narration import quoted, stability_sentence
+from hebbpad.core.display.text.sentences import quoted, stability_sentence
+from hebbpad.core.pad.fields import Pad
 
 
 @guarded

@@ -2,15 +2,15 @@
 
 from PySide6.QtWidgets import QWidget
 
+from hebbpad.app.model.memory.stored_memory import StoredMemory
 from hebbpad.app.widgets.base.layout import GAP, column, holding, row
 from hebbpad.app.widgets.base.text import Caption, label
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid
 from hebbpad.app.widgets.grids.votes import VoteView
 from hebbpad.core.base.arrays import Cells
 from hebbpad.core.base.grids import to_grids
+from hebbpad.core.display.views.picture import Picture
 from hebbpad.core.memory.voting import VotingNetwork
-from hebbpad.core.pad.stored_memory import StoredMemory
-from hebbpad.core.present.picture import Picture
 from hebbpad.core.rules.attention import SoftmaxVote
 
 

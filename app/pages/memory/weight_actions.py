@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QActionGroup, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
+from hebbpad.app.model import weight_edits
 from hebbpad.app.state.choosers import ask_open_paths
 from hebbpad.app.state.document import Document
 from hebbpad.app.state.modal import attempt
@@ -17,9 +18,8 @@ from hebbpad.app.widgets.controls.dialogs import Button
 from hebbpad.core.base.grids import Position, cell_words
 from hebbpad.core.memory.numbering import Order, from_row_order, stable_only_by_row
 from hebbpad.core.memory.own_weights import Entry, OwnWeights, Symmetrise
-from hebbpad.core.pad import weight_edits
-from hebbpad.core.pad.art import stored_set, switched_on
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
+from hebbpad.core.pad.patterns import stored_set, switched_on
 
 if TYPE_CHECKING:
     from hebbpad.core.files.read.weights import FileWeights

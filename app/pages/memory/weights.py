@@ -5,6 +5,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from hebbpad.app.model.derivation import Derivation
+from hebbpad.app.model.memory.charts import eigenvalue_chart
+from hebbpad.app.model.memory.stored_memory import StoredMemory
+from hebbpad.app.model.playback.equation import Equation
 from hebbpad.app.pages.memory import later
 from hebbpad.app.pages.memory.votes import VotesPanel
 from hebbpad.app.pages.memory.weight_actions import WeightActions
@@ -15,22 +19,18 @@ from hebbpad.app.state.jobs import Worker
 from hebbpad.app.widgets.base.layout import STRETCH, Lazy, column, holding, row, tabs
 from hebbpad.app.widgets.base.text import Caption, label
 from hebbpad.app.widgets.cards.card import Card, Extras, ToolRow
-from hebbpad.app.widgets.cards.curtain import Curtain, Secret
+from hebbpad.app.widgets.cards.spoiler import Curtain, Secret
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.grids.equation_map import EquationMap
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid
 from hebbpad.core.base.arrays import Cells
 from hebbpad.core.base.grids import Position, cell_words, to_grids, to_vectors
+from hebbpad.core.display.text.sentences import departure_sentence, quoted, weight_sum
+from hebbpad.core.display.views.chart import Chart
+from hebbpad.core.display.views.picture import Picture
+from hebbpad.core.memory.histogram import Histogram, weight_histogram
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.voting import VotingNetwork
-from hebbpad.core.pad.derivation import Derivation
-from hebbpad.core.pad.stored_memory import StoredMemory
-from hebbpad.core.present.chart import Chart
-from hebbpad.core.present.equation import Equation
-from hebbpad.core.present.histogram import Histogram, weight_histogram
-from hebbpad.core.present.memory_charts import eigenvalue_chart
-from hebbpad.core.present.narration import departure_sentence, quoted, weight_sum
-from hebbpad.core.present.picture import Picture
 
 _LEGEND = (
     "Each row is one cell's links from all the cells. Orange links make two cells agree, and blue "

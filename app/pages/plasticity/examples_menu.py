@@ -5,10 +5,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from hebbpad.app.model.plasticity.examples import (
+    examples,
+    grow_receptive_fields,
+    start_from_formula,
+)
+from hebbpad.app.model.plasticity.own_rule import copy_rule
 from hebbpad.app.state.document import Document
-from hebbpad.core.pad.model import Pad
-from hebbpad.core.pad.own_rule import copy_rule
-from hebbpad.core.pad.plasticity_examples import examples, grow_receptive_fields, start_from_formula
+from hebbpad.core.pad.fields import Pad
 from hebbpad.core.plasticity import PLASTICITY_RULES
 
 

@@ -14,7 +14,7 @@ from hebbpad.app.widgets.base.text import draw_fitted
 from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.app.widgets.grids.cells import fitted, heat_pixels, paint_border, paint_pixels
 from hebbpad.core.base.arrays import Floats
-from hebbpad.core.present.picture import FLIP_COLOR
+from hebbpad.core.display.views.picture import FLIP_COLOR
 
 _TILE_GAP = 4
 _PICTURE_SHARE = 0.26

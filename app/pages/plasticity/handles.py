@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from hebbpad.app.model.edits import changed
 from hebbpad.app.widgets.charts.plot import Point
-from hebbpad.core.pad.edits import changed
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
 from hebbpad.core.pad.plasticity import (
     FARTHEST,
     NARROWEST,

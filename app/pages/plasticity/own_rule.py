@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from hebbpad.app.model.plasticity import own_rule
 from hebbpad.app.pages.plasticity.formula_editor import FormulaEditor
 from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.widgets.base.layout import GAP, row
@@ -10,8 +11,7 @@ from hebbpad.app.widgets.base.theme import em
 from hebbpad.app.widgets.cards.card import Card, Scroller
 from hebbpad.app.widgets.controls.parameter_form import ParameterForm
 from hebbpad.core.base.parameters import Parameter
-from hebbpad.core.pad import own_rule
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
 from hebbpad.core.pad.plasticity import PlasticitySettings, Source
 
 _NAMES = "u input, w weights, v output, t target, eta rate. Any other name gets a slider."

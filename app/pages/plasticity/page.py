@@ -8,6 +8,13 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import QStackedWidget
 
+from hebbpad.app.model.plasticity.simulation import (
+    Frame,
+    Simulation,
+    SimulationSpec,
+    first_steps,
+    simulation_spec,
+)
 from hebbpad.app.pages.page import Page
 from hebbpad.app.pages.plasticity import handles
 from hebbpad.app.pages.plasticity.own_rule import OwnRuleCard
@@ -20,23 +27,16 @@ from hebbpad.app.widgets.base.layout import GAP, Split, column, holding, row
 from hebbpad.app.widgets.base.text import Caption, label, sentence
 from hebbpad.app.widgets.base.theme import em, set_icon
 from hebbpad.app.widgets.cards.card import Card
-from hebbpad.app.widgets.cards.curtain import Curtain
+from hebbpad.app.widgets.cards.spoiler import Curtain
 from hebbpad.app.widgets.charts.plot import Plot, Point
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.fields import Choice
+from hebbpad.core.display.plasticity_charts import history_table, weights_table
+from hebbpad.core.display.views.chart import Chart, Table, table_of
+from hebbpad.core.display.views.matrix import Weighted
 from hebbpad.core.files.formats import RESULT_FORMATS
-from hebbpad.core.files.write.matrix import Weighted
 from hebbpad.core.files.write.writers import write_view
 from hebbpad.core.pad.plasticity import Source
-from hebbpad.core.pad.simulation import (
-    Frame,
-    Simulation,
-    SimulationSpec,
-    first_steps,
-    simulation_spec,
-)
-from hebbpad.core.plasticity.charts import history_table, weights_table
-from hebbpad.core.present.chart import Chart, Table, table_of
 
 # A new run that goes further than this by itself is shown as it goes, this many steps at a time.
 _STEPS_AT_ONCE = 2000

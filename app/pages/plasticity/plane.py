@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from hebbpad.core.base.arrays import Floats
-from hebbpad.core.plasticity.charts import run_color, run_label
+from hebbpad.core.display.plasticity_charts import run_color, run_label
+from hebbpad.core.display.views.chart import LineStyle, Series
 from hebbpad.core.plasticity.formula import Formula
 from hebbpad.core.plasticity.run import Run
 from hebbpad.core.plasticity.samples import Samples
-from hebbpad.core.present.chart import LineStyle, Series
 
 _MOST_MARKED = 30
 _MOST_WIDENED = 6

@@ -8,6 +8,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
+from hebbpad.app.model.edits import changed
+from hebbpad.app.model.plasticity import own_rule, simulation, typed_numbers
+from hebbpad.app.model.plasticity.contrasts import CONTRASTS
+from hebbpad.app.model.plasticity.inputs import remove_picture, use_picture
 from hebbpad.app.pages.plasticity.examples_menu import fill_examples
 from hebbpad.app.pages.plasticity.small_fields import FormulaLink, MatrixBox
 from hebbpad.app.pages.plasticity.table import SampleTable
@@ -25,9 +29,7 @@ from hebbpad.core.base.arrays import Floats
 from hebbpad.core.base.parameters import Parameter, Value
 from hebbpad.core.files.read.images import IMAGE_SUFFIXES
 from hebbpad.core.files.read.picture import read_picture
-from hebbpad.core.pad import own_rule, simulation, typed_numbers
-from hebbpad.core.pad.edits import changed
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
 from hebbpad.core.pad.plasticity import (
     BOUND,
     LOWER_BOUND,
@@ -37,8 +39,6 @@ from hebbpad.core.pad.plasticity import (
     Source,
     StartingWeights,
 )
-from hebbpad.core.pad.plasticity_inputs import remove_picture, use_picture
-from hebbpad.core.plasticity.contrasts import CONTRASTS
 from hebbpad.core.plasticity.rules import PLASTICITY_RULES, RATE, SHARED_PARAMETERS, TAU
 
 # The settings that belong to one kind of input.

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from hebbpad.app.model.plasticity import typed_numbers
 from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.state.document import Document
 from hebbpad.app.widgets.base.guard import guarded
@@ -17,8 +18,7 @@ from hebbpad.app.widgets.controls.fields import Count
 from hebbpad.app.widgets.controls.number_table import Entries, NumberTable
 from hebbpad.core.base.numbers import number_text
 from hebbpad.core.files.read.samples import pasted_rows
-from hebbpad.core.pad import typed_numbers
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
 from hebbpad.core.pad.plasticity import MAX_TABLE_COLUMNS, MAX_TABLE_ROWS, Rows
 
 _MOST_ROWS_SHOWN = 8

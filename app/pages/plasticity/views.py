@@ -5,21 +5,21 @@ from html import escape
 
 from PySide6.QtWidgets import QWidget
 
+from hebbpad.app.model.plasticity import contrasts
+from hebbpad.app.model.plasticity.simulation import Frame
 from hebbpad.app.pages.plasticity import plane
 from hebbpad.app.pages.plasticity.fields_view import FieldsView
 from hebbpad.app.pages.plasticity.handles import handles
 from hebbpad.app.widgets.base.layout import GAP, column, even, holding, row
 from hebbpad.app.widgets.base.text import Caption, RichText, as_hint, label
-from hebbpad.app.widgets.cards.transport import Transport
+from hebbpad.app.widgets.cards.playback_bar import Transport
 from hebbpad.app.widgets.charts.cloud_view import CloudView, Scene
 from hebbpad.app.widgets.charts.curve_plot import ChartGrid, Legend
 from hebbpad.app.widgets.grids.gallery import Gallery
+from hebbpad.core.display.views.chart import Chart
+from hebbpad.core.display.views.picture import Picture
 from hebbpad.core.pad.plasticity import PlasticitySettings, Source
-from hebbpad.core.pad.simulation import Frame
-from hebbpad.core.plasticity import contrasts
 from hebbpad.core.plasticity.samples import Preparation
-from hebbpad.core.present.chart import Chart
-from hebbpad.core.present.picture import Picture
 
 _CLOUD_HINTS: dict[str, str] = {
     Preparation.RAW: "Drag the handles to move, turn and stretch the cloud.",

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QMenu, QWidget
 from hebbpad.app.shell.page_stack import PageStack
 from hebbpad.app.shell.storage import Storage
 from hebbpad.app.state.choosers import ask_open_paths
-from hebbpad.app.state.learner import Learner
+from hebbpad.app.state.memory_controller import Learner
 from hebbpad.app.widgets.controls import dialogs
 from hebbpad.app.widgets.controls.commands import command
 from hebbpad.core.files.formats import COURSE_SUFFIX
 
 if TYPE_CHECKING:
-    from hebbpad.app.shell.course.classroom import Classroom
+    from hebbpad.app.shell.course.parts import Classroom
 
 
 class Courses(QObject):
@@ -43,7 +43,7 @@ class Courses(QObject):
     def classroom(self) -> "Classroom":
         """The desk, the panel and the hand-in, which are built when they are first needed."""
         if self._classroom is None:
-            from hebbpad.app.shell.course.classroom import Classroom
+            from hebbpad.app.shell.course.parts import Classroom
 
             self._classroom = Classroom(self._window, self._learner, self._pages)
             self._classroom.panel.offer(self._in_panel)

@@ -8,26 +8,26 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from hebbpad.app.shell.course.desk import Desk, lessons_folder
-from hebbpad.app.shell.course.sitting import Purpose, Sitting
+from hebbpad.app.shell.course.answer_session import Purpose, Sitting
+from hebbpad.app.shell.course.controller import Desk, lessons_folder
 from hebbpad.app.shell.recovery import Copy
 from hebbpad.app.state.choosers import ask_open_paths, ask_save_path
 from hebbpad.app.state.jobs import Job
 from hebbpad.app.state.modal import attempt
+from hebbpad.app.teaching.answers import reports
+from hebbpad.app.teaching.answers.handin import HandIn, parse_hand_in, read_hand_in
+from hebbpad.app.teaching.answers.old_handin import OldHandIn
+from hebbpad.app.teaching.answers.progress import old_homework, remove_old_work
+from hebbpad.app.teaching.answers.sheet import AnswerSheet
+from hebbpad.app.teaching.answers.sheet_file import ConflictError, SheetFile
+from hebbpad.app.teaching.course.course import Course, read_course
+from hebbpad.app.teaching.setups.variants import plain_id
 from hebbpad.app.widgets.controls import dialogs
-from hebbpad.core.course import reports
-from hebbpad.core.course.course import Course, read_course
-from hebbpad.core.course.dice import plain_id
-from hebbpad.core.course.handin import HandIn, parse_hand_in, read_hand_in
-from hebbpad.core.course.old_handin import OldHandIn
-from hebbpad.core.course.progress import old_homework, remove_old_work
-from hebbpad.core.course.sheet import AnswerSheet
-from hebbpad.core.course.sheet_file import ConflictError, SheetFile
+from hebbpad.core.display.text.sentences import quoted
 from hebbpad.core.files.atomic import real_path
 from hebbpad.core.files.formats import COURSE_SUFFIX, HAND_IN_SUFFIX
 from hebbpad.core.files.padfile import fingerprint
 from hebbpad.core.files.source import ReadError, blamed_on, read_bytes
-from hebbpad.core.present.narration import quoted
 
 LONGEST_ID = 80
 

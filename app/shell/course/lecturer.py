@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from hebbpad.app.shell.course.desk import Desk
+from hebbpad.app.shell.course.controller import Desk
 from hebbpad.app.shell.course.marks_window import MarksWindow
 from hebbpad.app.shell.course.panel import CoursePanel
 from hebbpad.app.shell.page_stack import PageStack
@@ -12,13 +12,13 @@ from hebbpad.app.state.choosers import ask_folder, ask_open_paths, ask_save_path
 from hebbpad.app.state.document import Document
 from hebbpad.app.state.jobs import Job
 from hebbpad.app.state.modal import attempt
+from hebbpad.app.teaching.authoring.authoring import add_lesson
+from hebbpad.app.teaching.course.course import read_course
+from hebbpad.app.teaching.mistakes import check_name
+from hebbpad.app.teaching.paper.worksheet import worksheet_html
+from hebbpad.app.teaching.setups.variants import plain_id
 from hebbpad.app.widgets.base.snapshot import pages_of
 from hebbpad.app.widgets.controls import dialogs
-from hebbpad.core.course.authoring import add_lesson
-from hebbpad.core.course.course import read_course
-from hebbpad.core.course.dice import plain_id
-from hebbpad.core.course.mistakes import check_name
-from hebbpad.core.course.paper.worksheet import worksheet_html
 from hebbpad.core.files.atomic import write_bytes
 from hebbpad.core.files.formats import COURSE_SUFFIX, TABLE_FORMATS
 

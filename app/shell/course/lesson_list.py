@@ -4,13 +4,13 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
+from hebbpad.app.teaching.answers.sheet import AnswerSheet
+from hebbpad.app.teaching.answers.tries import score_of
+from hebbpad.app.teaching.course.course import Course
+from hebbpad.app.teaching.course.steps import Lesson
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.theme import colors
 from hebbpad.app.widgets.controls.fields import Choice
-from hebbpad.core.course.course import Course
-from hebbpad.core.course.sheet import AnswerSheet
-from hebbpad.core.course.steps import Lesson
-from hebbpad.core.course.tries import score_of
 
 # The title of the chapter that an entry opens. A screen reader says it after the entry's own.
 CHAPTER_ROLE = Qt.ItemDataRole.AccessibleDescriptionRole

@@ -6,14 +6,14 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, Qt, QTimer,
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
+from hebbpad.app.teaching.course.wording import points_text
+from hebbpad.app.teaching.marking.marker import Marked
+from hebbpad.app.teaching.marking.marks import Marks
+from hebbpad.app.teaching.marking.typed import ANSWER_SUFFIX, NOTES_COLUMN
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.items import Index, Role
 from hebbpad.app.widgets.base.theme import colors, em
-from hebbpad.core.course.wording import points_text
-from hebbpad.core.marking.marker import Marked
-from hebbpad.core.marking.marks import Marks
-from hebbpad.core.marking.typed import ANSWER_SUFFIX, NOTES_COLUMN
-from hebbpad.core.present.chart import Table
+from hebbpad.core.display.views.chart import Table
 
 _WIDEST_EMS = 14
 

@@ -10,18 +10,18 @@ from hebbpad.app.shell.course.marks_table import MarksTable
 from hebbpad.app.state.choosers import ask_folder, ask_open_paths, export
 from hebbpad.app.state.jobs import Job
 from hebbpad.app.state.modal import attempt
+from hebbpad.app.teaching.course.course import read_course
+from hebbpad.app.teaching.marking.feedback import check_feedback_folder, write_feedback
+from hebbpad.app.teaching.marking.gradebook import read_gradebook
+from hebbpad.app.teaching.marking.marks import Marks, mark_class
 from hebbpad.app.widgets.base.layout import GAP, STRETCH, column, row
 from hebbpad.app.widgets.base.text import RichText, label
 from hebbpad.app.widgets.base.theme import em
 from hebbpad.app.widgets.controls import dialogs
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.core.base.numbers import counted
-from hebbpad.core.course.course import read_course
 from hebbpad.core.files.atomic import real_path
 from hebbpad.core.files.formats import TABLE_FORMATS
-from hebbpad.core.marking.feedback import check_feedback_folder, write_feedback
-from hebbpad.core.marking.gradebook import read_gradebook
-from hebbpad.core.marking.marks import Marks, mark_class
 
 
 class MarksWindow(QDialog):

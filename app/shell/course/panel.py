@@ -6,11 +6,18 @@ from itertools import groupby
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
-from hebbpad.app.shell.course.desk import Desk
+from hebbpad.app.shell.course.answer_session import Purpose, Sitting
+from hebbpad.app.shell.course.controller import Desk
 from hebbpad.app.shell.course.homework import LONGEST_ID, Homework
 from hebbpad.app.shell.course.lesson_list import LessonList
-from hebbpad.app.shell.course.sitting import Purpose, Sitting
 from hebbpad.app.shell.course.step_view import StepView
+from hebbpad.app.teaching.answers.sheet import AnswerSheet
+from hebbpad.app.teaching.course.course import Course
+from hebbpad.app.teaching.course.steps import Lesson
+from hebbpad.app.teaching.course.wording import points_text
+from hebbpad.app.teaching.mistakes import CourseError
+from hebbpad.app.teaching.questions.tasks import tasks_of
+from hebbpad.app.teaching.text.typesetting import lesson_html
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import STRETCH, column, fill, holding
 from hebbpad.app.widgets.base.text import Caption, RichText, label, named, sentence
@@ -18,13 +25,6 @@ from hebbpad.app.widgets.base.theme import em
 from hebbpad.app.widgets.cards.card import Card
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.core.base.numbers import counted
-from hebbpad.core.course.course import Course
-from hebbpad.core.course.mistakes import CourseError
-from hebbpad.core.course.sheet import AnswerSheet
-from hebbpad.core.course.steps import Lesson
-from hebbpad.core.course.tasks import tasks_of
-from hebbpad.core.course.typesetting import lesson_html
-from hebbpad.core.course.wording import points_text
 
 
 @guarded

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
+from hebbpad.app.teaching.answers.sheet import AnswerSheet
+from hebbpad.app.teaching.course.wording import points_text
+from hebbpad.app.teaching.questions.judging import Judgement
+from hebbpad.app.teaching.questions.tasks import Task
+from hebbpad.app.teaching.text.typesetting import lesson_html, words_html
 from hebbpad.core.base.numbers import number_text
-from hebbpad.core.course.judging import Judgement
-from hebbpad.core.course.sheet import AnswerSheet
-from hebbpad.core.course.tasks import Task
-from hebbpad.core.course.typesetting import lesson_html, words_html
-from hebbpad.core.course.wording import points_text
-from hebbpad.core.present.narration import listed, quoted
+from hebbpad.core.display.text.sentences import listed, quoted
 
 STEP_ANCHOR = "step"
 REPLY_ANCHOR = "reply"

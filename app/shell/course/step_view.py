@@ -5,24 +5,24 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
+from hebbpad.app.model.art import grid_of
 from hebbpad.app.shell.course import step_text
-from hebbpad.app.shell.course.desk import Desk
-from hebbpad.app.shell.course.sitting import Purpose
+from hebbpad.app.shell.course.answer_session import Purpose
+from hebbpad.app.shell.course.controller import Desk
 from hebbpad.app.shell.course.step_text import Judged
 from hebbpad.app.state.jobs import Cancelled, Job
 from hebbpad.app.state.modal import run_modally
+from hebbpad.app.teaching.answers.spoilers import goal_gives_away
+from hebbpad.app.teaching.answers.tries import has_another_try, nearness_of
+from hebbpad.app.teaching.measures.measures import MEASURES, AnswerForm
+from hebbpad.app.teaching.measures.subject import Subject
+from hebbpad.app.teaching.questions.judging import Given, judge
+from hebbpad.app.teaching.questions.tasks import Task
 from hebbpad.app.widgets.base.layout import GAP, STRETCH, column, row
 from hebbpad.app.widgets.base.text import Caption, RichText, label, sentence
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.grids.answer_box import AnswerBox
-from hebbpad.core.course.judging import Given, judge
-from hebbpad.core.course.measures import MEASURES, AnswerForm
-from hebbpad.core.course.secrets import goal_gives_away
-from hebbpad.core.course.subject import Subject
-from hebbpad.core.course.tasks import Task
-from hebbpad.core.course.tries import has_another_try, nearness_of
-from hebbpad.core.pad.art import grid_of
-from hebbpad.core.pad.model import blank
+from hebbpad.core.pad.fields import blank
 
 
 class StepView(QWidget):

@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
-from hebbpad.core.present.chart import DARK_SERIES_COLORS, SERIES_COLORS
+from hebbpad.core.display.views.chart import DARK_SERIES_COLORS, SERIES_COLORS
 
 THEMES = ("system", "light", "dark")
 

@@ -9,13 +9,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from hebbpad.app.model.memory.bar import Bar, Tone
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.theme import colors, em, series_color
 from hebbpad.app.widgets.charts.axis import Span, Ticks
 from hebbpad.app.widgets.charts.plot import Plot, span_of
 from hebbpad.core.base.numbers import number_text
-from hebbpad.core.present.bar import Bar, Tone
-from hebbpad.core.present.histogram import Histogram
+from hebbpad.core.memory.histogram import Histogram
 
 # More than this many get a scale, as their values will hardly fit over them.
 _FEW_BARS = 13

@@ -12,7 +12,7 @@ from hebbpad.app.widgets.base.theme import colors, em, series_color
 from hebbpad.app.widgets.charts.plot import Layer, Plot, Point, series_pen
 from hebbpad.app.widgets.grids.pattern_grid import ARROWS
 from hebbpad.core.base.arrays import Floats
-from hebbpad.core.present.chart import Chart, Series
+from hebbpad.core.display.views.chart import Chart, Series
 
 _GRAB_PIXELS = 14
 _MOST_POINTS = 1500

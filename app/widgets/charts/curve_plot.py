@@ -11,7 +11,7 @@ from hebbpad.app.widgets.base.layout import column
 from hebbpad.app.widgets.base.text import Caption
 from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.app.widgets.charts.plot import Plot, paint_marker, series_pen
-from hebbpad.core.present.chart import Chart, Series
+from hebbpad.core.display.views.chart import Chart, Series
 
 
 @guarded

@@ -9,8 +9,8 @@ from hebbpad.app.widgets.base.text import draw_fitted
 from hebbpad.app.widgets.base.theme import LIGHT, em
 from hebbpad.app.widgets.grids.cells import fitted, paint_picture
 from hebbpad.core.base.arrays import Floats
-from hebbpad.core.present.picture import Picture
-from hebbpad.core.present.terrain import EndLabel
+from hebbpad.core.display.views.basin_view import EndLabel
+from hebbpad.core.display.views.picture import Picture
 
 # The map has the same colours in both themes, and so has all that is drawn on it.
 INK = QColor(LIGHT.ink)

@@ -14,7 +14,7 @@ from hebbpad.app.widgets.base.text import plain_tip
 from hebbpad.app.widgets.base.theme import colors, em, series_color
 from hebbpad.app.widgets.charts.axis import Axis, Span, Ticks, log_ticks, round_ticks, value_text
 from hebbpad.core.base.arrays import Floats
-from hebbpad.core.present.chart import Chart, Series
+from hebbpad.core.display.views.chart import Chart, Series
 
 Point = tuple[float, float]
 # What one PlotCurveItem draws: its pixels, and its options.

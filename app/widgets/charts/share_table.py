@@ -10,7 +10,7 @@ from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.items import Index, Role
 from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.core.base.numbers import counted, percent_text
-from hebbpad.core.present.chart import Shares
+from hebbpad.core.display.views.chart import Shares
 
 
 @guarded

@@ -16,7 +16,7 @@ from hebbpad.app.widgets.controls.fields import Choice
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid, Stroke
 from hebbpad.core.base.arrays import Cells, from_dark
 from hebbpad.core.base.grids import Position, to_art
-from hebbpad.core.present.picture import Picture
+from hebbpad.core.display.views.picture import Picture
 
 _LONGEST_LINE = 4000
 _MOST_BUTTONS = 6

@@ -13,8 +13,14 @@ from PySide6.QtGui import QBrush, QColor, QFontInfo, QImage, QPaintEngine, QPain
 from hebbpad.app.widgets.base.theme import Colors, colors
 from hebbpad.core.base.arrays import Cells, Floats, Mask
 from hebbpad.core.base.numbers import number_text
-from hebbpad.core.present.heatmap import diverging_colors
-from hebbpad.core.present.picture import COVER_COLOR, FLIP_COLOR, TIE_COLOR, WRONG_COLOR, Picture
+from hebbpad.core.display.views.heatmap import diverging_colors
+from hebbpad.core.display.views.picture import (
+    COVER_COLOR,
+    FLIP_COLOR,
+    TIE_COLOR,
+    WRONG_COLOR,
+    Picture,
+)
 
 # Marks in smaller cells run together into a picture of their own.
 SMALLEST_MARKED = 14

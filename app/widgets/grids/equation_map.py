@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QEasingCurve, QMargins, QRect, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QPainter, QPen, QRegion
 
+from hebbpad.app.model.playback.equation import Equation
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.text import draw_fitted
 from hebbpad.app.widgets.base.theme import colors, em
@@ -19,8 +20,7 @@ from hebbpad.app.widgets.grids.cells import (
 )
 from hebbpad.app.widgets.grids.weight_map import WeightMap
 from hebbpad.core.base.arrays import Cells
-from hebbpad.core.present.equation import Equation
-from hebbpad.core.present.heatmap import PUSH_DARK_COLOR, PUSH_WHITE_COLOR
+from hebbpad.core.display.views.heatmap import PUSH_DARK_COLOR, PUSH_WHITE_COLOR
 from hebbpad.core.rules.weights import Weights
 
 JOINING_SECONDS = 1.1

@@ -16,7 +16,7 @@ from hebbpad.app.widgets.base.items import Index
 from hebbpad.app.widgets.base.text import draw_fitted, plain_tip
 from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.app.widgets.grids.cells import fitted, paint_picture
-from hebbpad.core.present.picture import Picture
+from hebbpad.core.display.views.picture import Picture
 
 
 @guarded

@@ -20,6 +20,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from hebbpad.app.model.memory.links import Wiring
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.text import draw_fitted
 from hebbpad.app.widgets.base.theme import Colors, colors, em
@@ -31,9 +32,8 @@ from hebbpad.app.widgets.grids.cells import (
 )
 from hebbpad.core.base.grids import cell_index, cell_position
 from hebbpad.core.base.numbers import number_text
-from hebbpad.core.present.heatmap import PUSH_DARK_COLOR, PUSH_WHITE_COLOR
-from hebbpad.core.present.picture import COVER_COLOR, Picture
-from hebbpad.core.present.wiring import Wiring
+from hebbpad.core.display.views.heatmap import PUSH_DARK_COLOR, PUSH_WHITE_COLOR
+from hebbpad.core.display.views.picture import COVER_COLOR, Picture
 
 _SMALLEST_NEURON = 7
 _MOST_NEURONS = 144

@@ -33,7 +33,7 @@ from hebbpad.app.widgets.grids.cells import (
 )
 from hebbpad.core.base.arrays import Mask
 from hebbpad.core.base.grids import Position
-from hebbpad.core.present.picture import Picture
+from hebbpad.core.display.views.picture import Picture
 
 ARROWS: dict[int, Position] = {
     Qt.Key.Key_Up: (-1, 0),

@@ -6,12 +6,12 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from hebbpad.app.model.memory.terms import Term
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.text import draw_fitted
 from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.core.base.numbers import number_text
-from hebbpad.core.present.heatmap import PUSH_DARK_COLOR, PUSH_WHITE_COLOR
-from hebbpad.core.present.terms import Term
+from hebbpad.core.display.views.heatmap import PUSH_DARK_COLOR, PUSH_WHITE_COLOR
 
 _THINNEST = 3
 _PALE = 0.35

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from hebbpad.app.model.playback.equation import cells_to_show
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.app.widgets.grids.cells import (
@@ -24,8 +25,7 @@ from hebbpad.app.widgets.grids.heat_canvas import HeatCanvas
 from hebbpad.core.base.arrays import Floats, Indices
 from hebbpad.core.base.grids import Shape
 from hebbpad.core.base.numbers import number_text
-from hebbpad.core.present.equation import cells_to_show
-from hebbpad.core.present.heatmap import color_limit, tick_label, tick_places
+from hebbpad.core.display.views.heatmap import color_limit, tick_label, tick_places
 from hebbpad.core.rules.weights import Weights
 
 _LONGEST_NAME = "M" * 6

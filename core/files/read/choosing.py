@@ -8,6 +8,7 @@ from statistics import mode
 import numpy as np
 
 from hebbpad.core.base.grids import MAX_SIDE, Shape, check_pattern_count
+from hebbpad.core.files.read.brightness import mostly_binary
 from hebbpad.core.files.read.layout import is_long, patterns_of, shapes_of
 from hebbpad.core.files.read.named import (
     NamedArray,
@@ -19,7 +20,6 @@ from hebbpad.core.files.read.named import (
     which_array,
 )
 from hebbpad.core.files.read.reading import FilePatterns, Reading
-from hebbpad.core.files.read.tones import mostly_binary
 from hebbpad.core.files.source import ReadError, UnsaidError, blamed_on
 
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from hebbpad.core.base.arrays import Floats, from_dark
 from hebbpad.core.base.grids import MAX_SIDE, PatternSet, Shape, check_pattern_count
+from hebbpad.core.files.read.brightness import from_tones
 from hebbpad.core.files.read.reading import FilePatterns, Reading, checked_patterns
-from hebbpad.core.files.read.tones import from_tones
 from hebbpad.core.files.source import ReadError, UnsaidError, as_damage
 
 if TYPE_CHECKING:

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from hebbpad.core.base.arrays import Cells
 from hebbpad.core.base.grids import MAX_SIDE, MIN_SIDE, Shape, shape_text, to_grids
+from hebbpad.core.files.read.brightness import cells_of, has_grey
 from hebbpad.core.files.read.marks import CELL_NAME
 from hebbpad.core.files.read.named import NamedArray, Notation
 from hebbpad.core.files.read.reading import FilePatterns, Layout, Reading, checked_patterns
-from hebbpad.core.files.read.tones import cells_of, has_grey
 from hebbpad.core.files.source import ReadError, UnsaidError
 from hebbpad.core.memory.numbering import Order
 

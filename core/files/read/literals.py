@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from hebbpad.core.files.read.brightness import mostly_binary
 from hebbpad.core.files.read.marks import MARKS, is_cell, value_of
 from hebbpad.core.files.read.named import NamedArray, Notation, Operation
 from hebbpad.core.files.read.text import text_cells
-from hebbpad.core.files.read.tones import mostly_binary
 from hebbpad.core.files.source import NothingError, ReadError, blamed_on
 
 # An open call whose arguments are never patterns, though they may be [0 1 0 1].

@@ -3,7 +3,7 @@
 from hebbpad.core.files.atomic import PathLike
 from hebbpad.core.files.padfile import read_pad
 from hebbpad.core.memory.memory import Memory
-from hebbpad.core.pad.art import stored_set
+from hebbpad.core.pad.patterns import stored_set
 
 
 def read_memory(path: PathLike) -> Memory:

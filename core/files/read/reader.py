@@ -19,7 +19,7 @@ from hebbpad.core.files.read.images import IMAGE_SUFFIXES, parse_image
 from hebbpad.core.files.read.reading import WHY_UNUSED, FilePatterns, Reading, checked_patterns
 from hebbpad.core.files.read.text import text_cells
 from hebbpad.core.files.source import ReadError, UnsaidError, blamed_on, check_bytes, read_bytes
-from hebbpad.core.pad.art import stored_set
+from hebbpad.core.pad.patterns import stored_set
 
 PATTERN_SUFFIXES = (*ARRAY_SUFFIXES, *IMAGE_SUFFIXES)
 

@@ -3,7 +3,7 @@
 import re
 
 from hebbpad.core.base.numbers import number_text
-from hebbpad.core.files.write.matrix import Matrix
+from hebbpad.core.display.views.matrix import Matrix
 
 # TeX's largest box is under six metres wide.
 MAX_LATEX_SIDE = 100

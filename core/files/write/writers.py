@@ -21,6 +21,9 @@ from hebbpad.core.base.grids import (
     to_vectors,
 )
 from hebbpad.core.base.progress import Progress, part_of, silent
+from hebbpad.core.display.animations import RecallFilm, learning_animation
+from hebbpad.core.display.views.chart import Table, Tiles, View
+from hebbpad.core.display.views.matrix import Matrix, Weighted, describe
 from hebbpad.core.files.atomic import PathLike, atomic_write
 from hebbpad.core.files.delimited import escaped
 from hebbpad.core.files.formats import (
@@ -35,11 +38,8 @@ from hebbpad.core.files.formats import (
 from hebbpad.core.files.read.images import write_sheet
 from hebbpad.core.files.read.marks import NAME_PREFIX
 from hebbpad.core.files.write.latex import latex_document
-from hebbpad.core.files.write.matrix import Matrix, Weighted, describe
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.trace import Trace
-from hebbpad.core.present.chart import Table, Tiles, View
-from hebbpad.core.present.films import RecallFilm, learning_animation
 
 if TYPE_CHECKING:
     from hebbpad.core.experiments import Result
@@ -78,7 +78,7 @@ def write_weights(
         elif kind == "tex":
             file.write(latex_document(matrix).encode())
         else:
-            from hebbpad.core.files.write.figures import draw_weights
+            from hebbpad.core.display.figures.figures import draw_weights
 
             draw_weights(matrix, file, kind)
 
@@ -242,7 +242,7 @@ def _targets(wanted: ArrayLike, shape: Shape, trace: Trace) -> NDArray[Any]:
 
 
 def _write_animation(frames: Sequence[Tiles], path: PathLike, progress: Progress) -> None:
-    from hebbpad.core.files.write.figures import draw_animation
+    from hebbpad.core.display.figures.figures import draw_animation
 
     with atomic_write(path, progress) as file:
         draw_animation(frames, file, progress)
@@ -260,7 +260,7 @@ def write_view(table: Table, view: View, path: PathLike, progress: Progress = si
             rows = (table.columns, *table.rows)
             write_workbook("results", rows, (len(rows), len(table.columns)), file, progress)
         else:
-            from hebbpad.core.files.write.figures import draw_view
+            from hebbpad.core.display.figures.figures import draw_view
 
             draw_view(view, file, kind)
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit
 from samples import LAYOUTS
 
 from hebbpad.app.widgets.controls.fields import Choice, Number
-from hebbpad.core.pad.model import PAGES
+from hebbpad.core.pad.fields import PAGES
 
 LETTER_F = "#####/#..../####./#..../#..../#...."
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QCursor, QGuiApplication, QImage
 
 from hebbpad.app.widgets.cards.card import Card
 from hebbpad.app.window import MainWindow
-from hebbpad.core.pad.model import PAGES
+from hebbpad.core.pad.fields import PAGES
 
 
 def shown_cards(user):

@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 from driver import Driver, wait_until
 
+from hebbpad.app.model.edits import starting_pad
 from hebbpad.app.shell.launch import Desktop
 from hebbpad.app.shell.recovery import Copy, orphaned_copies
 from hebbpad.app.state.document import Origin
 from hebbpad.app.widgets.base.preferences import home
 from hebbpad.app.window import MainWindow
 from hebbpad.core.files.padfile import read_pad, write_pad
-from hebbpad.core.pad.edits import starting_pad
-from hebbpad.core.pad.model import empty_pad
+from hebbpad.core.pad.fields import empty_pad
 
 
 def test_the_work_of_two_killed_windows_is_offered_but_not_of_a_living_one(user, dialogs):

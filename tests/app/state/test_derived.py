@@ -3,9 +3,9 @@ import threading
 from driver import wait_until
 from PySide6.QtCore import QObject
 
+from hebbpad.app.model.derivation import Derivation
 from hebbpad.app.state.derived import Derived
 from hebbpad.app.state.jobs import Worker
-from hebbpad.core.pad.derivation import Derivation
 
 
 def test_only_new_arguments_are_worked_out_and_a_replaced_result_is_dropped(qapp):

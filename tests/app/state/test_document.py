@@ -1,5 +1,5 @@
+from hebbpad.app.model import edits
 from hebbpad.app.state.document import Document
-from hebbpad.core.pad import edits
 
 
 def test_an_edit_clears_redo(qapp):

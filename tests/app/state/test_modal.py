@@ -4,9 +4,9 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressDialog, QPushButton, QWidget
 
+from hebbpad.app.model.edits import starting_pad
 from hebbpad.app.state.modal import attempt
 from hebbpad.core.files.padfile import write_pad
-from hebbpad.core.pad.edits import starting_pad
 
 
 def cancelled_while(qtbot, work):

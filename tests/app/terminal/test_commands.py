@@ -11,13 +11,13 @@ from numpy.testing import assert_array_equal
 from samples import DATA
 
 from hebbpad.app.cli import main
+from hebbpad.app.model.edits import starting_pad
 from hebbpad.app.shell.display import missing_library
 from hebbpad.core import Memory, builtin_set
 from hebbpad.core.base.corruption import flip
 from hebbpad.core.base.grids import to_art
 from hebbpad.core.files.padfile import write_pad
 from hebbpad.core.memory.spec import MemorySpec, RecallSpec
-from hebbpad.core.pad.edits import starting_pad
 
 TEXTBOOK = builtin_set("textbook").grids
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from hebbpad.app.widgets.base.theme import colors
 from hebbpad.app.widgets.grids.cells import paint_picture
-from hebbpad.core.present.picture import Picture
+from hebbpad.core.display.views.picture import Picture
 
 
 @pytest.mark.parametrize("scale", [1, 1.25, 1.5])

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from hebbpad.app.model.memory.bar import Bar
 from hebbpad.app.widgets.base.text import plain_tip
 from hebbpad.app.widgets.base.theme import series_color
 from hebbpad.app.widgets.charts.axis import log_ticks, round_ticks, value_text
@@ -18,8 +19,7 @@ from hebbpad.app.widgets.charts.curve_plot import CurvePlot
 from hebbpad.app.widgets.charts.plot import Plot
 from hebbpad.app.widgets.grids.cells import paint_numbers
 from hebbpad.app.widgets.grids.weight_map import WeightMap
-from hebbpad.core.present.bar import Bar
-from hebbpad.core.present.chart import Chart, Series
+from hebbpad.core.display.views.chart import Chart, Series
 from hebbpad.core.rules.weights import Weights
 
 

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
+from hebbpad.app.model.edits import starting_pad
 from hebbpad.core import RULES, Associator, DivergenceError, Memory, builtin_set, experiments, flip
 from hebbpad.core.diagnosis import explain_cell
 from hebbpad.core.memory.associator import ASSOCIATOR_RULES
 from hebbpad.core.memory.spec import MemorySpec, Model, RecallSpec
-from hebbpad.core.pad.edits import starting_pad
-from hebbpad.core.pad.model import Pad
+from hebbpad.core.pad.fields import Pad
 from hebbpad.core.plasticity import PLASTICITY_RULES, Trainer, train
 
 DIGITS = builtin_set("textbook")

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from numpy.testing import assert_array_equal
 from PIL import Image
 
+from hebbpad.app.model.edits import starting_pad
 from hebbpad.core import (
     RULES,
     Associator,
@@ -20,9 +21,8 @@ from hebbpad.core import (
     occlusion_mask,
     random_set,
 )
-from hebbpad.core.pad.edits import starting_pad
+from hebbpad.core.display.views.chart import Table
 from hebbpad.core.plasticity import PLASTICITY_RULES, Formula, Trainer, train
-from hebbpad.core.present.chart import Table
 
 DIGITS = builtin_set("textbook")
 AWKWARD = PatternSet(("<script>a</script>", '"$\\bad{$ & _x', "long " * 40), DIGITS.grids)

@@ -5,11 +5,11 @@ import msgspec
 import pytest
 from samples import DATA
 
+from hebbpad.app.model.experiment import result_of
 from hebbpad.core.experiments import loading, scaling
 from hebbpad.core.files import ReadError, read_pad, write_pad
 from hebbpad.core.files.migration import current_experiment
 from hebbpad.core.files.padfile import read_pad_file
-from hebbpad.core.pad.experiment import result_of
 
 RULES = [
     {"rule": "hebb", "mode": "step", "zero_diagonal": True},

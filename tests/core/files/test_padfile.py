@@ -8,15 +8,15 @@ import tracemalloc
 import pytest
 from samples import DATA
 
+from hebbpad.app.model import cue_edits, edits
+from hebbpad.app.model.edits import load_set, starting_pad
+from hebbpad.app.model.experiment import result_of
 from hebbpad.core.base.builtin import builtin_set
 from hebbpad.core.base.grids import PatternSet
 from hebbpad.core.files.atomic import WriteError
 from hebbpad.core.files.padfile import read_pad, read_pad_file, write_pad
 from hebbpad.core.files.source import ReadError
 from hebbpad.core.memory.spec import MemorySpec, RecallSpec
-from hebbpad.core.pad import cue_edits, edits
-from hebbpad.core.pad.edits import load_set, starting_pad
-from hebbpad.core.pad.experiment import result_of
 
 
 def test_a_full_disk_keeps_the_old_file_and_says_why(tmp_path, monkeypatch):

@@ -6,10 +6,10 @@ from numpy.testing import assert_array_equal
 from openpyxl import load_workbook
 
 from hebbpad.core import Memory, builtin_set
+from hebbpad.core.display.views.chart import Table
 from hebbpad.core.experiments import sweep
 from hebbpad.core.files import read_weights, write_result, write_weights
 from hebbpad.core.files.write.writers import write_view
-from hebbpad.core.present.chart import Table
 
 
 def values(path):

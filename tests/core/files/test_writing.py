@@ -16,6 +16,7 @@ from scipy.io import loadmat
 
 from hebbpad.core import Associator, Memory, PatternSet, builtin_set, random_set
 from hebbpad.core.base.grids import clean_name
+from hebbpad.core.display.views.chart import SERIES_COLORS, Chart, Series, Table
 from hebbpad.core.experiments import capacity, confusion, landscape, sweep
 from hebbpad.core.files import (
     read_patterns,
@@ -27,7 +28,6 @@ from hebbpad.core.files import (
 )
 from hebbpad.core.files.formats import PATTERN_FORMATS, RESULT_FORMATS, WEIGHT_FORMATS
 from hebbpad.core.files.write.writers import write_view
-from hebbpad.core.present.chart import SERIES_COLORS, Chart, Series, Table
 from hebbpad.core.rules.training import DivergenceError
 
 NAMES = ("=1+1", "<b>x", "50%_a", "零", "$a$")

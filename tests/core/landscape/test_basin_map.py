@@ -3,10 +3,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from hebbpad.core import Memory, builtin_set, random_set
+from hebbpad.core.display.views.basin_view import Fate
 from hebbpad.core.experiments import basin_map
 from hebbpad.core.memory.spec import RecallSpec
 from hebbpad.core.patterns import to_vectors
-from hebbpad.core.present.terrain import Fate
 
 TEXTBOOK, DIGITS = builtin_set("textbook").grids, builtin_set("digits").grids
 

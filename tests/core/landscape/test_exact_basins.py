@@ -10,7 +10,7 @@ from hebbpad.core import Memory, random_set
 from hebbpad.core.base.grids import to_vectors
 from hebbpad.core.base.progress import silent
 from hebbpad.core.experiments import Contender, landscape
-from hebbpad.core.landscape.survey import survey
+from hebbpad.core.landscape.attractors import survey
 from hebbpad.core.memory.spec import RecallSpec
 
 RECALLS = [

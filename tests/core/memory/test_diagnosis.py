@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hebbpad.core import Memory, builtin_set
+from hebbpad.core.display.text.sentences import stability_sentence, weight_sum
 from hebbpad.core.memory.diagnosis import explain_cell, overlap_matrix, twins
-from hebbpad.core.present.narration import stability_sentence, weight_sum
 
 DIGITS = builtin_set("digits")
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from hebbpad.core.display.plasticity_charts import history_table, output_chart
 from hebbpad.core.plasticity import PLASTICITY_RULES, Formula, FormulaError, Trainer, train
-from hebbpad.core.plasticity.charts import history_table, output_chart
 from hebbpad.core.plasticity.samples import cloud
 
 CLOUD = cloud(30, (1.2, 0.45), (0.4, -0.3), 0)

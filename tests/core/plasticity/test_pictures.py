@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from hebbpad.core.pad.edits import starting_pad
-from hebbpad.core.pad.plasticity_examples import grow_receptive_fields
-from hebbpad.core.pad.simulation import Simulation, simulation_spec
+from hebbpad.app.model.edits import starting_pad
+from hebbpad.app.model.plasticity.examples import grow_receptive_fields
+from hebbpad.app.model.plasticity.simulation import Simulation, simulation_spec
 from hebbpad.core.plasticity import train
 from hebbpad.core.plasticity.pictures import as_retina_sees, discs, patches
 

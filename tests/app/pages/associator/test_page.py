@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 from samples import lesson_task
 
-from hebbpad.core.pad import edits
-from hebbpad.core.pad.model import AssociatorSettings
+from hebbpad.app.model import edits
+from hebbpad.core.pad.associator import AssociatorSettings
 
 
 def working(user):

@@ -10,11 +10,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
+from hebbpad.app.model import cue_edits, edits
 from hebbpad.app.widgets.base.snapshot import picture_of
 from hebbpad.core import Memory, builtin_set, random_set
 from hebbpad.core.base.grids import to_art
-from hebbpad.core.pad import cue_edits, edits
-from hebbpad.core.present.terrain import FATE_COLORS, Fate
+from hebbpad.core.display.views.basin_view import FATE_COLORS, Fate
 from hebbpad.core.rules import Rule
 
 Key = Qt.Key

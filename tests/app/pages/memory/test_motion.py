@@ -7,10 +7,10 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 from PySide6.QtTest import QTest
 
+from hebbpad.app.teaching.examples import examples
 from hebbpad.app.window import MainWindow
 from hebbpad.core import builtin_set
 from hebbpad.core.base.grids import to_art
-from hebbpad.core.course.examples import examples
 
 TEXTBOOK = builtin_set("textbook").grids
 VECTORS = np.array([grid.T.ravel() for grid in TEXTBOOK])
@@ -30,7 +30,7 @@ class Clock:
 @pytest.fixture
 def clock(user, monkeypatch):
     made = Clock()
-    monkeypatch.setattr("hebbpad.app.widgets.cards.transport.time", made)
+    monkeypatch.setattr("hebbpad.app.widgets.cards.playback_bar.time", made)
     user.do("Motion")
     return made
 

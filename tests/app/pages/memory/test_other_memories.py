@@ -7,13 +7,13 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog
 from samples import stored
 
+from hebbpad.app.model import cue_edits, edits
 from hebbpad.core import Memory, builtin_set
 from hebbpad.core.base.builtin import random_set
 from hebbpad.core.base.grids import to_art
 from hebbpad.core.files.padfile import read_pad
 from hebbpad.core.files.read.reader import read_patterns
 from hebbpad.core.memory.spec import MemorySpec
-from hebbpad.core.pad import cue_edits, edits
 
 TEXTBOOK = builtin_set("textbook").grids
 

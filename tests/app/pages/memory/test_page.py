@@ -17,13 +17,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from hebbpad.app.model import cue_edits, edits
 from hebbpad.app.widgets.cards.card import Card
 from hebbpad.app.window import MainWindow
 from hebbpad.core import RULES, Memory, builtin_set
 from hebbpad.core.base.builtin import random_set
 from hebbpad.core.base.grids import PatternSet, to_art
 from hebbpad.core.memory.spec import own_mode
-from hebbpad.core.pad import cue_edits, edits
 
 TEXTBOOK = builtin_set("textbook").grids
 ARTS = [to_art(grid) for grid in TEXTBOOK]

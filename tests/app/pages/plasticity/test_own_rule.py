@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QWidget
 
-from hebbpad.core.pad.plasticity_examples import examples
+from hebbpad.app.model.plasticity.examples import examples
 from hebbpad.core.plasticity import Formula, train
 from hebbpad.core.plasticity.samples import cloud
 

@@ -11,12 +11,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from hebbpad.app.cli import main
+from hebbpad.app.model.edits import choose_rule
 from hebbpad.app.shell.launch import Desktop
+from hebbpad.app.teaching.answers.handin import read_hand_in
 from hebbpad.app.widgets.base.preferences import home
 from hebbpad.app.window import MainWindow
-from hebbpad.core.course.handin import read_hand_in
 from hebbpad.core.files.padfile import read_pad
-from hebbpad.core.pad.edits import choose_rule
 
 THIRD = ["###", "...", "###", "..."]
 OWN = asking('choices = ["It rises", "It falls"]\nanswer = "It falls"') + asking(

@@ -9,10 +9,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 from samples import DATA, lesson_task
 
+from hebbpad.app.teaching.course.course import read_course
+from hebbpad.app.teaching.questions.tasks import tasks_of
 from hebbpad.app.widgets.base.theme import DARK, LIGHT
 from hebbpad.app.window import MainWindow
-from hebbpad.core.course.course import read_course
-from hebbpad.core.course.tasks import tasks_of
 
 HOMEWORK = DATA / "homework.toml"
 

@@ -4,11 +4,11 @@ from coursework import RELEASED
 from driver import Driver, wait_until
 from samples import lesson_task
 
+from hebbpad.app.model.edits import rename
+from hebbpad.app.teaching.course.course import built_in_course
 from hebbpad.app.widgets.base.preferences import home
 from hebbpad.app.window import MainWindow
-from hebbpad.core.course.course import built_in_course
 from hebbpad.core.files.padfile import read_pad, write_pad
-from hebbpad.core.pad.edits import rename
 
 
 def set_up(user, key):

@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from hebbpad.app.shell.course.highlighter import find_part
 from hebbpad.app.shell.course.lesson_list import CHAPTER_ROLE
 from hebbpad.app.shell.course.overlays import Overlay, Ring, Veil
-from hebbpad.app.shell.course.spotlight import find_part
 from hebbpad.app.window import MainWindow
 
 

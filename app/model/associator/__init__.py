@@ -1,0 +1,1 @@
+"""The Associator page's pairs, and what follows from them."""

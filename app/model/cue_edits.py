@@ -1,0 +1,160 @@
+"""Edits of a pad's cue. Each takes a pad and returns a new one."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from hebbpad.app.model.art import art_for, mask_of, painted
+from hebbpad.core.base.arrays import Cells, Indices, Mask, as_count
+from hebbpad.core.base.corruption import Side, cells_in_share, occlusion_mask
+from hebbpad.core.base.grids import DARK, Position, Shape, to_art, to_grids, to_vectors
+from hebbpad.core.base.streams import Stream
+from hebbpad.core.pad.fields import Pad, blank
+
+
+def flip_count(pad: Pad) -> int:
+    """Return the number of the cue's cells that are flipped."""
+    return pad.cue.flipped.count(DARK)
+
+
+def cue_from_pattern(pad: Pad, index: int) -> Pad:
+    """Make the stored pattern at `index` the cue.
+
+    The damage stays, so that the same test can be tried on one pattern after another.
+    """
+    return _with_cue(pad, source=index, cells=blank(pad.shape))
+
+
+def cue_from_drawing(pad: Pad) -> Pad:
+    """Make what the drawing grid shows the cue, with no damage."""
+    if pad.editing is not None:
+        return cue_from_pattern(restore_cue(pad), pad.editing)
+    return _with_cue(restore_cue(pad), source=None, cells=pad.drawing)
+
+
+def cue_from_grid(pad: Pad, grid: Cells) -> Pad:
+    """Make `grid` the cue, with no damage."""
+    return _with_cue(restore_cue(pad), source=None, cells=art_for(pad, grid))
+
+
+def restore_cue(pad: Pad) -> Pad:
+    """Remove all the cue's damage."""
+    return _with_cue(pad, flipped=blank(pad.shape), occluded=blank(pad.shape))
+
+
+def flip_cells(pad: Pad, cells: Iterable[Position], flipped: bool) -> Pad:
+    """Flip these cells, or mend them. They are also uncovered, or a flip could not be seen."""
+    cells = list(cells)
+    flips = painted(pad.cue.flipped, pad.shape, cells, flipped)
+    return occlude_cells(_with_cue(pad, flipped=flips), cells, False)
+
+
+def occlude_cells(pad: Pad, cells: Iterable[Position], occluded: bool) -> Pad:
+    """Cover these cells of the cue, or uncover them."""
+    return _with_cue(pad, occluded=painted(pad.cue.occluded, pad.shape, cells, occluded))
+
+
+def flip_mask(pad: Pad, mask: Mask) -> Pad:
+    """Make the flips in `mask` the cue's only damage."""
+    return _with_cue(restore_cue(pad), flipped=to_art(mask))
+
+
+def flip_randomly(pad: Pad, flips: int) -> Pad:
+    """Make exactly this many random flips the cue's only damage."""
+    return set_noise(restore_cue(pad), flips)
+
+
+def set_noise(pad: Pad, flips: int) -> Pad:
+    """Flip or mend random cells until so many are flipped. The cover and a brush's flips stay.
+
+    Cells that can be seen are flipped first.
+    """
+    as_count(flips, "the number of flips", 0, pad.size)
+    # One number that differs for every pair of a seed and a roll.
+    draws = Stream((pad.seed << 64) + pad.cue.roll).uniform((1, pad.size))[0]
+    is_covered = to_vectors(mask_of(pad.cue.occluded, pad.shape))
+    order = np.lexsort((draws, is_covered))
+    return _with_cue(pad, flipped=_marked_up_to(flips, pad.cue.flipped, order, pad.shape))
+
+
+def covered_per_cent(pad: Pad) -> int:
+    """Return the share of the cue's cells that are covered, in whole per cent."""
+    return round(100 * pad.cue.occluded.count(DARK) / pad.size)
+
+
+def set_cover(pad: Pad, per_cent: int, side: Side = Side.BOTTOM) -> Pad:
+    """Cover or uncover cells from `side` until this share is covered.
+
+    The flips and a brush's cover stay.
+    """
+    count = cells_in_share(per_cent / 100, pad.size)
+    order = _line_order(pad.shape, side)
+    return _with_cue(pad, occluded=_marked_up_to(count, pad.cue.occluded, order, pad.shape))
+
+
+def cover_side(pad: Pad) -> Side | None:
+    """Return the side that the cue is covered from, or None if no one side describes its cover."""
+    covered = mask_of(pad.cue.occluded, pad.shape)
+    share = float(covered.mean())
+    sides = [side for side in Side if (covered == occlusion_mask(pad.shape, share, side)).all()]
+    return sides[0] if 0 < len(sides) < len(Side) else None
+
+
+def move_cover(pad: Pad, side: Side) -> Pad:
+    """Cover as much of the cue as now, but from `side`."""
+    share = pad.cue.occluded.count(DARK) / pad.size
+    return _with_cue(pad, occluded=to_art(occlusion_mask(pad.shape, share, side)))
+
+
+def _line_order(shape: Shape, side: Side) -> Indices:
+    """The cells' indices, in the order in which `occlusion_mask` covers them."""
+    indices = to_grids(np.arange(shape[0] * shape[1]), shape)
+    order = indices.ravel() if side in (Side.BOTTOM, Side.TOP) else to_vectors(indices)
+    return np.asarray(order[::-1] if side in (Side.BOTTOM, Side.RIGHT) else order)
+
+
+def _marked_up_to(count: int, art: str, order: Indices, shape: Shape) -> str:
+    """Mark more cells in this `order`, or unmark some, until `count` are marked.
+
+    The unbroken run at the start of the order is a slider's own work, so it is taken back first.
+    """
+    marked = to_vectors(mask_of(art, shape))[order]
+    run = int(np.logical_and.accumulate(marked).sum())
+    by_hand = run + np.flatnonzero(marked[run:])
+    kept_first = np.concatenate([by_hand, np.arange(run), np.flatnonzero(~marked)])
+    mask = np.zeros(len(order), np.bool_)
+    mask[order[kept_first[:count]]] = True
+    return to_art(to_grids(mask, shape))
+
+
+def reroll(pad: Pad, flips: int | None = None) -> Pad:
+    """Flip as many other cells as are flipped now; or else make so many `flips` the only damage."""
+    rolled = _with_cue(pad, roll=(pad.cue.roll + 1) % 2**32, flipped=blank(pad.shape))
+    if flips is None:
+        return set_noise(rolled, flip_count(pad))
+    return flip_randomly(rolled, min(flips, pad.size))
+
+
+def occlude_share(pad: Pad, share: float, side: Side = Side.BOTTOM) -> Pad:
+    """Make a cover over `share` of the cells, from `side`, the cue's only damage."""
+    return _with_cue(restore_cue(pad), occluded=to_art(occlusion_mask(pad.shape, share, side)))
+
+
+def damage_like(pad: Pad, other: Pad) -> Pad:
+    """Damage the cue as that of `other`, a pad on another grid, is damaged.
+
+    It gets as many flips, unless they would be over half of its cells, and the same share covered
+    from the same side. A cover that was painted by hand has no counterpart, and is left out.
+    """
+    flips = flip_count(other)
+    pad = flip_randomly(pad, flips if 2 * flips <= pad.size else 0)
+    covered = mask_of(other.cue.occluded, other.shape)
+    share = float(covered.mean())
+    for side in Side:
+        if np.array_equal(covered, occlusion_mask(other.shape, share, side)):
+            return _with_cue(pad, occluded=to_art(occlusion_mask(pad.shape, share, side)))
+    return pad
+
+
+def _with_cue(pad: Pad, **fields: object) -> Pad:
+    return pad.but(cue=pad.cue.but(**fields))

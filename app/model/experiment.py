@@ -1,0 +1,145 @@
+"""The experiment that a pad describes, and the way from its results back to the Memory page."""
+
+from collections.abc import Mapping, Sequence
+
+from hebbpad.app.model.art import grid_of
+from hebbpad.app.model.cue_edits import cue_from_pattern, flip_mask
+from hebbpad.app.model.derivation import Derivation
+from hebbpad.app.model.edits import changed, choose_rule, with_settings
+from hebbpad.core.base.grids import DEFAULT_SHAPE, Shape, to_grids
+from hebbpad.core.base.parameters import Value, check_parameters
+from hebbpad.core.display.views.result import Example, Result
+from hebbpad.core.experiments import IN_WINDOW, Experiment
+from hebbpad.core.experiments.contenders import without_settings
+from hebbpad.core.experiments.random_sets import CAPACITY_MODE
+from hebbpad.core.landscape.basins import repeated
+from hebbpad.core.memory.spec import ComparedRule, Mode, Model, own_mode
+from hebbpad.core.pad.fields import ExperimentSettings, Occluded, Pad, StoredPattern
+from hebbpad.core.pad.patterns import as_set, switched_on
+from hebbpad.core.rules import RULES
+
+# An experiment starts unasked only with at most so many trials, and so many stored cells.
+_QUICK_TRIALS = 1000
+_QUICK_CELLS = 2000
+
+
+def chosen(pad: Pad) -> Experiment:
+    """Return the experiment that the pad has chosen."""
+    return IN_WINDOW[pad.experiment.kind]
+
+
+def values_of(pad: Pad) -> dict[str, Value]:
+    """Return what the user has set for the chosen experiment."""
+    return pad.experiment.values.get(pad.experiment.kind, {})
+
+
+def set_value(pad: Pad, name: str, value: Value | None) -> Pad:
+    """Return the pad with one setting of its experiment changed. None or "" is the default."""
+    values = dict(values_of(pad))
+    if value is None or value == "":
+        values.pop(name, None)
+    else:
+        values[name] = value
+    return changed(pad, "experiment.values", pad.experiment.values | {pad.experiment.kind: values})
+
+
+def ticked_rules(pad: Pad) -> tuple[ComparedRule, ...]:
+    """Return the rules that are ticked for the chosen experiment."""
+    settings = pad.experiment
+    return settings.rules if chosen(pad).on_patterns else settings.capacity_rules
+
+
+def compared(pad: Pad, rule: str) -> ComparedRule | None:
+    """Return how this rule takes part in the comparison, or None if it is not ticked."""
+    return next((entry for entry in ticked_rules(pad) if entry.rule == rule), None)
+
+
+def newly_ticked(pad: Pad, rule: str) -> ComparedRule:
+    """Return how this rule takes part in the chosen experiment, until the user changes that."""
+    return ComparedRule(rule, own_mode(rule) if chosen(pad).on_patterns else CAPACITY_MODE)
+
+
+def set_compared(pad: Pad, rule: str, entry: ComparedRule | None) -> Pad:
+    """Return the pad with a rule put into the comparison, or with None taken out of it."""
+    entries = [entry if name == rule else compared(pad, name) for name in RULES]
+    path = "experiment.rules" if chosen(pad).on_patterns else "experiment.capacity_rules"
+    return changed(pad, path, tuple(each for each in entries if each is not None))
+
+
+def taking_part(pad: Pad) -> tuple[ComparedRule, ...]:
+    """Return the ticked rules that suit the experiment, and one that it needs if they lack it."""
+    experiment = chosen(pad)
+    entries = [entry for entry in ticked_rules(pad) if experiment.suits(RULES[entry.rule])]
+    needed = experiment.needs(values_of(pad))
+    if needed and not any(entry.rule in needed for entry in entries):
+        entries.append(newly_ticked(pad, needed[0]))
+    return tuple(entries[: experiment.rules])
+
+
+def model_of(pad: Pad, entry: ComparedRule) -> Model:
+    """Return the model that the chosen experiment runs for a rule. The window shows the same."""
+    experiment = chosen(pad)
+    model = with_settings(pad, entry.rule).model
+    if not experiment.on_patterns:
+        # Weights of the user's own belong to the user's patterns.
+        model = Model(model.memory.but(own=None), repeated(model.recall))
+    model = entry.applied_to(model)
+    if experiment.in_place_of_step and model.recall.mode == Mode.STEP:
+        model = model.but(mode=experiment.in_place_of_step)
+    return without_settings(model, experiment.overrides(values_of(pad)))
+
+
+def is_quick(pad: Pad) -> bool:
+    """Return whether the experiment is small enough to start unasked."""
+    values = values_of(pad)
+    # Capacity and tuning learn many times over, which is quick only for the case of Hebb's theory.
+    if not chosen(pad).on_patterns:
+        has_usual_rules = ticked_rules(pad) == ExperimentSettings().capacity_rules
+        return pad.experiment.kind == "capacity" and has_usual_rules and not values
+    if pad.experiment.kind == "tuning":
+        return False
+    has_few_cues = not values.get("exact") and float(values.get("trials", 0)) <= _QUICK_TRIALS
+    return has_few_cues and 0 < len(pad.patterns) * pad.size <= _QUICK_CELLS
+
+
+def result_of(pad: Pad) -> Derivation[Result]:
+    """Return the run of the pad's experiment. Two runs are equal if their results must be."""
+    experiment = chosen(pad)
+    settings: dict[str, Value] = {"seed": pad.seed}
+    if "unknown" in experiment.spec.described():
+        settings["unknown"] = pad.cue.occluded_as == Occluded.UNKNOWN
+    settings |= experiment.suggest(pad.size) | values_of(pad)
+    models = [model_of(pad, entry) for entry in taking_part(pad)]
+    if not experiment.on_patterns:
+        return Derivation(_run, (experiment, (), DEFAULT_SHAPE, models, settings))
+    return Derivation(_run, (experiment, switched_on(pad.patterns), pad.shape, models, settings))
+
+
+def _run(
+    experiment: Experiment,
+    patterns: Sequence[StoredPattern],
+    shape: Shape,
+    models: Sequence[Model],
+    settings: Mapping[str, Value],
+    **reports: object,
+) -> Result:
+    if experiment.on_patterns and not patterns:
+        raise ValueError("store a pattern first")
+    if not models:
+        raise ValueError("choose at least one rule")
+    checked = check_parameters(experiment.name, experiment.spec.described().values(), settings)
+    # A pad keeps the settings that mean nothing just now, such as the trials of an exact run.
+    idle = experiment.spec(**checked).idle()
+    in_force = {name: value for name, value in checked.items() if name not in idle}
+    return experiment.function(as_set(patterns, shape), models, **in_force, **reports)
+
+
+def open_example(pad: Pad, example: Example) -> Pad:
+    """Return the pad with the example as its cue, to be recalled as it was in the experiment."""
+    memory, recall = example.model
+    pad = choose_rule(pad, memory.rule).but(memory=memory, recall=recall)
+    cue = to_grids(example.cue, pad.shape)
+    # The experiment numbered only the patterns that are switched on.
+    stored = [index for index, pattern in enumerate(pad.patterns) if pattern.enabled]
+    pad = cue_from_pattern(pad, stored[example.source])
+    return flip_mask(pad, cue != grid_of(pad.clean_cue, pad.shape))

@@ -1,0 +1,1 @@
+"""What the Landscape page shows of a pad."""

@@ -1,0 +1,1 @@
+"""What the Memory page says and shows of the stored patterns and of a recall."""

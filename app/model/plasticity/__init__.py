@@ -1,0 +1,1 @@
+"""The Plasticity page's edits, simulations and charts."""

@@ -1,0 +1,1 @@
+"""A recall as it plays: its moments, its pace and its words."""

@@ -1,0 +1,127 @@
+"""Shows what a step of a lesson is about, and lets the rest of its page step back."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+
+from hebbpad.app.pages.memory.stored import StoredCard
+from hebbpad.app.pages.page import Page
+from hebbpad.app.shell.course.answer_session import Purpose
+from hebbpad.app.shell.course.controller import Desk
+from hebbpad.app.shell.course.overlays import Overlay, Ring, Veil
+from hebbpad.app.shell.page_stack import PageStack
+from hebbpad.app.teaching.course.steps import Change, Step
+from hebbpad.app.widgets.cards.card import Card, Extras
+
+
+class Spotlight(QObject):
+    """Follows the desk. Of the names in a step's `show`, the first gets a ring.
+
+    Their tabs and folds are opened, and the cards that hold none of them are veiled.
+    """
+
+    def __init__(self, desk: Desk, pages: PageStack) -> None:
+        super().__init__(desk)
+        self._desk = desk
+        self._pages = pages
+        self._page: Page | None = None
+        self._is_answered = False
+        desk.turned.connect(self._follow_step)
+        desk.changed.connect(self._follow_answer)
+
+    def _follow_step(self) -> None:
+        """Each step of a lesson starts with the folds shut, and the user's own come back after."""
+        is_lesson = self._desk.task is not None and self._desk.purpose == Purpose.LESSONS
+        for extras in self._pages.findChildren(Extras):
+            if is_lesson:
+                extras.lend(False)
+            else:
+                extras.take_back()
+        task = self._desk.task
+        for card in self._pages.findChildren(StoredCard):
+            card.withhold_advice(task is not None and _bars_advice(task.step))
+        self._page = self._pages.page if self._desk.task else None
+        self._light(self._wanted_names())
+
+    def _follow_answer(self) -> None:
+        if self._has_answer() != self._is_answered:
+            self._light(self._wanted_names())
+
+    def _has_answer(self) -> bool:
+        """In a homework, where to look afterwards might tell the answer, so none counts."""
+        task = self._desk.task
+        return bool(task and not task.course.homework and self._desk.answer.given is not None)
+
+    def _wanted_names(self) -> Sequence[str]:
+        task = self._desk.task
+        if not task:
+            return ()
+        after = task.step.show_after if self._has_answer() else ()
+        return after or task.step.show
+
+    def _light(self, names: Sequence[str]) -> None:
+        self._is_answered = self._has_answer()
+        for overlay in self._pages.window().findChildren(Overlay):
+            overlay.remove()
+        if not self._page:
+            return
+        targets = [target for name in names if (target := find_part(self._page, name))]
+        if not targets:
+            return
+        for target in targets:
+            _uncover(self._page, target)
+        Ring(_ringed(targets[0]))
+        for card in self._page.findChildren(Card):
+            if not any(map(card.isAncestorOf, targets)):
+                Veil(card)
+                if card.title == "Recall":
+                    # Its playback would move the cards that the step is about.
+                    self._page.stand_still()
+
+
+def find_part(page: QWidget, name: str) -> QWidget | None:
+    """Give the card or the tab with this title, or else the control with this accessible name."""
+    for card in page.findChildren(Card):
+        if card.title == name:
+            return card
+    for tabs in page.findChildren(QTabWidget):
+        for index in range(tabs.count()):
+            if tabs.tabText(index) == name:
+                return tabs.widget(index)
+    named = [each for each in page.findChildren(QWidget) if each.accessibleName() == name]
+    # A form hides its old fields some time before it deletes them.
+    return min(named, key=_hidden_layers, default=None)
+
+
+def _bars_advice(step: Step) -> bool:
+    """The page's advice leads away from what a step shows, and may not count towards a goal."""
+    if step.goal:
+        return not {Change.MEMORY, Change.PATTERNS} <= set(step.change)
+    return bool(step.show)
+
+
+def _hidden_layers(widget: QWidget) -> int:
+    parent = widget.parentWidget()
+    return widget.isHidden() + (_hidden_layers(parent) if parent else 0)
+
+
+def _ringed(target: QWidget) -> QWidget:
+    """A tab's content has no margin for a ring, so its card gets that."""
+    is_tab = isinstance(target.parentWidget(), QStackedWidget)
+    card: QWidget | None = target
+    while is_tab and card and not isinstance(card, Card):
+        card = card.parentWidget()
+    return card or target
+
+
+def _uncover(page: QWidget, target: QWidget) -> None:
+    """Open the folds and the tabs that `target` lies in."""
+    for extras in page.findChildren(Extras):
+        if extras.holds(target):
+            extras.lend(True)
+    for tabs in page.findChildren(QTabWidget):
+        for index in range(tabs.count()):
+            content = tabs.widget(index)
+            if content and content.isAncestorOf(target):
+                tabs.setCurrentIndex(index)

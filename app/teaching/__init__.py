@@ -1,0 +1,1 @@
+"""Courses, questions, hand-ins, marking and worksheets. Nothing here imports Qt."""

@@ -1,0 +1,1 @@
+"""A student's answers, and the files that keep them: hand-ins and progress."""

@@ -1,0 +1,146 @@
+"""One student's answers to one course, each tied to the question that it answers."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from hebbpad.app.teaching.course.course import Course
+from hebbpad.app.teaching.course.steps import Lesson
+from hebbpad.app.teaching.questions.identity import Question, question_of
+from hebbpad.app.teaching.questions.tasks import Task, tasks_of
+from hebbpad.app.teaching.setups.variants import plain_id
+from hebbpad.core.pad.fields import Pad
+
+
+class Answer(Struct, frozen=True, omit_defaults=True):
+    """What a student has done at one step.
+
+    given: their answer. For a goal it is the pad with which they reached it.
+    work: the pad as they left it, if that is not the step's set-up.
+    wrong: in a lesson, each answer of theirs that was wrong. The last may be the one `given`.
+    """
+
+    question: Question
+    given: str | Pad | None = None
+    work: Pad | None = None
+    wrong: tuple[str, ...] = ()
+
+    @property
+    def is_blank(self) -> bool:
+        return self.given is None and self.work is None and not self.wrong
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerSheet:
+    """An `Answer` for every step, blank or not. It and `tasks` go by the step's key.
+
+    earlier: answers to questions that are no longer asked. They count again if theirs come back.
+    unseen: the keys of the questions that the answers were not given for, being new or changed.
+    """
+
+    course: Course
+    student: str
+    tasks: Mapping[str, Task]
+    answers: Mapping[str, Answer]
+    earlier: tuple[Answer, ...] = ()
+    unseen: tuple[str, ...] = ()
+
+    @property
+    def questions(self) -> list[Task]:
+        """The steps that ask something."""
+        return [task for task in self.tasks.values() if task.step.asks]
+
+    def steps_of(self, lesson: Lesson) -> list[Task]:
+        """Give one lesson's steps."""
+        return [task for task in self.tasks.values() if task.lesson.name == lesson.name]
+
+    def is_open(self, task: Task) -> bool:
+        """Whether a step still waits for its answer, or its goal to be reached."""
+        return task.step.asks and self.answers[task.key].given is None
+
+    def first_step(self, lesson: Lesson) -> Task:
+        """Give the step at which to take a lesson up: its first open question, once it is begun."""
+        steps = self.steps_of(lesson)
+        is_begun = any(self.answers[task.key].given is not None for task in steps)
+        waiting = [task for task in steps if self.is_open(task)]
+        return waiting[0] if is_begun and waiting else steps[0]
+
+    def with_answer(self, key: str, **fields: str | Pad | tuple[str, ...] | None) -> Self:
+        """Give a sheet on which one step has these fields of its `Answer` changed."""
+        answer = msgspec.structs.replace(self.answers[key], **fields)
+        return replace(self, answers={**self.answers, key: answer})
+
+    def seen(self) -> Self:
+        """Give the sheet with none of its questions counted as `unseen`."""
+        return replace(self, unseen=())
+
+    def revised(self, course: Course, student: str) -> "AnswerSheet":
+        """Give the sheet for a corrected course or ID. Only changed questions lose answers."""
+        return sheet_of(course, student, list(self.answers.values()), self.earlier)
+
+
+def sheet_of(
+    course: Course, student: str, answers: Sequence[Answer] = (), earlier: Sequence[Answer] = ()
+) -> AnswerSheet:
+    """Give a student's sheet, with each of their answers at the question that it answers.
+
+    `answers` are those of one whole course, blank ones too, which may be another version of this.
+    """
+    student = plain_id(student) if course.homework else ""
+    tasks = {task.key: task for task in tasks_of(course, student)}
+    questions = [question_of(task) for task in tasks.values()]
+    matched, unused = _match(questions, answers)
+    unanswered = [each for each in questions if each.key not in matched]
+    brought_back, still_earlier = _match(unanswered, earlier)
+    matched |= brought_back
+
+    placed = {}
+    for question in questions:
+        old = matched.get(question.key, Answer(question))
+        placed[question.key] = msgspec.structs.replace(old, question=question)
+    kept = [answer for answer in (*still_earlier, *unused) if not answer.is_blank]
+    unseen = [key for key, task in tasks.items() if task.step.asks and key not in matched]
+    return AnswerSheet(course, student, tasks, placed, tuple(kept), tuple(unseen))
+
+
+# Questions of one fingerprint may still differ, if they are the lecturer's own. Then they are
+# the same if their words are; or else, reworded, if their answer is.
+_LIKENESSES: tuple[Callable[[Question], Hashable], ...] = (
+    lambda question: (question.fingerprint, question.wording, question.key),
+    lambda question: (question.fingerprint, question.wording),
+    lambda question: (question.fingerprint, question.own_answer),
+)
+
+
+def _match(
+    questions: Sequence[Question], answers: Sequence[Answer]
+) -> tuple[dict[str, Answer], list[Answer]]:
+    """Give the answer that each question has, by its key, and the answers that are left over.
+
+    Several that are alike are paired in order, but only if they are equally many.
+    """
+    matched: dict[str, Answer] = {}
+    left = dict(enumerate(answers))
+    for likeness in _LIKENESSES:
+        waiting = [each for each in questions if each.fingerprint and each.key not in matched]
+        asked = _grouped((likeness(each), each.key) for each in waiting)
+        offered = _grouped((likeness(each.question), index) for index, each in left.items())
+        for kind, keys in asked.items():
+            if len(keys) == len(offered[kind]):
+                for key, index in zip(keys, offered[kind], strict=True):
+                    matched[key] = left.pop(index)
+    return matched, list(left.values())
+
+
+_Member = TypeVar("_Member")
+
+
+def _grouped(members: Iterable[tuple[Hashable, _Member]]) -> defaultdict[Hashable, list[_Member]]:
+    groups: defaultdict[Hashable, list[_Member]] = defaultdict(list)
+    for kind, member in members:
+        groups[kind].append(member)
+    return groups

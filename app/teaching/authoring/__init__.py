@@ -1,0 +1,1 @@
+"""Writing a course, and checking it."""

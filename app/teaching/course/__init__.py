@@ -1,0 +1,1 @@
+"""A course's file: its lessons and steps, and how they are read."""

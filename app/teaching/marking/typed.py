@@ -1,0 +1,174 @@
+"""What the lecturer has typed into an earlier table of marks, which marking again must keep."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from hebbpad.app.teaching.marking.marker import Marked
+from hebbpad.app.teaching.marking.tables import check_plain_workbook, read_cells
+from hebbpad.app.teaching.setups.variants import plain_id
+from hebbpad.core.base.numbers import number_text, parse_number
+from hebbpad.core.files.delimited import unescaped
+from hebbpad.core.files.padfile import fingerprint
+
+FIRST_COLUMNS = ("file", "student", "status", "total", "out_of")
+NOTES_COLUMN = "notes"
+# Points whose answer is not being marked wait here, since it may come back. They are not kept in
+# the notes, which quote what students wrote.
+EARLIER_COLUMN = "earlier points"
+# A written answer's column is its question's key and this. The next one has its points.
+ANSWER_SUFFIX = " answer"
+LONGEST_ANSWER = 10_000
+
+_QUESTION_COLUMN = re.compile(rf"[\w-]+\.\d+(?:{ANSWER_SUFFIX})?")
+_TAG_LENGTH = 8
+_EARLIER_POINTS = re.compile(r"(\S+) had (.+?) \[answer (\w+)\]")
+
+
+class TypedPoints(NamedTuple):
+    """The points in one cell, with their question, and a hash of the answer beside them."""
+
+    key: str
+    tag: str
+    points: str
+
+
+class TypedRow(NamedTuple):
+    """What was typed in one row. `own_cells` are those in columns that the lecturer has added."""
+
+    file: str
+    student: str
+    points: list[TypedPoints]
+    earlier_points: list[TypedPoints]
+    own_cells: dict[str, str]
+
+
+def read_typed(path: Path, written_keys: Collection[str]) -> list[TypedRow]:
+    """Give the rows of an earlier table that have anything typed in them.
+
+    Any other file at `path` is refused, so that the marks never take its place.
+    """
+    if not path.exists() or not path.stat().st_size:
+        return []
+    refusal = f"{path} exists, and is not a table of marks: give the output another name"
+    try:
+        rows = [[unescaped(cell) for cell in row] for row in read_cells(path).rows]
+    except ValueError as error:
+        raise ValueError(f"{refusal} ({error})") from None
+    first = next((at for at, row in enumerate(rows) if set(FIRST_COLUMNS) <= set(row)), None)
+    if first is None:
+        raise ValueError(refusal)
+    if path.suffix.lower() == ".xlsx":
+        check_plain_workbook(path)
+    titles = [title or f"column {number}" for number, title in enumerate(rows[first], 1)]
+    typed = [
+        _typed_in(dict(zip(titles, row, strict=True)), written_keys) for row in rows[first + 1 :]
+    ]
+    return [row for row in typed if row.points or row.earlier_points or row.own_cells]
+
+
+def owners_of(typed: TypedRow, rows: Sequence[Marked]) -> list[Marked]:
+    """Give the hand-ins of the student that a typed row is about, or else its one file.
+
+    A spreadsheet may have rewritten the ID, as it makes 007 into 7. So the student is the one whose
+    file the row names, as long as that file still has the answers which got the points.
+    """
+    files = [row for row in rows if row.file == typed.file]
+    files = files or [row for row in rows if _is_copy(typed.file, row.file)]
+    file = files[0] if len(files) == 1 else None
+    student = plain_id(typed.student)
+    if file and all(_is_among(cell, file.written.values()) for cell in typed.points):
+        student = file.student
+    if not student:
+        return [file] if file else []
+    return [row for row in rows if row.student == student]
+
+
+def with_typed_points(marked: Marked, rows: list[TypedRow]) -> Marked:
+    """Give each written answer the points that were typed beside that very answer.
+
+    They follow their answer to another column or a later hand-in, but not to other words.
+    """
+    own_first = sorted(rows, key=lambda row: row.file != marked.file)
+    typed = [cell for row in own_first for cell in row.points]
+    typed += [cell for row in own_first for cell in row.earlier_points]
+    written = marked.written
+    for key, answer in written.items():
+        alike = [cell for cell in typed if _is_among(cell, [answer])]
+        # Two questions may have one answer, such as “I don't know”.
+        is_alone = sum(_words_of(other) == _words_of(answer) for other in written.values()) == 1
+        cells = [cell for cell in alike if cell.key == key] or (alike if is_alone else [])
+        if cells:
+            marked = with_points(marked, key, cells[0].points)
+    for cell in (cell for row in rows if row.file == marked.file for cell in row.points):
+        if not _is_among(cell, written.values()):
+            note = f"{cell.key} had {cell.points} beside an answer that is not marked now"
+            marked = marked.noting(f"{note}: see “{EARLIER_COLUMN}”")
+    return marked
+
+
+def kept_cells(marked: Marked, row: TypedRow) -> dict[str, str]:
+    """Give the lecturer's own cells of a row, and any points that fit none of its answers now."""
+    answers = marked.written.values()
+    waiting = [cell for cell in (*row.points, *row.earlier_points) if not _is_among(cell, answers)]
+    if not waiting:
+        return row.own_cells
+    texts = [f"{cell.key} had {cell.points} [answer {cell.tag}]" for cell in waiting]
+    return {**row.own_cells, EARLIER_COLUMN: "; ".join(texts)}
+
+
+def with_points(marked: Marked, key: str, typed: str) -> Marked:
+    """Give one written answer these points, or with no text take them away."""
+    points = {each: value for each, value in marked.points.items() if each != key}
+    if typed.strip() and marked.sheet:
+        most = marked.sheet.tasks[key].step.points
+        try:
+            points[key] = parse_number(typed, decimal_comma=True)
+            if not 0 <= points[key] <= most:
+                raise ValueError(f"{typed} is not from 0 to {number_text(most)}")
+        except ValueError as error:
+            raise ValueError(f"the points of {marked.student} for {key}: {error}") from None
+    return replace(marked, points=points)
+
+
+def _typed_in(cells: dict[str, str], written_keys: Collection[str]) -> TypedRow:
+    points = []
+    own_cells = {}
+    for title, text in cells.items():
+        if not text.strip() or title in (*FIRST_COLUMNS, NOTES_COLUMN, EARLIER_COLUMN):
+            continue
+        # Points whose column of answers was deleted fit no answer, and so end in a note.
+        if title + ANSWER_SUFFIX in cells or title in written_keys:
+            words = _words_of(cells.get(title + ANSWER_SUFFIX, ""))
+            points.append(TypedPoints(title, _tag_of(words), text.strip()))
+        elif not _QUESTION_COLUMN.fullmatch(title):
+            own_cells[title] = text
+    found = _EARLIER_POINTS.findall(cells.get(EARLIER_COLUMN, ""))
+    earlier = [TypedPoints(key, tag, text) for key, text, tag in found]
+    return TypedRow(cells["file"], cells["student"], points, earlier, own_cells)
+
+
+def _is_among(cell: TypedPoints, answers: Iterable[str]) -> bool:
+    return any(cell.tag == _tag_of(words) for answer in answers for words in _copies_of(answer))
+
+
+def _is_copy(cell: str, text: str) -> bool:
+    return _words_of(cell) in _copies_of(text)
+
+
+def _copies_of(text: str) -> tuple[str, str]:
+    """Give its words as they are, and with the ? that a saved .csv has for unusual letters."""
+    words = _words_of(text)
+    return words, words.encode("cp1252", "replace").decode("cp1252")
+
+
+def _tag_of(words: str) -> str:
+    return fingerprint(words.encode())[:_TAG_LENGTH]
+
+
+def _words_of(text: str) -> str:
+    """A spreadsheet may change line ends, and drop what cannot be seen."""
+    words = "".join(filter(str.isprintable, " ".join(text[:LONGEST_ANSWER].split())))
+    return words.replace("\ufffd", "")

@@ -1,0 +1,93 @@
+"""What makes a question the same question, in a corrected course or on another computer."""
+
+import json
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from hebbpad.app.teaching.mistakes import CourseError
+from hebbpad.app.teaching.questions.tasks import Task
+from hebbpad.core.files.padfile import fingerprint
+from hebbpad.core.pad.fields import Pad
+
+_FINGERPRINT_LENGTH = 20
+
+
+class Question(Struct, frozen=True):
+    """The record that an answer keeps of the step that it belongs to.
+
+    key: the step's name in its course, such as `shapes.2`.
+    fingerprint: of what was asked, but not of its words, points or tolerance.
+    wording: the text that the student read.
+    own_answer: the lecturer's `answer`, if it has one.
+    """
+
+    key: str
+    fingerprint: str
+    wording: str
+    own_answer: float | str | None = None
+
+
+def question_of(task: Task) -> Question:
+    """Give the record of a step. A step that cannot be set up gets an empty fingerprint."""
+    try:
+        wording = " ".join(task.worded(task.step.text).split())
+        return Question(task.key, fingerprint_of(task), wording, task.step.answer)
+    except CourseError:
+        return Question(task.key, "", task.step.text)
+
+
+def fingerprint_of(task: Task) -> str:
+    """Give a short hash of the step's pad, as files and dice have made it, and of what it asks.
+
+    Hand-ins hold these, so a release must not change what goes into them.
+    """
+    step = task.step
+    asked: dict[str, Any] = {
+        "set-up": _described(task.pad),
+        "measure": step.measure,
+        "further": task.further,
+        "choices": sorted(step.choices),
+        "written": step.written,
+    }
+    if step.goal:
+        asked["goal"] = step.goal
+        asked["change"] = sorted(step.change)
+    if not step.measure and not step.goal:
+        # With nothing to work out, its lesson is much of what a step is about.
+        asked["lesson"] = task.lesson.name
+        asked["asks"] = step.asks
+    plain = msgspec.to_builtins(asked, enc_hook=dict)
+    text = json.dumps(plain, sort_keys=True)
+    return fingerprint(text.encode())[:_FINGERPRINT_LENGTH]
+
+
+def _described(pad: Pad) -> dict[str, object]:
+    """The parts of a pad that a question can be about."""
+    return {
+        "patterns": [(each.name, each.cells, each.enabled) for each in pad.patterns],
+        "cue": (pad.cue.source, pad.clean_cue, pad.cue.flipped, pad.cue.occluded),
+        "occluded as": pad.cue.occluded_as,
+        "memory": _departures(pad.memory.active),
+        "recall": _departures(pad.recall.active),
+        "associator": _departures(pad.associator.but(other_parameters={})),
+        "plasticity": _departures(pad.plasticity),
+    }
+
+
+@cache
+def _defaults_of(kind: type[Struct]) -> Struct:
+    return kind()
+
+
+def _departures(settings: Struct) -> dict[str, object]:
+    """The fields that are not at their defaults, so that a new field changes no fingerprint."""
+    usual = _defaults_of(type(settings))
+    departures: dict[str, object] = {}
+    for name in settings.__struct_fields__:
+        value = getattr(settings, name)
+        if value != getattr(usual, name):
+            departures[name] = _departures(value) if isinstance(value, Struct) else value
+    return departures

@@ -1,0 +1,1 @@
+"""From the set-up that a lesson describes to a pad, in each student's variant."""

@@ -1,1 +1,0 @@
-"""Courses: lessons that ask, each student's variant of them, and marking."""

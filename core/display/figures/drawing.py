@@ -1,0 +1,179 @@
+"""Charts, weights, shares and maps, each drawn on one pair of matplotlib axes in their style."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from hebbpad.core.base.arrays import Floats, spread_over
+from hebbpad.core.base.names import shortened
+from hebbpad.core.display.figures.plotting import (
+    PLAIN_TEXT,
+    Axes,
+    Line2D,
+    LineCollection,
+    LogLocator,
+    MaxNLocator,
+    Patch,
+)
+from hebbpad.core.display.figures.tiles import diverging_scale, draw_cell_lines
+from hebbpad.core.display.views.basin_view import Terrain
+from hebbpad.core.display.views.chart import SERIES_COLORS, Chart, Series, Shares
+from hebbpad.core.display.views.heatmap import color_limit, tick_label, tick_places
+from hebbpad.core.display.views.matrix import MOST_WEIGHTS_DRAWN, Matrix
+
+_MARKERS = "os^Dv+*"
+_MOST_ROWS_WITH_NUMBERS = 30
+_KEY_LETTERS = 28
+_MAP_INK = "#20252e"
+
+
+def draw_matrix(axes: Axes, matrix: Matrix) -> None:
+    """Draw a heat map of the weights, with their bias and their scale beside it."""
+    rows, cols = matrix.factors.shape
+    values = matrix.factors.block(
+        spread_over(0, rows, MOST_WEIGHTS_DRAWN), spread_over(0, cols, MOST_WEIGHTS_DRAWN)
+    )
+    limit, beyond = color_limit(values, diagonal=matrix.grid is not None)
+    image = axes.imshow(
+        values,
+        diverging_scale(),
+        vmin=-limit,
+        vmax=limit,
+        origin="upper",
+        extent=(-0.5, cols - 0.5, rows - 0.5, -0.5),
+        interpolation="nearest",
+        aspect="equal" if rows == cols else "auto",
+    )
+    axes.grid(False)
+    draw_cell_lines(axes, (rows, cols), axes.transData)
+    if matrix.bias is not None:
+        _draw_bias(axes, matrix.bias)
+    extend = "max" if beyond else "neither"
+    axes.figure.colorbar(image, ax=axes, label="Weight", extend=extend, shrink=0.85)
+    _label_weights(axes, matrix)
+
+
+def _draw_bias(axes: Axes, bias: Floats) -> None:
+    """A bar for each row, to the right of the heat map."""
+    beside = axes.inset_axes((1.03, 0, 0.13, 1), sharey=axes)
+    # One outline for all the bars, since thousands of separate ones take seconds.
+    edges = np.arange(len(bias) + 1) - 0.5
+    beside.stairs(bias, edges, orientation="horizontal", fill=True, color=SERIES_COLORS[2])
+    beside.tick_params(labelleft=False, left=False, labelsize=8)
+    beside.tick_params(axis="x", labelrotation=90)
+    beside.set_xlabel("Bias")
+    axes.set_ylim(len(bias) - 0.5, -0.5)
+
+
+def _label_weights(axes: Axes, matrix: Matrix) -> None:
+    rows, cols = matrix.factors.shape
+    noun = "cell" if matrix.grid else "unit"
+    for axis, size, role in ((axes.xaxis, cols, "Sending"), (axes.yaxis, rows, "Receiving")):
+        places = tick_places(0, size, 6, matrix.grid)
+        axis.set_ticks(places, [tick_label(place, matrix.grid) for place in places])
+        axis.set_label_text(f"{role} {noun}")
+    title = matrix.title
+    if stored := textwrap.shorten(", ".join(matrix.names), 60, placeholder=" …"):
+        title += f"\nPatterns: {stored}"
+    axes.set_title(title, **PLAIN_TEXT)
+
+
+def draw_chart(axes: Axes, chart: Chart, palette: Sequence[str] = ()) -> None:
+    """Draw the curves in the colours of the `palette`, or with none in the axes' next colours."""
+    colors: dict[int | None, Any] = {None: axes.xaxis.label.get_color()}
+    # The legend is given its entries, as it would otherwise skip a name that starts with _.
+    handles, names = axes.get_legend_handles_labels()
+    for series in chart.series:
+        if palette and series.color is not None:
+            colors[series.color] = palette[series.color % len(palette)]
+        line = _draw_series(axes, series, colors.get(series.color), chart.log_y)
+        colors[series.color] = line.get_color()
+        if series.name:
+            line.set_label(series.name)
+            handles.append(line)
+            names.append(series.name)
+    _set_up_axes(axes, chart)
+    if handles:
+        for text in axes.legend(handles, names, fontsize="small").get_texts():
+            text.set(**PLAIN_TEXT)
+
+
+def _draw_series(axes: Axes, series: Series, color: Any, log_y: bool) -> Line2D:
+    marker = _MARKERS[(series.color or 0) % len(_MARKERS)] if series.markers else ""
+    y = np.where(series.y > 0, series.y, np.nan) if log_y else series.y
+    (line,) = axes.plot(
+        series.x, y, color=color, linestyle=series.line, marker=marker, markersize=4
+    )
+    if series.band:
+        axes.fill_between(series.x, *series.band, color=line.get_color(), alpha=0.2, linewidth=0)
+    return line
+
+
+def _set_up_axes(axes: Axes, chart: Chart) -> None:
+    if chart.log_y and any((series.y > 0).any() for series in chart.series):
+        axes.set_yscale("log")
+        low, high = axes.get_ylim()
+        if high < 100 * low:  # there may be only one power of ten to label
+            axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.yaxis.set_minor_formatter("")
+    if chart.whole_x:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    _label(axes, chart.title, chart.x_label, chart.y_label)
+    if chart.x_range:
+        axes.set_xlim(chart.x_range)
+    if chart.y_range:
+        low, high = chart.y_range
+        margin = 0.03 * (high - low)
+        axes.set_ylim(low - margin, high + margin)
+
+
+def draw_shares(axes: Axes, table: Shares) -> None:
+    """Draw the table as shades of blue, with the numbers in it if there is room."""
+    percents = 100 * table.shares
+    image = axes.imshow(percents, "Blues", vmin=0, vmax=100, origin="upper")
+    axes.grid(False)
+    axes.figure.colorbar(image, ax=axes, label="Cues (%)", shrink=0.8)
+    columns = [shortened(name) for name in table.columns]
+    rows = [shortened(name) for name in table.rows]
+    axes.set_xticks(range(len(columns)), columns, rotation=45, ha="right", **PLAIN_TEXT)
+    axes.set_yticks(range(len(rows)), rows, **PLAIN_TEXT)
+    _label(axes, table.title, "Became", "Cued")
+    if len(table.rows) > _MOST_ROWS_WITH_NUMBERS:
+        return
+    for row, col in np.argwhere(percents).tolist():
+        percent = percents[row, col]
+        color = "white" if percent > 55 else "black"
+        axes.text(col, row, f"{percent:.1f}", ha="center", va="center", color=color, size=8)
+
+
+def draw_terrain(axes: Axes, terrain: Terrain) -> None:
+    """Draw a map of basins, with its borders and the key to its colours."""
+    width, height = terrain.reach
+    across, up = terrain.steps
+    extent = (-across / 2, width + across / 2, -up / 2, height + up / 2)
+    axes.imshow(
+        terrain.pixels, origin="lower", extent=extent, interpolation="nearest", aspect="auto"
+    )
+    axes.grid(False)
+    borders = LineCollection(list(terrain.borders), colors=_MAP_INK, linewidths=1)
+    axes.add_collection(borders, autolim=False)
+    for tag in terrain.tags:
+        x, y = tag.places[0]
+        axes.text(x, y, shortened(tag.text), ha="center", va="center", color=_MAP_INK, **PLAIN_TEXT)
+    swatches = [Patch(color=color) for color, _ in terrain.key]
+    meanings = [textwrap.fill(meaning, _KEY_LETTERS, max_lines=2) for _, meaning in terrain.key]
+    key = axes.legend(swatches, meanings, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
+    for text in key.get_texts():
+        text.set(**PLAIN_TEXT)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(integer=True))
+    _label(axes, "Where each state ends", terrain.x_label, terrain.y_label)
+
+
+def _label(axes: Axes, title: str, x_label: str, y_label: str) -> None:
+    axes.set_title(title, **PLAIN_TEXT)
+    axes.set_xlabel(x_label, **PLAIN_TEXT)
+    axes.set_ylabel(y_label, **PLAIN_TEXT)

@@ -1,0 +1,141 @@
+"""What a pad holds. Grids are one-line art (see `to_art`), so they compare, hash and save as is."""
+
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from hebbpad.core.base.choices import Option
+from hebbpad.core.base.grids import MAX_NAME, Shape, to_art
+from hebbpad.core.base.parameters import Seed, Spec, Value, about
+from hebbpad.core.memory.spec import (
+    ByRule,
+    ComparedRule,
+    MemorySpec,
+    Mode,
+    Model,
+    RecallSpec,
+)
+from hebbpad.core.pad.associator import AssociatorSettings
+from hebbpad.core.pad.plasticity import PlasticitySettings
+
+PAGES = ("Memory", "Landscape", "Associator", "Experiments", "Plasticity")
+
+
+class Occluded(Option):
+    """What the memory is told of a covered cell."""
+
+    WHITE = "white"
+    UNKNOWN = "unknown"
+
+
+_OCCLUDED_TITLES = {Occluded.WHITE: "white (−1)", Occluded.UNKNOWN: "unknown (0)"}
+
+
+class StoredPattern(Spec, frozen=True):
+    """A pattern in the list. The memory learns only those that are `enabled`."""
+
+    name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
+    cells: str
+    enabled: bool = True
+
+
+class Cue(Spec, frozen=True):
+    """A stored pattern (`source`), or else `cells`, with some cells flipped and some occluded.
+
+    roll: counts the re-rolls, which choose the cells that random flips take.
+    """
+
+    cells: str
+    flipped: str
+    occluded: str
+    source: int | None = None
+    roll: Seed = 0
+    occluded_as: Annotated[
+        Occluded,
+        about("Covered", "What the memory is told of a covered cell", choices=_OCCLUDED_TITLES),
+    ] = Occluded.WHITE
+
+
+class ExperimentSettings(Spec, frozen=True):
+    """The Experiments page's settings.
+
+    kind: the name of the chosen experiment.
+    rules: the rules that are compared on the user's patterns.
+    values: what the user has set for each kind of experiment. Lists are kept as they were typed.
+    capacity_rules: the rules that are compared on random patterns, at first that of Hebb's theory.
+    """
+
+    kind: str = "stored"
+    rules: tuple[ComparedRule, ...] = (
+        ComparedRule("hebb", Mode.STEP),
+        ComparedRule("pseudoinverse", Mode.STEP),
+    )
+    values: dict[str, dict[str, Value]] = {}
+    capacity_rules: tuple[ComparedRule, ...] = (
+        ComparedRule("hebb", Mode.SYNC, zero_diagonal=True),
+    )
+
+
+class LandscapeSettings(Spec, frozen=True):
+    """The names of the two patterns that the map lies between. For any other, the map chooses."""
+
+    first: Annotated[str, Meta(max_length=MAX_NAME)] = ""
+    second: Annotated[str, Meta(max_length=MAX_NAME)] = ""
+
+
+class Pad(Spec, frozen=True):
+    """All of the user's work.
+
+    editing: the stored pattern that the drawing grid is changing, in place of `drawing`.
+    """
+
+    shape: Shape
+    patterns: tuple[StoredPattern, ...]
+    drawing: str
+    cue: Cue
+    drawing_name: Annotated[str, Meta(max_length=MAX_NAME)] = ""
+    editing: int | None = None
+    memory: MemorySpec = MemorySpec()
+    other_parameters: ByRule = {}
+    recall: RecallSpec = RecallSpec()
+    landscape: LandscapeSettings = LandscapeSettings()
+    associator: AssociatorSettings = AssociatorSettings()
+    experiment: ExperimentSettings = ExperimentSettings()
+    plasticity: PlasticitySettings = PlasticitySettings()
+
+    @property
+    def size(self) -> int:
+        """The number of cells N."""
+        return self.shape[0] * self.shape[1]
+
+    @property
+    def seed(self) -> int:
+        """One seed serves recall, flips, experiments and plasticity."""
+        return self.recall.seed
+
+    @property
+    def model(self) -> Model:
+        """How the pad stores and recalls."""
+        return Model(self.memory, self.recall)
+
+    @property
+    def canvas(self) -> str:
+        """What the drawing grid shows."""
+        return self.drawing if self.editing is None else self.patterns[self.editing].cells
+
+    @property
+    def clean_cue(self) -> str:
+        """The cue before its damage."""
+        return self.cue.cells if self.cue.source is None else self.patterns[self.cue.source].cells
+
+
+def blank(shape: Shape) -> str:
+    """Return the art of a white grid of this shape."""
+    return to_art(np.zeros(shape, np.bool_))
+
+
+def empty_pad(shape: Shape) -> Pad:
+    """Return a pad with a grid of this shape, no patterns, and every setting at its default."""
+    white = blank(shape)
+    return Pad(shape, (), white, Cue(white, white, white))

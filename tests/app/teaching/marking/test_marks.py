@@ -1,0 +1,363 @@
+import csv
+import json
+import shutil
+import zipfile
+
+import numpy as np
+import pytest
+from coursework import (
+    HOME,
+    RELEASED,
+    answered,
+    arrows,
+    asking,
+    course_of,
+    hand_in,
+    marks_by_file,
+    right_answers,
+)
+from openpyxl import load_workbook
+
+from hebbpad.app.model.edits import changed
+from hebbpad.app.teaching.answers.handin import hand_in_bytes
+from hebbpad.app.teaching.course.course import read_course
+from hebbpad.app.teaching.marking import marker
+from hebbpad.app.teaching.marking.feedback import write_feedback
+from hebbpad.app.teaching.marking.marks import mark_class
+from hebbpad.app.teaching.questions.tasks import tasks_of
+from hebbpad.core.pad.fields import StoredPattern
+
+COURSE = arrows()
+WHY = asking("written = true\npoints = 3\nafter = 'Crosstalk is small.'", "", "Why?")
+WRITTEN = arrows(more=WHY)
+
+
+def test_every_file_has_a_row(tmp_path):
+    hand_in(tmp_path / "all.handin", COURSE, "A1", right_answers("a1"))
+    some = right_answers("b2") | {"arrows.3": "junk", "arrows.4": "no"}
+    hand_in(tmp_path / "some.handin", COURSE, "b2", some)
+    hand_in(tmp_path / "sub" / "part.handin", COURSE, "c3", {"arrows.4": "yes"})
+    hand_in(tmp_path / "twice.handin", COURSE, "d4", right_answers("d4"))
+    hand_in(tmp_path / "twice (1).handin", COURSE, " D4", {})
+    hand_in(tmp_path / "other.handin", course_of(asking("answer = 1"), top=HOME), "e5", {})
+    (tmp_path / "cut.handin").write_bytes((tmp_path / "all.handin").read_bytes()[:200])
+    (tmp_path / "essay.docx").write_bytes(bytes(range(256)))
+    (tmp_path / "empty").touch()
+    old = arrows(('pattern = "up"', 'pattern = "left"'))
+    hand_in(tmp_path / "old.handin", old, "f6", right_answers("f6"))
+    found = marks_by_file(COURSE, tmp_path)
+    assert {name: (row["status"], row["total"]) for name, row in found.items()} == {
+        "all.handin": ("marked", 6),
+        "some.handin": ("marked", 3),
+        "sub/part.handin": ("unfinished", 1),
+        "twice.handin": ("duplicate", 6),
+        "twice (1).handin": ("duplicate", 0),
+        "other.handin": ("foreign", ""),
+        "cut.handin": ("damaged", ""),
+        "essay.docx": ("foreign", ""),
+        "empty": ("foreign", ""),
+        "old.handin": ("other version", 5),
+    }
+    assert "twice (1).handin" in found["twice.handin"]["notes"]
+    assert "“C”" in found["other.handin"]["notes"]
+    assert found["sub/part.handin"]["arrows.1"] == ""
+    assert found["old.handin"]["arrows.4"] == "" and "arrows.4" in found["old.handin"]["notes"]
+
+
+def test_no_score_or_set_up_in_a_hand_in_is_trusted(tmp_path):
+    pad = right_answers("a1")["arrows.5"]
+    alike = (".#./###/.#./.#.", ".#./###/.#./...", ".#./##./.#./.#.")
+    alike = pad.but(patterns=tuple(StoredPattern("x", each) for each in alike))
+    easy = alike.but(memory=pad.memory.but(rule="pseudoinverse"))
+    path = hand_in(tmp_path / "a.handin", COURSE, "a1", {"arrows.5": easy})
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"total": 6, "score": 6}))
+    (row,) = marks_by_file(COURSE, tmp_path).values()
+    assert (row["total"], row["arrows.5"]) == (0, 0)
+
+
+def test_another_students_answers_do_not_fit(tmp_path):
+    for number in range(20):
+        hand_in(tmp_path / f"{number}.handin", COURSE, f"s{number}", right_answers("a1"))
+    assert np.mean([row["arrows.2"] for row in marks_by_file(COURSE, tmp_path).values()]) < 0.5
+
+
+def test_the_marks_never_replace_a_hand_in(tmp_path):
+    path = hand_in(tmp_path / "a.csv", COURSE, "a1", {})
+    with pytest.raises(ValueError, match="not a table of marks"):
+        mark_class(COURSE, tmp_path).with_typed(path)
+
+
+def test_a_copy_that_is_no_longer_homework_marks_nothing(tmp_path):
+    with pytest.raises(ValueError, match="homework = true"):
+        mark_class(arrows(("homework = true", "")), tmp_path)
+
+
+def test_new_points_tolerance_and_wording_just_mark_again(tmp_path):
+    hand_in(tmp_path / "a.handin", COURSE, "a1", right_answers("a1") | {"arrows.1": "5"})
+    lenient = ('measure = "flips"', 'measure = "flips"\nwithin = 5\npoints = 10')
+    (row,) = marks_by_file(arrows(lenient, ("Paint", "Draw")), tmp_path).values()
+    assert (row["status"], row["total"], row["out_of"], row["notes"]) == ("marked", 15, 15, "")
+
+
+def test_work_that_reaches_a_goal_counts_unchecked_and_a_reached_goal_is_not_undone(tmp_path):
+    reaching = right_answers("a1")["arrows.5"]
+    spoiled = reaching.but(patterns=reaching.patterns[:2])
+    blank = answered(COURSE, "a1", {})
+    cases = {"a": (None, reaching), "b": (reaching, spoiled), "c": (None, spoiled)}
+    for name, (given, work) in cases.items():
+        sheet = blank.with_answer("arrows.5", given=given, work=work)
+        (tmp_path / name).write_bytes(hand_in_bytes(sheet))
+    assert [row["arrows.5"] for row in marks_by_file(COURSE, tmp_path).values()] == [1, 1, ""]
+
+
+def test_released_hand_ins_get_their_marks_and_say_what_they_cannot_show():
+    folder = RELEASED / "homework"
+    rows = marks_by_file(read_course(folder / "week.toml"), folder / "handins").values()
+    assert [(row["student"], row["status"], row["total"]) for row in rows] == [
+        ("s1001", "marked", 7),
+        ("s1003", "unfinished", 1),
+        ("s1002", "marked", 5),
+    ]
+    assert all("cannot show whether shapes.txt changed" in row["notes"] for row in rows)
+
+
+def test_a_released_hand_in_is_not_judged_against_another_version(tmp_path):
+    shutil.copytree(RELEASED / "homework", tmp_path, dirs_exist_ok=True)
+    path = tmp_path / "week.toml"
+    path.write_text(path.read_text().replace("to = 3", "to = 4"))
+    rows = marks_by_file(read_course(path), tmp_path / "handins").values()
+    assert {(row["status"], row["total"]) for row in rows} == {("other version", "")}
+
+
+def test_a_broken_variant_stops_no_other_hand_in(tmp_path):
+    course = course_of(asking('measure = "flips"', "flips = { one_of = [2, 99] }"), top=HOME)
+    for number in range(8):
+        hand_in(tmp_path / f"{number}.handin", course, f"s{number}", {"l.1": "2"})
+    rows = marks_by_file(course, tmp_path).values()
+    assert {(row["status"], row["l.1"]) for row in rows} == {("marked", 1), ("unjudged", "")}
+    assert any("flips" in row["notes"] for row in rows)
+
+
+def test_a_pad_that_takes_too_long_is_left_unjudged(tmp_path, monkeypatch):
+    monkeypatch.setattr(marker, "GOAL_SECONDS", 0)
+    course = course_of(
+        asking('goal = { stable = 1 }\nchange = "memory"') + asking("answer = 1"), top=HOME
+    )
+    slow = changed(next(tasks_of(course)).pad, "memory.rule", "delta")
+    hand_in(tmp_path / "a.handin", course, "a", {"l.1": slow, "l.2": "1"})
+    (row,) = marks_by_file(course, tmp_path).values()
+    assert (row["status"], row["l.1"], row["l.2"]) == ("unjudged", "", 1)
+
+
+def test_a_zip_is_marked_as_moodle_or_canvas_gives_it(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        names = {
+            "a1": "Name Ü_71_assignsubmission_file_/w.handin",
+            "b2": "name_LATE_8_9_w-1.handin",
+        }
+        for student, name in names.items():
+            archive.writestr(name, hand_in_bytes(answered(COURSE, student, right_answers(student))))
+        archive.writestr("__MACOSX/._w.handin", b"\0\5")
+        archive.writestr("inner.zip", b"PK")
+        archive.writestr("huge.handin", bytes(2**26 + 1))
+        archive.writestr("odd.handin", b"{}", zipfile.ZIP_BZIP2)
+    rows = marks_by_file(COURSE, path)
+    assert [rows[name]["total"] for name in names.values()] == [6, 6]
+    assert rows["__MACOSX/._w.handin"]["status"] == "foreign"
+    assert "unpack" in rows["inner.zip"]["notes"] and "unpack" in rows["odd.handin"]["notes"]
+    assert "limit is 64 MB" in rows["huge.handin"]["notes"]
+
+
+def type_into(path, title, text):
+    """As a spreadsheet with a decimal comma would save it, with a column of the lecturer's own."""
+    if path.suffix == ".xlsx":
+        book = load_workbook(path)
+        titles = [cell.value for cell in book.active[1]]
+        book.active.cell(2, titles.index(title) + 1, text)
+        book.active.cell(1, len(titles) + 1, "late")
+        book.active.cell(2, len(titles) + 1, "2 days")
+        book.save(path)
+        return
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        titles, row = csv.reader(file)
+    row[titles.index(title)] = str(text).replace(".", ",")
+    with path.open("w", encoding="cp1252", errors="replace", newline="") as file:
+        csv.writer(file, delimiter=";").writerows([[*titles, "late"], [*row, "2 days"]])
+
+
+def marked_again(course, folder, path):
+    marks = mark_class(course, folder).with_typed(path)
+    marks.write(path)
+    table = marks.table()
+    return dict(zip(table.columns, table.rows[0], strict=True))
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_typed_points_stay_with_their_answer(suffix, tmp_path):
+    folder, path = tmp_path / "in", tmp_path / f"marks{suffix}"
+    answers = right_answers("007") | {"arrows.6": "=θ is low;\nso it holds"}
+    hand_in(folder / "a.handin", WRITTEN, "007", answers)
+    row = marked_again(WRITTEN, folder, path)
+    assert (row["status"], row["total"], row["arrows.6"]) == ("to read", 6, "")
+    assert row["arrows.6 answer"] == answers["arrows.6"]
+
+    type_into(path, "arrows.6", 2.5)
+    for _ in range(2):
+        row = marked_again(WRITTEN, folder, path)
+        assert (row["status"], row["total"], row["late"]) == ("marked", 8.5, "2 days")
+    moved = arrows(more=asking("", "", "Read this.") + "\n" + WHY)
+    assert marked_again(moved, folder, path)["arrows.7"] == 2.5
+
+    hand_in(folder / "a.handin", WRITTEN, "007", answers | {"arrows.6": "No idea"})
+    row = marked_again(WRITTEN, folder, path)
+    assert (row["status"], row["arrows.6"]) == ("to read", "")
+    assert "had 2.5" in row["notes"]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_typed_points_wait_while_their_answer_is_not_marked(suffix, tmp_path):
+    folder, path = tmp_path / "in", tmp_path / f"marks{suffix}"
+    hand_in(folder / "a.handin", WRITTEN, "007", {"arrows.6": "θ is low"})
+    marked_again(WRITTEN, folder, path)
+    type_into(path, "arrows.6", 2.5)
+    corrected = arrows(("from = 1, to = 3", "from = 4, to = 5"), more=WHY)
+    for _ in range(2):
+        row = marked_again(corrected, folder, path)
+        assert (row["status"], row["arrows.6"], row["total"]) == ("other version", "", 0)
+        assert row["earlier points"].startswith("arrows.6 had 2")
+    row = marked_again(WRITTEN, folder, path)
+    assert (row["arrows.6"], row["total"], row["late"]) == (2.5, 2.5, "2 days")
+    assert "earlier points" not in row
+
+
+@pytest.mark.parametrize(("typed", "cause"), [(4, "not from 0 to 3"), ("good", "not a number")])
+def test_typed_points_that_cannot_be_right_are_refused(typed, cause, tmp_path):
+    hand_in(tmp_path / "in" / "a.handin", WRITTEN, "a1", {"arrows.6": "x"})
+    marked_again(WRITTEN, tmp_path / "in", path := tmp_path / "m.csv")
+    type_into(path, "arrows.6", typed)
+    with pytest.raises(ValueError, match=f"a1 for arrows.6: .*{cause}"):
+        marked_again(WRITTEN, tmp_path / "in", path)
+
+
+def test_marking_other_files_does_not_lose_typed_points(tmp_path):
+    hand_in(tmp_path / "in" / "a.handin", WRITTEN, "a1", {"arrows.6": "x"})
+    hand_in(tmp_path / "late" / "b.handin", WRITTEN, "b2", {})
+    marked_again(WRITTEN, tmp_path / "in", path := tmp_path / "m.csv")
+    type_into(path, "arrows.6", 1)
+    with pytest.raises(ValueError, match="typed for “a1”"):
+        marked_again(WRITTEN, tmp_path / "late", path)
+
+
+def test_feedback_shows_what_was_given_what_was_right_and_why(tmp_path):
+    right = right_answers("a1")
+    answers = right | {"arrows.1": "9", "arrows.4": None, "arrows.6": "<b>mine</b>"}
+    hand_in(tmp_path / "in" / "a.handin", WRITTEN, "a1", answers)
+    for student in ("../x", "..:x", "con"):
+        hand_in(
+            tmp_path / "in" / f"{len(student)}{student[2]}".replace("/", "-").replace(":", "+"),
+            WRITTEN,
+            student,
+            {},
+        )
+    marks = mark_class(WRITTEN, tmp_path / "in")
+    index = [row.student for row in marks.rows].index("a1")
+    assert write_feedback(marks.with_points(index, "arrows.6", "2"), tmp_path / "out") == 4
+    assert len(list((tmp_path / "out").iterdir())) == 4
+    html = (tmp_path / "out" / "a1.html").read_text("utf-8")
+    for words in (
+        "6 of 9 points",
+        "You gave:</b> 9",
+        f"Answer:</b> {right['arrows.1']}.",
+        "Not answered",
+        "&lt;b&gt;mine",
+        "2 of 3 points",
+        "Crosstalk is small.",
+        ">new<",
+    ):
+        assert words in html
+
+
+def test_feedback_keeps_back_the_answer_to_a_question_that_is_still_to_be_sent(tmp_path):
+    def course(number):
+        return course_of(
+            asking("answer = 7771") + asking(f"answer = {number}", "", number), top=HOME
+        )
+
+    hand_in(tmp_path / "in" / "a.handin", course(1), "a1", {"l.1": "0", "l.2": "1"})
+    write_feedback(mark_class(course(2), tmp_path / "in"), tmp_path)
+    html = (tmp_path / "a1.html").read_text("utf-8")
+    assert html.count("Answer:") == 1 and "7771" in html and "Not marked" in html
+
+
+def resave(path, edit, encoding="utf-8"):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        rows = [edit(row) for row in csv.DictReader(file)]
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+@pytest.mark.parametrize(
+    ("student", "resaved"),
+    [("007", "7"), ("123456789012", "1.23457E+11"), ("mar1", "01-Mar"), ("θ1", "?1")],
+)
+def test_typed_cells_stay_with_an_id_that_a_spreadsheet_has_rewritten(student, resaved, tmp_path):
+    folder, path = tmp_path / "in", tmp_path / "m.csv"
+    hand_in(folder / f"a {student}.handin", WRITTEN, student, {"arrows.6": "No idea"})
+    hand_in(folder / "b.handin", WRITTEN, "7", {"arrows.6": "No idea"})
+    marked_again(WRITTEN, folder, path)
+    typing = {"student": resaved, "arrows.6": "2", "late": "yes"}
+    resave(path, lambda row: row if row["file"] == "b.handin" else row | typing, "cp1252")
+    marks = mark_class(WRITTEN, folder).with_typed(path)
+    assert [row.points for row in marks.rows] == [{"arrows.6": 2}, {}]
+    assert marks.own_cells == ({"late": "yes"}, {})
+
+
+def test_typed_points_do_not_pass_to_another_answer_in_other_letters(tmp_path):
+    folder, path = tmp_path / "in", tmp_path / "m.csv"
+    hand_in(folder / "a.handin", WRITTEN, "a1", {"arrows.6": "θ rises"})
+    marked_again(WRITTEN, folder, path)
+    resave(path, lambda row: row | {"arrows.6": "3"})
+    hand_in(folder / "a.handin", WRITTEN, "a1", {"arrows.6": "η rises"})
+    assert marked_again(WRITTEN, folder, path)["status"] == "to read"
+
+
+@pytest.mark.parametrize("cause", ["sheet “Moderation”", "formula in M2"])
+def test_marking_again_refuses_a_workbook_whose_additions_it_would_lose(cause, tmp_path):
+    folder, path = tmp_path / "in", tmp_path / "m.xlsx"
+    hand_in(folder / "a.handin", WRITTEN, "a1", {"arrows.6": "=x"})
+    marked_again(WRITTEN, folder, path)
+    book = load_workbook(path)
+    if "sheet" in cause:
+        book.create_sheet("Moderation")["A1"] = "Agreed"
+    else:
+        book.active["M2"] = "=D2/E2"
+    book.save(path)
+    with pytest.raises(ValueError, match=cause):
+        marked_again(WRITTEN, folder, path)
+
+
+def test_a_new_title_with_a_correction_does_not_make_a_hand_in_foreign(tmp_path):
+    hand_in(tmp_path / "a.handin", COURSE, "a1", right_answers("a1"))
+    corrected = arrows(("Week 3", "Week 3, corrected"), ('pattern = "up"', 'pattern = "left"'))
+    (row,) = marks_by_file(corrected, tmp_path).values()
+    assert (row["status"], row["total"]) == ("other version", 5)
+
+
+def test_a_class_keeps_in_memory_only_the_pads_that_were_judged(tmp_path):
+    pad = right_answers("a1")["arrows.5"]
+    sheet = answered(COURSE, "b2", {"arrows.5": pad}).revised(COURSE, "a1")
+    assert sheet.earlier
+    sheet = sheet.with_answer("arrows.1", work=pad).with_answer("arrows.5", work=pad)
+    (tmp_path / "a.handin").write_bytes(hand_in_bytes(sheet))
+    (row,) = mark_class(COURSE, tmp_path).rows
+    assert [key for key, each in row.sheet.answers.items() if each.work] == ["arrows.5"]
+    assert not row.sheet.earlier
+
+
+def test_points_whose_answers_column_was_deleted_are_kept_in_a_note(tmp_path):
+    folder, path = tmp_path / "in", tmp_path / "m.csv"
+    hand_in(folder / "a.handin", WRITTEN, "a1", {"arrows.6": "x"})
+    path.write_text("file,student,status,total,out_of,arrows.6\na.handin,A1,to read,0,9,2.5\n")
+    assert "arrows.6 had 2.5" in marked_again(WRITTEN, folder, path)["notes"]

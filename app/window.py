@@ -17,7 +17,7 @@ from hebbpad.app.shell.presenter import Presenter
 from hebbpad.app.shell.storage import Storage
 from hebbpad.app.state.document import Document
 from hebbpad.app.state.jobs import Worker, collect_on_gui_thread
-from hebbpad.app.state.memory_controller import Learner
+from hebbpad.app.state.memory_controller import MemoryController
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import GAP, Split, column, holding, row
 from hebbpad.app.widgets.base.tab_order import order_tabs
@@ -51,16 +51,16 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         NumberRow(self)
         self.document = Document(self)
-        self.learner = Learner(self.document)
+        self.memory_controller = MemoryController(self.document)
         self.storage = Storage(self.document, self)
         self.importer = Importer(self.document, self)
         self.memory_actions = MemoryActions(self.document, self)
         self.pages = PageStack(PAGES, self._new_page)
-        self.courses = Courses(self, self.storage, self.learner, self.pages)
+        self.courses = Courses(self, self.storage, self.memory_controller, self.pages)
         self.menus = Menus(
             self, self.pages, self.storage, self.importer, self.memory_actions, self.courses
         )
-        self.learner.progressed.connect(self.pages.show_progress)
+        self.memory_controller.progressed.connect(self.pages.show_progress)
         self.courses.built.connect(self._place_lessons)
         self._build_frame()
         self.document.changed.connect(self._show_title)
@@ -144,7 +144,7 @@ class MainWindow(QMainWindow):
         if name == "Landscape":
             from hebbpad.app.pages.landscape.page import LandscapePage
 
-            return LandscapePage(self.learner, self.memory_actions, self.menus)
+            return LandscapePage(self.memory_controller, self.memory_actions, self.menus)
         if name == "Associator":
             from hebbpad.app.pages.associator.page import AssociatorPage
 
@@ -153,7 +153,7 @@ class MainWindow(QMainWindow):
             from hebbpad.app.pages.experiments.page import ExperimentsPage
 
             return ExperimentsPage(
-                self.learner, export_results, self.memory_actions.examples.sets_menu
+                self.memory_controller, export_results, self.memory_actions.examples.sets_menu
             )
         if name == "Plasticity":
             from hebbpad.app.pages.plasticity.page import PlasticityPage
@@ -161,7 +161,7 @@ class MainWindow(QMainWindow):
             return PlasticityPage(
                 self.document, export_weights, export_results, self.menus.import_samples
             )
-        return MemoryPage(self.learner, self.memory_actions, self.menus)
+        return MemoryPage(self.memory_controller, self.memory_actions, self.menus)
 
     def _build_frame(self) -> None:
         self._lessons_button = button(self.courses.toggle, "Lessons", "book")

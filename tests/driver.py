@@ -96,9 +96,9 @@ class Driver:
 
     def each_lesson_step(self):
         """Open every step of the open course in turn, and yield its key."""
-        desk = self.window.courses.classroom.desk
-        for key, task in desk.sitting.sheet.tasks.items():
-            desk.go_to(task)
+        controller = self.window.courses.parts.controller
+        for key, task in controller.session.sheet.tasks.items():
+            controller.go_to(task)
             self.settle()
             yield key
 

@@ -159,27 +159,27 @@ def in_a_homework(driver, rng, folder):
     if not courses.hand_in_path:
         # The ID is confirmed or not by chance.
         for _ in range(5):
-            courses.classroom.homework.start(f"s{rng.randrange(9)}")
+            courses.parts.homework.start(f"s{rng.randrange(9)}")
             if courses.hand_in_path:
                 break
-    return courses.classroom.panel
+    return courses.parts.panel
 
 
 def over_the_marks(driver, rng, folder):
-    classroom = driver.window.courses.classroom
-    classroom.homework.close()
+    parts = driver.window.courses.parts
+    parts.homework.close()
     driver.window.courses.open_course(folder / "homework.toml")
     # Most choosers are cancelled.
     for _ in range(20):
-        if classroom.marks and classroom.marks.isVisible():
-            return classroom.marks
-        classroom.mark()
-    return classroom.panel
+        if parts.marks and parts.marks.isVisible():
+            return parts.marks
+        parts.mark()
+    return parts.panel
 
 
 def in_a_lesson(driver, rng, folder):
     driver.window.courses.open_course(None)
-    return driver.window.courses.classroom.panel
+    return driver.window.courses.parts.panel
 
 
 def with_a_typed_rule(driver, rng, folder):

@@ -122,9 +122,7 @@ def import_statements() -> Iterator[str]:
     """Give an import of each of Hebbpad's modules, and every import inside them, however late."""
     for path in (path for top in ("app", "core") for path in (ROOT / top).rglob("*.py")):
         name = ".".join(path.relative_to(ROOT).with_suffix("").parts)
-        # The files of `hebbpad` itself load with any of its parts.
-        if path.parent.name != "hebbpad.top":
-            yield f"import hebbpad.{name.removesuffix('.__init__')}"
+        yield f"import hebbpad.{name.removesuffix('.__init__')}"
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 yield ast.unparse(node)

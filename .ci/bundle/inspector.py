@@ -63,10 +63,10 @@ def show_everything():
         window.pages.show_page(name)
         look(name)
     window.courses.show(True)
-    lessons = window.courses.classroom.panel.choice
+    lessons = window.courses.parts.panel.choice
     for index in range(lessons.count()):
         lessons.setCurrentIndex(index)
-        window.courses.classroom.panel.set_up()
+        window.courses.parts.panel.set_up()
         look(lessons.currentText())
     read_the_help(window)
     # No command makes a worksheet, so it is printed from here.

@@ -11,7 +11,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-VERSION = runpy.run_path(str(ROOT / "app/hebbpad.top/__init__.py"))["__version__"]
+VERSION = runpy.run_path(str(ROOT / ".package/hebbpad/__init__.py"))["__version__"]
 
 
 def archive(dist: Path) -> Path:

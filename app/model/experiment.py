@@ -129,8 +129,8 @@ def _run(
         raise ValueError("choose at least one rule")
     checked = check_parameters(experiment.name, experiment.spec.described().values(), settings)
     # A pad keeps the settings that mean nothing just now, such as the trials of an exact run.
-    idle = experiment.spec(**checked).idle()
-    in_force = {name: value for name, value in checked.items() if name not in idle}
+    ineffective = experiment.spec(**checked).ineffective()
+    in_force = {name: value for name, value in checked.items() if name not in ineffective}
     return experiment.function(as_set(patterns, shape), models, **in_force, **reports)
 
 

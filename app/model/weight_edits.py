@@ -43,7 +43,7 @@ def change_weights(pad: Pad, change: Entry | Symmetrise) -> Pad:
     """Return the pad with one more edit of its weights."""
     own = pad.memory.own or OwnWeights()
     edited = pad.memory.but(own=own.but(changes=(*own.changes, change)))
-    edited.refuse_idle(["own"])
+    edited.refuse_ineffective(["own"])
     return pad.but(memory=edited)
 
 

@@ -13,7 +13,7 @@ from hebbpad.app.state.document import Document
 from hebbpad.app.state.jobs import Job, Worker
 from hebbpad.app.state.modal import attempt
 from hebbpad.app.widgets.base.guard import guarded
-from hebbpad.app.widgets.cards.spoiler import Curtain, Secret
+from hebbpad.app.widgets.cards.spoiler import Spoiler, SpoilerBox
 from hebbpad.core import files
 from hebbpad.core.display.views.matrix import Weighted
 from hebbpad.core.files.formats import PATTERN_FORMATS, WEIGHT_FORMATS, keeps_names
@@ -62,10 +62,10 @@ class Page(QWidget):
 
     # The commands whose meaning depends on the page.
 
-    def keep(self, secrets: Secret) -> None:
+    def hide_spoilers(self, spoilers: Spoiler) -> None:
         """Cover what would give these away, and uncover the rest."""
-        for curtain in self.findChildren(Curtain):
-            curtain.keep(secrets)
+        for spoiler_box in self.findChildren(SpoilerBox):
+            spoiler_box.hide_spoilers(spoilers)
 
     def play(self) -> None:
         """Start or pause whatever this page plays or runs."""
@@ -76,7 +76,7 @@ class Page(QWidget):
     def rewind(self) -> None:
         """Go back to the start of what this page plays."""
 
-    def stand_still(self) -> None:
+    def finish_playback(self) -> None:
         """Go to the end of whatever plays by itself, so that no picture catches it half way."""
 
     def zoom(self, steps: int | None) -> None:

@@ -99,7 +99,7 @@ class ImportDialog(QDialog):
             "invert": invert,
         }
         for name, each in answering.items():
-            each.edited.connect(self._answerer(name))
+            each.edited.connect(self._answer_slot(name))
 
     def _lay_out(self) -> None:
         accept = QDialogButtonBox.ButtonRole.AcceptRole
@@ -114,7 +114,7 @@ class ImportDialog(QDialog):
         self.setLayout(layout)
         self.resize(em(self, 48), em(self, 26))
 
-    def _answerer(self, name: str) -> Callable[[Any], None]:
+    def _answer_slot(self, name: str) -> Callable[[Any], None]:
         """A slot that takes the user's answer for this keyword, and reads again."""
 
         def answer(value: Any) -> None:

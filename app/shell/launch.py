@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from hebbpad.app.model.edits import load_set
 from hebbpad.app.shell.course.commands import Courses
-from hebbpad.app.shell.recovery import Copy, orphaned_copies
+from hebbpad.app.shell.recovery import RecoveryFile, orphaned_recovery_files
 from hebbpad.app.shell.storage import Storage
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.controls import dialogs
@@ -63,7 +63,7 @@ class Application(QApplication):
         return super().event(event)
 
 
-class Desktop:
+class OpenWindows:
     """The open windows, and what happens to them at the start and after an unexpected error."""
 
     def __init__(self, build: Callable[[], Window]) -> None:
@@ -99,15 +99,15 @@ class Desktop:
 
     def offer_recovery(self) -> None:
         """Each piece of work that a killed Hebbpad left gets a window of its own."""
-        for copy in orphaned_copies():
+        for copy in orphaned_recovery_files():
             if copy.path.suffix == HAND_IN_SUFFIX:
                 self._offer_hand_in(copy)
             elif file := self.windows[-1].storage.offer(copy):
                 self._free_window().storage.restore(file, copy)
 
-    def _offer_hand_in(self, copy: Copy) -> None:
-        if file := self.windows[-1].courses.classroom.homework.offer(copy):
-            self._free_window().courses.classroom.homework.restore(file, copy)
+    def _offer_hand_in(self, copy: RecoveryFile) -> None:
+        if file := self.windows[-1].courses.parts.homework.offer(copy):
+            self._free_window().courses.parts.homework.restore(file, copy)
 
     def _free_window(self) -> Window:
         window = self.windows[-1]
@@ -150,10 +150,10 @@ def new_application() -> Application:
 def run_window(build: Callable[[], Window], opening: Opening) -> int:
     """Open a window on the `opening`, and give the exit status when all close."""
     app = new_application()
-    desktop = Desktop(build)
-    sys.excepthook = desktop.report
-    app.pad_asked.connect(desktop.open_pad)
-    window = desktop.new_window()
+    open_windows = OpenWindows(build)
+    sys.excepthook = open_windows.report
+    app.pad_asked.connect(open_windows.open_pad)
+    window = open_windows.new_window()
     if isinstance(opening, PatternSet):
         window.storage.document.load(load_set(window.storage.document.pad, opening), None)
     elif isinstance(opening, Pad):
@@ -163,7 +163,7 @@ def run_window(build: Callable[[], Window], opening: Opening) -> int:
         gc.freeze()
         if isinstance(opening, Path):
             window.open_paths([opening])
-        desktop.offer_recovery()
+        open_windows.offer_recovery()
 
     QTimer.singleShot(0, after_first_paint)
     return app.exec()

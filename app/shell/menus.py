@@ -18,7 +18,7 @@ from hebbpad.app.shell.storage import Storage
 from hebbpad.app.state.choosers import ask_open_paths
 from hebbpad.app.widgets.base.preferences import preferences, recent_files
 from hebbpad.app.widgets.base.theme import THEMES, apply_theme
-from hebbpad.app.widgets.cards.spoiler import Secret
+from hebbpad.app.widgets.cards.spoiler import Spoiler
 from hebbpad.app.widgets.controls.commands import command
 from hebbpad.core import files
 from hebbpad.core.files.formats import COURSE_SUFFIX, HAND_IN_SUFFIX
@@ -99,14 +99,14 @@ class Menus(QObject):
         self.export_weights = command(
             menu,
             "Export &Weights…",
-            partial(self._unless_hidden, Secret.WEIGHTS, lambda page: page.export_weights()),
+            partial(self._unless_hidden, Spoiler.WEIGHTS, lambda page: page.export_weights()),
             "Ctrl+E",
         )
         command(menu, "Export &Patterns…", lambda: pages.page.export_patterns())
         self.export_results = command(
             menu,
             "&Export Results…",
-            partial(self._unless_hidden, Secret.OUTCOME, lambda page: page.export_results()),
+            partial(self._unless_hidden, Spoiler.OUTCOME, lambda page: page.export_results()),
             "Ctrl+Shift+E",
             "Export this page's curves or table, or the recall as a filmstrip or an animation",
         )
@@ -122,7 +122,7 @@ class Menus(QObject):
         self.copy_weights = command(
             menu,
             "Copy &Weights",
-            partial(self._unless_hidden, Secret.WEIGHTS, lambda page: page.copy_weights()),
+            partial(self._unless_hidden, Spoiler.WEIGHTS, lambda page: page.copy_weights()),
             "Ctrl+Shift+C",
         )
         command(menu, "&Copy Patterns", self._copy_patterns)
@@ -223,17 +223,17 @@ class Menus(QObject):
         )
         self._pages.say("Copied the patterns as text art.")
 
-    def _unless_hidden(self, secret: Secret, run: Callable[[Page], None]) -> None:
-        if secret in self._pages.secrets:
+    def _unless_hidden(self, spoiler: Spoiler, run: Callable[[Page], None]) -> None:
+        if spoiler in self._pages.spoilers:
             self._pages.say("That is hidden just now.")
         else:
             run(self._pages.page)
 
     def _hide_answers(self) -> None:
-        secrets = dict.fromkeys(self._pages.names, Secret.OUTCOME)
+        spoilers = dict.fromkeys(self._pages.names, Spoiler.OUTCOME)
         # What a plasticity rule comes to is its weights.
-        secrets["Plasticity"] |= Secret.WEIGHTS
-        self._pages.keep(self, secrets if self.hide_answers.isChecked() else {})
+        spoilers["Plasticity"] |= Spoiler.WEIGHTS
+        self._pages.hide_spoilers(self, spoilers if self.hide_answers.isChecked() else {})
 
     def _prefer(self, key: str, value: object) -> None:
         preferences().setValue(key, value)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QScrollArea, QStackedWidget,
 from hebbpad.app.pages.page import Page
 from hebbpad.app.widgets.base.tab_order import order_tabs
 from hebbpad.app.widgets.base.text import Caption
-from hebbpad.app.widgets.cards.spoiler import Secret
+from hebbpad.app.widgets.cards.spoiler import Spoiler
 
 _STATUS_MS = 8000
 
@@ -24,7 +24,7 @@ class PageStack(QStackedWidget):
         self._build = build
         self._pages: dict[str, Page] = {}
         # By whoever keeps them, and then by the name of a page.
-        self._secrets: dict[object, Mapping[str, Secret]] = {}
+        self._spoilers: dict[object, Mapping[str, Spoiler]] = {}
         self.tabs = QTabBar(drawBase=False, usesScrollButtons=False)
         self.tabs.setObjectName("pages")
         self.tabs.setAccessibleName("Pages")
@@ -56,16 +56,16 @@ class PageStack(QStackedWidget):
         self.setCurrentIndex(list(self._pages).index(name))
 
     @property
-    def secrets(self) -> Secret:
+    def spoilers(self) -> Spoiler:
         """What is covered on the page that is shown."""
-        return self._secrets_on(self.names[self.tabs.currentIndex()])
+        return self._spoilers_on(self.names[self.tabs.currentIndex()])
 
-    def keep(self, keeper: object, secrets: Mapping[str, Secret]) -> None:
-        """Cover these, by the names of their pages, until `keeper` gives others."""
-        if secrets != self._secrets.get(keeper):
-            self._secrets[keeper] = secrets
+    def hide_spoilers(self, owner: object, spoilers: Mapping[str, Spoiler]) -> None:
+        """Cover these, by the names of their pages, until `owner` gives others."""
+        if spoilers != self._spoilers.get(owner):
+            self._spoilers[owner] = spoilers
             for name, page in self._pages.items():
-                page.keep(self._secrets_on(name))
+                page.hide_spoilers(self._spoilers_on(name))
 
     def reset_views(self) -> None:
         """Have every page forget what it shows that is not in the pad."""
@@ -80,7 +80,7 @@ class PageStack(QStackedWidget):
     def _add_page(self, name: str) -> None:
         page = self._build(name)
         self._pages[name] = page
-        page.keep(self._secrets_on(name))
+        page.hide_spoilers(self._spoilers_on(name))
         self.built.emit(page)
         page.said.connect(self.say)
         page.progressed.connect(self.show_progress)
@@ -93,11 +93,11 @@ class PageStack(QStackedWidget):
         self.addWidget(scroller)
         order_tabs(self.parentWidget() or self)
 
-    def _secrets_on(self, name: str) -> Secret:
-        secrets = Secret.NOTHING
-        for by_page in self._secrets.values():
-            secrets |= by_page.get(name, Secret.NOTHING)
-        return secrets
+    def _spoilers_on(self, name: str) -> Spoiler:
+        spoilers = Spoiler.NOTHING
+        for by_page in self._spoilers.values():
+            spoilers |= by_page.get(name, Spoiler.NOTHING)
+        return spoilers
 
     def show_progress(self, share: float | None) -> None:
         """Show how much of some work is done, or with None that there is none."""

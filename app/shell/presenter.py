@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from hebbpad.app.shell.page_stack import PageStack
 from hebbpad.app.state.choosers import ask_save_path
 from hebbpad.app.state.modal import attempt
-from hebbpad.app.widgets.base.snapshot import image_of, picture_of, posed
+from hebbpad.app.widgets.base.snapshot import image_of, picture_of, without_controls
 from hebbpad.app.widgets.cards.card import Card
 from hebbpad.app.widgets.controls.commands import command, native_keys
 from hebbpad.core.files.atomic import write_bytes
@@ -115,13 +115,13 @@ class Presenter(QObject):
     def _in_the_way_of(self, card: Card) -> list[QWidget]:
         """Return the visible widgets that hold other cards, but not this one."""
         others = [each for each in self._cards if each is not card]
-        lineage: list[QWidget] = [card]
-        while lineage[-1] is not self._stage and (parent := lineage[-1].parentWidget()):
-            lineage.append(parent)
+        ancestors: list[QWidget] = [card]
+        while ancestors[-1] is not self._stage and (parent := ancestors[-1].parentWidget()):
+            ancestors.append(parent)
         in_the_way = []
-        for ancestor in lineage[1:]:
+        for ancestor in ancestors[1:]:
             for child in ancestor.children():
-                if not isinstance(child, QWidget) or not child.isVisible() or child in lineage:
+                if not isinstance(child, QWidget) or not child.isVisible() or child in ancestors:
                     continue
                 # To Qt, a widget is its own ancestor.
                 if any(child.isAncestorOf(other) for other in others):
@@ -129,8 +129,8 @@ class Presenter(QObject):
         return in_the_way
 
     def _copy(self, card: Card) -> None:
-        self._pages.page.stand_still()
-        with posed(card):
+        self._pages.page.finish_playback()
+        with without_controls(card):
             QGuiApplication.clipboard().setImage(image_of(card))
         self._pages.say(f"Copied “{card.title}” as a picture.")
 
@@ -139,8 +139,8 @@ class Presenter(QObject):
         path = ask_save_path(self._stage, "Save Picture", stem, PICTURE_FORMATS)
         if not path:
             return
-        self._pages.page.stand_still()
-        with posed(card):
+        self._pages.page.finish_playback()
+        with without_controls(card):
             data = picture_of(card, format_of(path, PICTURE_FORMATS), card.title)
         saved = attempt(
             self._stage, "Saving the picture", lambda job: write_bytes(path, data, job.progress)

@@ -21,7 +21,7 @@ DELAY_MS = 300
 _CHECK_MS = 5000
 
 
-class Copy:
+class RecoveryFile:
     """A recovery file, of a pad or a hand-in. Whoever holds its lock owns it.
 
     A dead process holds no lock.
@@ -92,11 +92,11 @@ class Copy:
                 path.unlink()
 
 
-def orphaned_copies() -> list[Copy]:
+def orphaned_recovery_files() -> list[RecoveryFile]:
     """Claim the copies that no living window owns, and give them, the newest first."""
     paths = [path for path in _folder().glob("*") if path.suffix in (PAD_SUFFIX, HAND_IN_SUFFIX)]
     # A window that closes just now takes its copy with it.
-    copies = [copy for copy in map(Copy, paths) if copy.claim() and copy.path.exists()]
+    copies = [copy for copy in map(RecoveryFile, paths) if copy.claim() and copy.path.exists()]
     return sorted(copies, key=lambda copy: copy.path.stat().st_mtime, reverse=True)
 
 
@@ -109,8 +109,8 @@ class Autosave(QObject):
         super().__init__(parent)
         self._document = document
         self._worker = Worker(self)
-        self._copy = Copy.new(PAD_SUFFIX)
-        self._restored: Copy | None = None
+        self._copy = RecoveryFile.new(PAD_SUFFIX)
+        self._restored: RecoveryFile | None = None
         self._written = False
         self._timer = QTimer(self, interval=DELAY_MS, singleShot=True)
         self._timer.timeout.connect(self.write)
@@ -120,7 +120,7 @@ class Autosave(QObject):
         document.changed.connect(self._schedule)
         document.file_changed.connect(self.write)
 
-    def take_over(self, old: Copy) -> None:
+    def take_over(self, old: RecoveryFile) -> None:
         """Let go of a copy whose work this window has restored, once that is in its own."""
         self._restored = old
         self.write()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from hebbpad.app.shell.recovery import Autosave, Copy
+from hebbpad.app.shell.recovery import Autosave, RecoveryFile
 from hebbpad.app.shell.shelf import delete_shelved, shelve, shelved_files
 from hebbpad.app.state.choosers import ask_save_path
 from hebbpad.app.state.document import Document, Origin
@@ -90,7 +90,7 @@ class Storage:
         answer = dialogs.ask(self._window, question, buttons, Button.Save)
         return self.save() if answer == Button.Save else answer == Button.Discard
 
-    def offer(self, copy: Copy) -> PadFile | None:
+    def offer(self, copy: RecoveryFile) -> PadFile | None:
         """Ask about a killed window's work, and give it if the user wants it back."""
         try:
             file = read_pad_file(copy.path)
@@ -99,7 +99,7 @@ class Storage:
             return None
         return file if copy.is_wanted(self._window, _describe(copy, file.pad)) else None
 
-    def restore(self, file: PadFile, copy: Copy) -> None:
+    def restore(self, file: PadFile, copy: RecoveryFile) -> None:
         """Carry on with the work from a recovery copy, as unsaved."""
         self.document.load(file.pad, copy.origin, unsaved=True)
         self.document.page_asked.emit(file.page)
@@ -161,7 +161,7 @@ def _written_at(path: Path) -> datetime:
     return datetime.fromtimestamp(path.stat().st_mtime)
 
 
-def _describe(copy: Copy, pad: Pad) -> str:
+def _describe(copy: RecoveryFile, pad: Pad) -> str:
     own_file = copy.origin.path if copy.origin else None
     copied = _written_at(copy.path)
     text = (

@@ -12,7 +12,7 @@ from hebbpad.core.pad.fields import Pad
 _SMALL_VALUES = 100_000
 
 
-class Learner(QObject):
+class MemoryController(QObject):
     """Learns the pad's memory in the background, once for all the pages and lessons.
 
     It learns only when it is asked to `follow`, so no page waits for a memory that it does not

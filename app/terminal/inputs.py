@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hebbpad.app.model.edits import with_settings
 from hebbpad.app.terminal.sources import Sources, expanded
-from hebbpad.app.terminal.unused_flags import Flags, refuse_idle_flags, refuse_overruled_flags
+from hebbpad.app.terminal.unused_flags import Flags, refuse_overruled_flags, refuse_unused_flags
 from hebbpad.core.base.grids import DEFAULT_SHAPE
 from hebbpad.core.base.progress import Progress
 from hebbpad.core.files.atomic import check_writable
@@ -86,7 +86,7 @@ class Inputs:
 
         self.models = models_of(pad, rules, flags, in_place_of_step)
         self.unknown = flags.get("unknown", pad.cue.occluded_as == Occluded.UNKNOWN)
-        refuse_idle_flags(flags, self.models, pad)
+        refuse_unused_flags(flags, self.models, pad)
 
 
 def _rules(flags: Flags, pad: Pad) -> list[ComparedRule]:
@@ -130,8 +130,10 @@ def models_of(
         models.append(model)
 
     for specs in ([each.memory for each in models], [each.recall for each in models]):
-        idle_in_all = [name for name in shared if all(name in spec.idle() for spec in specs)]
-        specs[0].refuse_idle(idle_in_all)
+        ineffective_in_all = [
+            name for name in shared if all(name in spec.ineffective() for spec in specs)
+        ]
+        specs[0].refuse_ineffective(ineffective_in_all)
     for name in parameters:
         takers = [each.memory for each in models if RULES[each.memory.rule].takes(name)]
         if len({spec.rule for spec in takers}) == 1:

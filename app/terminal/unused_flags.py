@@ -19,7 +19,7 @@ _ALWAYS_SEEDED = ("pruning", "recall")
 _WITH_CONVENTIONS = (".npz", ".mat", ".gif")
 
 
-def refuse_idle_flags(flags: Flags, models: Sequence[Model], pad: Pad) -> None:
+def refuse_unused_flags(flags: Flags, models: Sequence[Model], pad: Pad) -> None:
     """Raise `ValueError` for the first flag that cannot change what the command gives.
 
     `pad` holds the defaults. A seed, limit or convention that only repeats one is let through.

@@ -29,13 +29,13 @@ class FrozenArrays(_ReadOnlyWhenCopied, ShortRepr):
                 vars(self)[name] = read_only(value.view())
 
 
-class Sealed(_ReadOnlyWhenCopied):
+class ReadOnly(_ReadOnlyWhenCopied):
     """Makes a class's attributes read-only once its `__init__` has ended with `_seal()`."""
 
-    _sealed = False
+    _is_read_only = False
 
-    def _seal(self) -> None:
-        self._sealed = True
+    def _make_read_only(self) -> None:
+        self._is_read_only = True
 
     def __setattr__(self, name: str, value: object) -> None:
         self._check_open(name)
@@ -46,7 +46,7 @@ class Sealed(_ReadOnlyWhenCopied):
         super().__delattr__(name)
 
     def _check_open(self, name: str) -> None:
-        if self._sealed:
+        if self._is_read_only:
             raise AttributeError(f"{name} is read-only: make a new {type(self).__name__}")
 
 

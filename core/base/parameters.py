@@ -170,7 +170,7 @@ class Spec(Struct, frozen=True, forbid_unknown_fields=True):
         """Return a spec like this one, but for the `changes`, which are checked."""
         return type(self)(**asdict(self) | changes)
 
-    def idle(self) -> dict[str, str]:
+    def ineffective(self) -> dict[str, str]:
         """Return the fields that mean nothing beside the others, each with the reason.
 
         They keep their values, for when they apply again.
@@ -179,14 +179,14 @@ class Spec(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def active(self) -> Self:
-        """This spec with its `idle` fields at their defaults."""
+        """This spec with its `ineffective` fields at their defaults."""
         defaults = self._defaults()
-        resets = {name: defaults[name] for name in self.idle() if self._is_set(name)}
+        resets = {name: defaults[name] for name in self.ineffective() if self._is_set(name)}
         return self.but(**resets) if resets else self
 
-    def refuse_idle(self, asked: Iterable[str]) -> None:
-        """Raise a ValueError if any of the `asked` names is `idle` and not at its default."""
-        self._refuse(self.idle(), asked)
+    def refuse_ineffective(self, asked: Iterable[str]) -> None:
+        """Raise a ValueError if one of the `asked` is `ineffective` and not at its default."""
+        self._refuse(self.ineffective(), asked)
 
     def _refuse(self, reasons: Mapping[str, str], asked: Iterable[str]) -> None:
         for name in asked:

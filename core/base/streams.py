@@ -113,22 +113,22 @@ class _Ziggurat(NamedTuple):
     heights: Floats
 
 
-def _bell(x: float) -> float:
+def _gaussian(x: float) -> float:
     return math.exp(-x * x / 2)
 
 
 @cache
 def _ziggurat() -> _Ziggurat:
     tail_area = math.sqrt(math.pi / 2) * math.erfc(_TAIL_START / math.sqrt(2))
-    area = _TAIL_START * _bell(_TAIL_START) + tail_area
+    area = _TAIL_START * _gaussian(_TAIL_START) + tail_area
     edges = [_TAIL_START]
     while len(edges) < _LAYERS - 1:
-        top = _bell(edges[0]) + area / edges[0]
+        top = _gaussian(edges[0]) + area / edges[0]
         edges.insert(0, math.sqrt(-2 * math.log(top)))
     return _Ziggurat(
-        widths=np.array([area / _bell(_TAIL_START), *edges]),
+        widths=np.array([area / _gaussian(_TAIL_START), *edges]),
         inner=np.array([_TAIL_START, 0.0, *edges[:-1]]),
-        heights=np.array([1.0, *map(_bell, edges)]),
+        heights=np.array([1.0, *map(_gaussian, edges)]),
     )
 
 
@@ -161,7 +161,7 @@ def _ziggurat_values(bits: np.random.PCG64, attempts: int) -> Floats:
             negative[attempt] = (words[attempt] >> 17) & 1
         else:
             top, bottom = ziggurat.heights[layer - 1 : layer + 1]
-            kept[attempt] = bottom + (top - bottom) * next(uniforms) < _bell(sizes[attempt])
+            kept[attempt] = bottom + (top - bottom) * next(uniforms) < _gaussian(sizes[attempt])
     return np.asarray(np.where(negative, -sizes, sizes)[kept])
 
 

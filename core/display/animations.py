@@ -30,7 +30,7 @@ class _Tile(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class RecallFilm:
+class RecallAnimation:
     """A recall on a grid of `shape`, to be shown as a strip or as an animation.
 
     title: the outcome. An animation gives it only in its last frame.
@@ -64,7 +64,7 @@ class RecallFilm:
     def _animated_times(self) -> list[int]:
         """Return the times at which the state changes, or some of many, and then the end."""
         trace = self.trace
-        if trace.together or trace.temperature:
+        if trace.synchronous or trace.temperature:
             # Cells that update together, or that never settle, are shown sweep by sweep.
             changes = list(range(trace.size, trace.updates, trace.size))
         else:

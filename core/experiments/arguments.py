@@ -43,5 +43,5 @@ def as_spec(kind: type[_Spec], experiment: str, keywords: Mapping[str, object]) 
         if parameter.many and value is not None and not isinstance(value, Iterable):
             settings[name] = [value]
     spec = kind.of(experiment, settings)
-    spec.refuse_idle(settings)
+    spec.refuse_ineffective(settings)
     return spec

@@ -1,4 +1,4 @@
-"""The survey of a memory's attractors, called as the other experiments are."""
+"""The search for a memory's attractors, called as the other experiments are."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -12,7 +12,7 @@ from hebbpad.core.base.sampling import MAX_TRIALS
 from hebbpad.core.display.views.result import Update, ignore
 from hebbpad.core.experiments.arguments import as_spec, refuse_memory
 from hebbpad.core.experiments.contenders import GivenRule, as_model
-from hebbpad.core.landscape.attractors import Landscape, survey
+from hebbpad.core.landscape.attractors import Landscape, find_attractors
 from hebbpad.core.memory.memory import Memory
 
 
@@ -50,6 +50,8 @@ def landscape(
     spec = as_spec(LandscapeSpec, "landscape", settings)
     model = as_model(rule, spec.seed)
     memory = Memory(patterns, model.memory, progress=part_of(progress, 0, 0))
-    result = survey(memory, model.recall, pattern_names(patterns, names), spec.trials, progress)
+    result = find_attractors(
+        memory, model.recall, pattern_names(patterns, names), spec.trials, progress
+    )
     on_update(result)
     return result

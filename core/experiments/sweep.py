@@ -91,7 +91,7 @@ class SweepSpec(Spec, frozen=True):
         """The axis that shows `levels`."""
         return Axis.FLIPS if self.flips else Axis.OCCLUSION
 
-    def idle(self) -> dict[str, str]:
+    def ineffective(self) -> dict[str, str]:
         """Return the keywords that mean nothing beside the others, each with the reason."""
         reasons = {}
         if not self.occlusions:

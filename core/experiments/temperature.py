@@ -51,7 +51,7 @@ class TemperatureSpec(Spec, frozen=True):
 
 
 @dataclass(frozen=True)
-class HeatingPoint:
+class TemperaturePoint:
     """One rule at one temperature.
 
     temperature: as the recall takes it. relative: the same, divided by the rule's signal.
@@ -72,7 +72,7 @@ class HeatingPoint:
 
 
 @dataclass(frozen=True)
-class Heating(Curves[HeatingPoint]):
+class TemperatureCurves(Curves[TemperaturePoint]):
     """The result of `temperature`. `signals` has the signal of each rule."""
 
     signals: tuple[float, ...]
@@ -122,7 +122,7 @@ def temperature(
     progress: Progress = silent,
     on_update: Update = ignore,
     **settings: object,
-) -> Heating:
+) -> TemperatureCurves:
     """Start at the stored `patterns`, recall with noise, and measure the mean overlap with them.
 
     A rule that is set to one step runs asynchronously. The keywords are:
@@ -141,7 +141,7 @@ def temperature(
         if not memory.signal > 0:
             raise ValueError(f"{model.name} gives its patterns no signal, so there is none to lose")
     signals = tuple(memory.signal for memory in memories)
-    result = Heating(empty_curves(models), signals, spec)
+    result = TemperatureCurves(empty_curves(models), signals, spec)
     for level in range(len(spec.temperatures)):
         report = part_of(progress, level / len(spec.temperatures), 0)
         points = [_measure(model, memory, spec, level, report) for model, memory in learned]
@@ -165,7 +165,7 @@ def _running_models(rules: GivenRules, spec: TemperatureSpec) -> list[Model]:
 
 def _measure(
     model: Model, memory: Memory, spec: TemperatureSpec, level: int, progress: Progress
-) -> HeatingPoint:
+) -> TemperaturePoint:
     """The point at the temperature that has the place `level` in the spec's list."""
     heat = spec.temperatures[level]
     if spec.relative:
@@ -173,7 +173,7 @@ def _measure(
     recall = model.recall.but(temperature=heat)
     mean, error = _mean_overlap(memory, recall, spec.trials, level * spec.trials, progress)
     relative = heat / memory.signal
-    return HeatingPoint(
+    return TemperaturePoint(
         rule=model.name,
         mode=recall.mode,
         zero_diagonal=model.memory.zero_diagonal,

@@ -38,7 +38,7 @@ class FlipSpec(Spec, frozen=True):
     exact: Exact = False
     seed: Seed = 0
 
-    def idle(self) -> dict[str, str]:
+    def ineffective(self) -> dict[str, str]:
         """Return the keywords that mean nothing beside the others, each with the reason."""
         return {"trials": EXACT_NEEDS_NO_TRIALS} if self.exact else {}
 

@@ -175,7 +175,7 @@ def pruning(
     models = as_models(rules, spec.seed)
     refuse_overridden(models, {"pruned": "this tries each of `shares`"})
     for model in models:
-        model.memory.but(pruned=1.0).refuse_idle(["pruned"])
+        model.memory.but(pruned=1.0).refuse_ineffective(["pruned"])
     learned = [Memory(cells, model.memory, progress=part_of(progress, 0, 0)) for model in models]
 
     def cut(index: int, share: float, report: Progress) -> Memory:

@@ -50,13 +50,13 @@ def check_writable(path: PathLike) -> None:
 def _is_in_use(target: Path) -> bool:
     """Renaming a file to itself changes nothing, and Windows refuses it just as it would a save."""
     try:
-        _patiently(lambda: target.rename(target), _SHARING_VIOLATION)
+        _with_retries(lambda: target.rename(target), _SHARING_VIOLATION)
     except OSError as error:
         return getattr(error, "winerror", None) == _SHARING_VIOLATION
     return False
 
 
-def _patiently(act: Callable[[], object], *passing: int) -> None:
+def _with_retries(act: Callable[[], object], *passing: int) -> None:
     """Call `act`, and try again for two seconds while Windows answers with a `passing` error."""
     for pause in _PAUSES:
         try:
@@ -89,10 +89,10 @@ def atomic_write(path: PathLike, progress: Progress = silent) -> Iterator[Binary
             if target.exists():
                 shutil.copymode(target, draft)
             progress(1.0)
-            _patiently(lambda: draft.replace(target), _ACCESS_DENIED, _SHARING_VIOLATION)
+            _with_retries(lambda: draft.replace(target), _ACCESS_DENIED, _SHARING_VIOLATION)
         finally:
             with suppress(OSError):
-                _patiently(draft.unlink, _SHARING_VIOLATION)
+                _with_retries(draft.unlink, _SHARING_VIOLATION)
     except OSError as error:
         # It may have been opened since the check, which Windows reports as "Access is denied".
         in_use = isinstance(error, PermissionError) and _is_in_use(target)

@@ -175,13 +175,13 @@ class Landscape(Result):
             sentences.append("Another seed gives other update orders, and can give other shares.")
         at_listed = sum(round(each.share * self.cues) for each in self._listed_fixed_points)
         at_unlisted = self.cues - at_listed - self.cycling - self.unsettled
-        for cues, fate in (
+        for cues, destination in (
             (at_unlisted, "end at fixed points that are not listed"),
             (self.cycling, "end in cycles, of which the commonest found are listed"),
             (self.unsettled, f"still change after {counted(recall.limit, 'sweep')}"),
         ):
             if cues:
-                sentences.append(f"{percent_text(cues / self.cues)} {fate}.")
+                sentences.append(f"{percent_text(cues / self.cues)} {destination}.")
         return " ".join(sentences)
 
     @property
@@ -244,7 +244,7 @@ class _End(NamedTuple):
     hits: int
 
 
-def survey(
+def find_attractors(
     memory: Memory,
     recall: RecallSpec,
     names: Sequence[str],

@@ -18,10 +18,10 @@ from hebbpad.core.base.streams import Stream
 from hebbpad.core.display.text.energy import has_energy
 from hebbpad.core.display.text.sentences import outcome_name, quoted
 from hebbpad.core.display.views.basin_view import (
-    FATE_COLORS,
-    Fate,
+    DESTINATION_COLORS,
+    BasinView,
+    Destination,
     Tag,
-    Terrain,
     borders_of,
     inner_places,
     mixed_colors,
@@ -48,28 +48,28 @@ _MOST_TAGGED = 10
 _FAINTEST_IN_KEY = 0.2
 _LONGEST_NAME_ON_AXIS = 10
 
-# The fates that stand for more than one end.
-_GROUPED_FATES = {
-    Fate.NOT_STORED: "end at a mixture or a spurious state",
-    Fate.OTHER_PATTERN: "end at a third pattern",
-    Fate.OTHER_INVERSE: "end at the inverse of a third pattern",
+# The destinations that stand for more than one end.
+_GROUPED_DESTINATIONS = {
+    Destination.NOT_STORED: "end at a mixture or a spurious state",
+    Destination.OTHER_PATTERN: "end at a third pattern",
+    Destination.OTHER_INVERSE: "end at the inverse of a third pattern",
 }
 
 # The indices of the two patterns. The second is None where a stand-in takes its place.
 Pair = tuple[int, int | None]
 
 
-class Spot(NamedTuple):
-    """A `state` from one place, which meets the commonest `fate` there, and its `end`, as grids.
+class SampledState(NamedTuple):
+    """A `state` from one place, with the commonest `destination` there, and its `end`, as grids.
 
-    outcome: what the end is. share: of the states at this place, those with the same fate.
+    outcome: what the end is. share: of the states at this place, those that end alike.
     energy: that of the state.
     """
 
     state: Cells
     end: Cells
     outcome: Outcome
-    fate: Fate
+    destination: Destination
     share: float
     energy: float
 
@@ -79,7 +79,7 @@ class BasinMap(FrozenArrays, Shown):
     """Row r, column c is the place (across[c], up[r]), where `samples` states were recalled.
 
     pair: the indices of the two patterns. The second is None where a stand-in takes its place.
-    shares: (rows, cols, fates), the share of the states at each place that meets each `Fate`.
+    shares: (rows, cols, destinations), the share of each place's states with each `Destination`.
     energies: (rows, cols), their mean energy.
     spots: for each row and column, one typical state.
     has_energy: whether the energies are the network's own, which they are not for every W.
@@ -96,7 +96,7 @@ class BasinMap(FrozenArrays, Shown):
     samples: int
     shares: Floats
     energies: Floats
-    spots: tuple[tuple[Spot, ...], ...]
+    spots: tuple[tuple[SampledState, ...], ...]
     has_energy: bool
 
     def reading(self, row: int, col: int) -> str:
@@ -106,11 +106,11 @@ class BasinMap(FrozenArrays, Shown):
         where = f"{flips} from {quoted(self.names[self.pair[0]])}"
         if self.has_energy:
             where += f" with the energy {number_text(spot.energy)}"
-        if spot.fate == Fate.UNSETTLED:
+        if spot.destination == Destination.UNSETTLED:
             ending = "never settles"
         else:
             ending = f"ends at {outcome_name(spot.outcome, self.names)}"
-        others = _GROUPED_FATES.get(spot.fate, "do the same")
+        others = _GROUPED_DESTINATIONS.get(spot.destination, "do the same")
         return (
             f"This state, {where}, {ending}. Of the states here, {100 * spot.share:.0f} % {others}."
         )
@@ -123,14 +123,14 @@ class BasinMap(FrozenArrays, Shown):
     def region_name(self, row: int, col: int) -> str:
         """Return the words on the map for the commonest end at this row and column."""
         spot = self.spots[row][col]
-        if spot.fate == Fate.UNSETTLED:
+        if spot.destination == Destination.UNSETTLED:
             return "never settles"
-        if spot.fate == Fate.NOT_STORED:
+        if spot.destination == Destination.NOT_STORED:
             return self._name_of_not_stored
         name = quoted(self.names[spot.outcome.patterns[0]])
         return f"inverse {name}" if spot.outcome.kind == OutcomeKind.INVERSE else name
 
-    def terrain(self) -> Terrain:
+    def basin_view(self) -> BasinView:
         """Return the map as something to draw: colours, borders, contours and words."""
         rows, cols = self.energies.shape
         steps = np.divide(self.plane.reach, (cols - 1, len(self.up) - 1))
@@ -140,15 +140,19 @@ class BasinMap(FrozenArrays, Shown):
         meanings = self._meanings()
         in_key = self.shares.max(axis=(0, 1)) >= _FAINTEST_IN_KEY
         has_contours = self.has_energy and rows > 1
-        return Terrain(
+        return BasinView(
             reach=self.plane.reach,
             pixels=with_pending_rows(mixed_colors(self.shares), len(self.up)),
             borders=borders_of(regions) * steps,
             contours=contours(xs, ys, self.energies) if has_contours else (),
             tags=_tags(region_names, regions, steps),
             corners=self._corners(meanings),
-            key=tuple((FATE_COLORS[fate], meanings[fate]) for fate in Fate if in_key[fate]),
-            x_label=_x_label(meanings[Fate.FIRST], meanings[Fate.SECOND]),
+            key=tuple(
+                (DESTINATION_COLORS[destination], meanings[destination])
+                for destination in Destination
+                if in_key[destination]
+            ),
+            x_label=_x_label(meanings[Destination.FIRST], meanings[Destination.SECOND]),
             y_label="Flips where they agree",
         )
 
@@ -159,18 +163,19 @@ class BasinMap(FrozenArrays, Shown):
         names, regions = np.unique(everywhere, return_inverse=True)
         return names.tolist(), regions.reshape(rows, cols)
 
-    def _corners(self, meanings: dict[Fate, str]) -> tuple[tuple[str, Cells], ...]:
+    def _corners(self, meanings: dict[Destination, str]) -> tuple[tuple[str, Cells], ...]:
         states = {
-            Fate.FIRST: self.plane.first,
-            Fate.SECOND: self.plane.second,
-            Fate.SECOND_INVERSE: -self.plane.second,
-            Fate.FIRST_INVERSE: -self.plane.first,
+            Destination.FIRST: self.plane.first,
+            Destination.SECOND: self.plane.second,
+            Destination.SECOND_INVERSE: -self.plane.second,
+            Destination.FIRST_INVERSE: -self.plane.first,
         }
         return tuple(
-            (meanings[fate], to_grids(state, self.shape)) for fate, state in states.items()
+            (meanings[destination], to_grids(state, self.shape))
+            for destination, state in states.items()
         )
 
-    def _meanings(self) -> dict[Fate, str]:
+    def _meanings(self) -> dict[Destination, str]:
         first_index, second_index = self.pair
         first = quoted(self.names[first_index])
         if second_index is None:
@@ -180,14 +185,14 @@ class BasinMap(FrozenArrays, Shown):
             second = quoted(self.names[second_index])
             second_inverse = f"inverse {second}"
         return {
-            Fate.FIRST: first,
-            Fate.SECOND: second,
-            Fate.OTHER_PATTERN: "another pattern",
-            Fate.FIRST_INVERSE: f"inverse {first}",
-            Fate.SECOND_INVERSE: second_inverse,
-            Fate.OTHER_INVERSE: "another inverse",
-            Fate.NOT_STORED: "mixture or spurious",
-            Fate.UNSETTLED: "a cycle, or no end",
+            Destination.FIRST: first,
+            Destination.SECOND: second,
+            Destination.OTHER_PATTERN: "another pattern",
+            Destination.FIRST_INVERSE: f"inverse {first}",
+            Destination.SECOND_INVERSE: second_inverse,
+            Destination.OTHER_INVERSE: "another inverse",
+            Destination.NOT_STORED: "mixture or spurious",
+            Destination.UNSETTLED: "a cycle, or no end",
         }
 
     @cached_property
@@ -235,7 +240,7 @@ def basin_map(
         across=across,
         up=up,
         samples=samples,
-        shares=np.zeros((0, len(across), len(Fate))),
+        shares=np.zeros((0, len(across), len(Destination))),
         energies=np.zeros((0, len(across))),
         spots=(),
         has_energy=has_energy(memory.network),
@@ -254,31 +259,35 @@ def spans_plane(memory: Memory, first: int) -> Mask:
     return np.asarray(np.abs(memory.vectors @ memory.vectors[first]) < memory.size)
 
 
-def fates_of(memory: Memory, pair: Pair, ends: Cells) -> Indices:
-    """Return the `Fate` that each of the `ends` (B, N) is on the map between this `pair`."""
+def destinations_of(memory: Memory, pair: Pair, ends: Cells) -> Indices:
+    """Return the `Destination` that each of the `ends` (B, N) is on the map between this `pair`."""
     overlaps = ends.astype(np.float32) @ memory.vectors.T
     is_pattern = overlaps == memory.size
     is_inverse = overlaps == -memory.size
     first, second = pair
-    # The first test that holds counts. So a stand-in, which repeats `first` here, is nobody's fate.
+    # The first test that holds counts. So nothing ends at a stand-in, which repeats `first` here.
     if second is None:
         second = first
     tests = {
-        Fate.UNSETTLED: ~memory.network.fixed(ends),
-        Fate.FIRST: is_pattern[:, first],
-        Fate.SECOND: is_pattern[:, second],
-        Fate.OTHER_PATTERN: is_pattern.any(axis=1),
-        Fate.FIRST_INVERSE: is_inverse[:, first],
-        Fate.SECOND_INVERSE: is_inverse[:, second],
-        Fate.OTHER_INVERSE: is_inverse.any(axis=1),
+        Destination.UNSETTLED: ~memory.network.fixed(ends),
+        Destination.FIRST: is_pattern[:, first],
+        Destination.SECOND: is_pattern[:, second],
+        Destination.OTHER_PATTERN: is_pattern.any(axis=1),
+        Destination.FIRST_INVERSE: is_inverse[:, first],
+        Destination.SECOND_INVERSE: is_inverse[:, second],
+        Destination.OTHER_INVERSE: is_inverse.any(axis=1),
     }
-    return np.select(list(tests.values()), [int(fate) for fate in tests], int(Fate.NOT_STORED))
+    return np.select(
+        list(tests.values()),
+        [int(destination) for destination in tests],
+        int(Destination.NOT_STORED),
+    )
 
 
 class _Row(NamedTuple):
     shares: Floats
     energies: Floats
-    spots: tuple[Spot, ...]
+    spots: tuple[SampledState, ...]
 
 
 def _with_row(basins: BasinMap, row: _Row) -> BasinMap:
@@ -297,29 +306,29 @@ def _recall_row(
     places, samples, size = states.shape
     cues = states.reshape(-1, size)
     ends = memory.recall(cues, recall, progress=progress).states
-    fates = fates_of(memory, pair, ends).reshape(places, samples)
-    shares = (fates[..., None] == np.arange(len(Fate))).mean(axis=1)
+    destinations = destinations_of(memory, pair, ends).reshape(places, samples)
+    shares = (destinations[..., None] == np.arange(len(Destination))).mean(axis=1)
     energies = memory.network.energy(cues).reshape(places, samples).mean(axis=1)
-    by_place = zip(states, ends.reshape(states.shape), fates, strict=True)
+    by_place = zip(states, ends.reshape(states.shape), destinations, strict=True)
     return _Row(shares, energies, tuple(_spot(memory, *place) for place in by_place))
 
 
-def _spot(memory: Memory, states: Cells, ends: Cells, fates: Indices) -> Spot:
-    """Of the states at one place that meet the commonest fate, one that meets the commonest end."""
-    fate = Fate(int(np.bincount(fates).argmax()))
-    alike = np.flatnonzero(fates == fate)
+def _spot(memory: Memory, states: Cells, ends: Cells, destinations: Indices) -> SampledState:
+    """Of the states at one place with the commonest destination, one with the commonest end."""
+    destination = Destination(int(np.bincount(destinations).argmax()))
+    alike = np.flatnonzero(destinations == destination)
     their_ends = ends[alike].astype(np.float32)
     sharing_its_end = (their_ends @ their_ends.T == memory.size).sum(axis=1)
     typical = alike[sharing_its_end.argmax()]
     state = states[typical]
     end = ends[typical]
     state_grid, end_grid = read_only(to_grids(np.array([state, end]), _shape(memory)))
-    return Spot(
+    return SampledState(
         state=state_grid,
         end=end_grid,
-        outcome=classify(end, memory.vectors, fixed=fate != Fate.UNSETTLED),
-        fate=fate,
-        share=len(alike) / len(fates),
+        outcome=classify(end, memory.vectors, fixed=destination != Destination.UNSETTLED),
+        destination=destination,
+        share=len(alike) / len(destinations),
         energy=float(memory.network.energy(state[None])[0]),
     )
 

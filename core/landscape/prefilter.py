@@ -36,7 +36,7 @@ class _Test(NamedTuple):
     by_top: Indices
 
 
-def screened(sums: Sums, lows: Cells, progress: Progress) -> Mask:
+def prefiltered(sums: Sums, lows: Cells, progress: Progress) -> Mask:
     """Return for each high state, by its number, whether it may be part of a fixed point."""
     size = len(sums.bias)
     top_cells = size - lows.shape[1] - _MIDDLE_CELLS
@@ -47,13 +47,13 @@ def screened(sums: Sums, lows: Cells, progress: Progress) -> Mask:
     tests = _worth_making([_test_of(cell, sums, lows, middles, tops) for cell in range(size)])
     # With no bias a state's inverse has the inverse net inputs, so half of the states tell all.
     tried = len(tops) if sums.bias.any() else len(tops) // 2
-    hopeful = np.zeros((len(tops), len(middles)), np.bool_)
+    candidates = np.zeros((len(tops), len(middles)), np.bool_)
     for top in range(tried):
         progress(top / tried)
-        hopeful[top, _passing_middles(tests, top)] = True
+        candidates[top, _passing_middles(tests, top)] = True
     if tried < len(tops):
-        hopeful[tried:] = np.flip(hopeful[:tried])
-    return hopeful.ravel()
+        candidates[tried:] = np.flip(candidates[:tried])
+    return candidates.ravel()
 
 
 def _test_of(cell: int, sums: Sums, lows: Cells, middles: Cells, tops: Cells) -> _Test:

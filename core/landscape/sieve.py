@@ -17,7 +17,7 @@ import numpy as np
 from hebbpad.core.base.arrays import Cells, Floats, Indices, Mask
 from hebbpad.core.base.progress import Progress, part_of
 from hebbpad.core.landscape.bits import Bits, every_state, numbered_states, packed, rows_with_any
-from hebbpad.core.landscape.prefilter import screened
+from hebbpad.core.landscape.prefilter import prefiltered
 from hebbpad.core.landscape.ties import Sums, sums_of
 from hebbpad.core.memory.network import Network
 from hebbpad.core.rules.weights import Weights
@@ -72,9 +72,9 @@ def sift(network: Network, matrix: Weights, progress: Progress) -> Iterator[Stat
     strict = None
     if (sums.tie < sums.clear).any():
         strict = _Sieve(sums, lows, _thresholds(network, sums, lenient=False))
-    hopeful = screened(sums, lows, part_of(progress, 0, 0.5))
-    for numbers in _batches(hopeful):
-        report = partial(progress, 0.5 + 0.5 * int(numbers[0]) / len(hopeful))
+    candidates = prefiltered(sums, lows, part_of(progress, 0, 0.5))
+    for numbers in _batches(candidates):
+        report = partial(progress, 0.5 + 0.5 * int(numbers[0]) / len(candidates))
         report()
         highs = numbered_states(numbers, high_cells)
         rows, bits = lenient.passed(highs)
@@ -83,20 +83,20 @@ def sift(network: Network, matrix: Weights, progress: Progress) -> Iterator[Stat
             sure_rows, sure_bits = strict.passed(states.highs)
             doubted = StateSet(lows, states.highs, bits.copy())
             doubted.bits[sure_rows] &= ~sure_bits
-            _strike_out_refused(states, doubted, network, report)
+            _remove_refused(states, doubted, network, report)
         yield states
 
 
-def _batches(hopeful: Mask) -> Iterator[Indices]:
-    """The numbers of the `hopeful` high states in rising order, a few at a time."""
-    stretch = max(len(hopeful) // _MOST_STRETCHES, _HIGHS_AT_ONCE)
-    for start in range(0, len(hopeful), stretch):
-        numbers = start + np.flatnonzero(hopeful[start : start + stretch])
+def _batches(candidates: Mask) -> Iterator[Indices]:
+    """The numbers of the `candidates` high states in rising order, a few at a time."""
+    stretch = max(len(candidates) // _MOST_STRETCHES, _HIGHS_AT_ONCE)
+    for start in range(0, len(candidates), stretch):
+        numbers = start + np.flatnonzero(candidates[start : start + stretch])
         for first in range(0, len(numbers), _HIGHS_AT_ONCE):
             yield numbers[first : first + _HIGHS_AT_ONCE]
 
 
-def _strike_out_refused(
+def _remove_refused(
     states: StateSet, doubted: StateSet, network: Network, report: Callable[[], None]
 ) -> None:
     """Ask the network about the `doubted` states, and take those that move out of `states`."""
@@ -170,7 +170,7 @@ class _Sieve:
         """Return the indices of the `highs` that pass with any low state, and with which."""
         is_dark = highs.T > 0
         needed = self._needed_parts(highs, is_dark)
-        rows = self._hopeful_rows(needed, is_dark)
+        rows = self._candidate_rows(needed, is_dark)
         bits = np.tile(self._every_low, (len(rows), 1))
         for turn, cell in enumerate(reversed(range(len(needed))), 1):
             falling_short = self._sorted_parts[cell].searchsorted(needed[cell].take(rows))
@@ -198,7 +198,7 @@ class _Sieve:
         )
         return needed
 
-    def _hopeful_rows(self, needed: Floats, is_dark: Mask) -> Indices:
+    def _candidate_rows(self, needed: Floats, is_dark: Mask) -> Indices:
         """The high states in which every high cell would stay with its most favourable low part."""
         high_cells = slice(self._low_cells, None)
         smallest = self._sorted_parts[high_cells, :1]

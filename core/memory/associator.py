@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hebbpad.core.base.arrays import Floats, as_bounded, read_only, unit_rows
-from hebbpad.core.base.frozen import FrozenArrays, Sealed
+from hebbpad.core.base.frozen import FrozenArrays, ReadOnly
 from hebbpad.core.base.parameters import Value
 from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.base.shown import Shown
@@ -45,7 +45,7 @@ class Probe(FrozenArrays):
     row_cosines: Floats
 
 
-class Associator(Sealed, Shown):
+class Associator(ReadOnly, Shown):
     """A linear map W from inputs to targets, learned from pairs of real vectors.
 
     inputs: (P, N).
@@ -98,7 +98,7 @@ class Associator(Sealed, Shown):
         if learned.divergence:
             raise DivergenceError(learned.divergence.message)
         self._matrix = learned.weights
-        self._seal()
+        self._make_read_only()
 
     @property
     def parameters(self) -> Mapping[str, Value]:

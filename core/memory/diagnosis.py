@@ -43,7 +43,7 @@ def largest_terms(terms: Floats, most: int, keep: int | None = None) -> tuple[li
     return sorted(order[:most].tolist()), float(terms[order[most:]].sum())
 
 
-def twins(vectors: Floats) -> dict[int, tuple[int, int]]:
+def repeats(vectors: Floats) -> dict[int, tuple[int, int]]:
     """Find the patterns (P, N) that repeat an earlier one, or its inverse.
 
     Each one's index maps to the earlier one's, and to the sign +1, or −1 if it is inverted.

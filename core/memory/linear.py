@@ -153,10 +153,10 @@ class LinearNetwork(Network):
         overlaps = weights.overlaps(states)
         fixed = np.asarray(states.all(axis=1))
         for cells in (slice(size // 8), slice(size // 8, None)):
-            hopeful = states[fixed]
-            products = weights.products(hopeful, overlaps[fixed], cells)
-            dark = self.hardlims(products, weights.rounding(overlaps[fixed]), hopeful[:, cells])
-            fixed[np.flatnonzero(fixed)] = (dark == (hopeful[:, cells] > 0)).all(axis=1)
+            candidates = states[fixed]
+            products = weights.products(candidates, overlaps[fixed], cells)
+            dark = self.hardlims(products, weights.rounding(overlaps[fixed]), candidates[:, cells])
+            fixed[np.flatnonzero(fixed)] = (dark == (candidates[:, cells] > 0)).all(axis=1)
         return fixed
 
     def sweep(

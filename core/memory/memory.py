@@ -19,7 +19,7 @@ from hebbpad.core.base.arrays import (
     read_only,
     spread_over,
 )
-from hebbpad.core.base.frozen import FrozenDict, Sealed
+from hebbpad.core.base.frozen import FrozenDict, ReadOnly
 from hebbpad.core.base.grids import PatternSet, Shape, to_grids, to_vectors
 from hebbpad.core.base.names import pattern_names
 from hebbpad.core.base.parameters import Value, check_parameters, does_not_apply
@@ -44,7 +44,7 @@ _MOST_TRACED_UPDATES = 2 * 10**7
 _KEYWORDS_OF_LEARNING = "rule", "parameters", "presented", "allow_divergence", "own"
 
 
-class Memory(Sealed, Shown):
+class Memory(ReadOnly, Shown):
     """Binary patterns, stored by a rule. A memory cannot be changed.
 
     patterns: (P, N) or (P, rows, cols), of ±1, 0/1 or booleans. Grids are read column by column.
@@ -102,7 +102,7 @@ class Memory(Sealed, Shown):
         if not allow_divergence:
             self.check_converged()
         self.network = self._network_for(self.spec)
-        self._seal()
+        self._make_read_only()
 
     @classmethod
     def from_weights(
@@ -145,7 +145,7 @@ class Memory(Sealed, Shown):
     def pruned(self, share: float, seed: int = 0) -> "Memory":
         """Return a new memory with this `share` of the links cut, as chosen by the `seed`."""
         spec = self.spec.but(pruned=share, prune_seed=as_count(seed, "the seed"))
-        spec.refuse_idle(["pruned"])
+        spec.refuse_ineffective(["pruned"])
         if not self.spec.pruned:
             return self.altered(spec)
         # A spec holds one pruning, so the earlier one has to become part of the weights.

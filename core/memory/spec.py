@@ -98,7 +98,7 @@ class RuleSpec(Spec, frozen=True):
 
     def refuse_unused(self, asked: Collection[str]) -> None:
         """Raise a ValueError if any of the `asked` fields or parameters is set but does nothing."""
-        self.refuse_idle(asked)
+        self.refuse_ineffective(asked)
         for name, reason in self.learning_rule.unused(self.parameters).items():
             if name in asked:
                 raise does_not_apply(name, reason)
@@ -134,7 +134,7 @@ class MemorySpec(RuleSpec, frozen=True):
         """Whether a memory of this spec has weights. Under some rules the patterns vote instead."""
         return self.learning_rule.has_matrix
 
-    def idle(self) -> dict[str, str]:
+    def ineffective(self) -> dict[str, str]:
         """Return the settings that mean nothing under this rule, each with the reason."""
         rule = self.learning_rule
         reasons = {}
@@ -206,7 +206,7 @@ class RecallSpec(Spec, frozen=True):
         """Whether the seed decides the order in which the cells are updated."""
         return self.mode == Mode.ASYNC and self.order in (UpdateOrder.SHUFFLED, UpdateOrder.DRAWS)
 
-    def idle(self) -> dict[str, str]:
+    def ineffective(self) -> dict[str, str]:
         """Return the settings that mean nothing in this mode, each with the reason."""
         return {} if self.mode == Mode.ASYNC else {"order": "only the mode async has an order"}
 
@@ -214,9 +214,9 @@ class RecallSpec(Spec, frozen=True):
         """Raise a ValueError if any of the `asked` settings is set but does nothing in a recall.
 
         A seed is always taken, so that one call serves every mode: it promises only that the
-        result can be repeated. The limit is never `idle`, since a pad also uses it elsewhere.
+        result can be repeated. The limit is never `ineffective`, since a pad uses it elsewhere.
         """
-        reasons = self.idle()
+        reasons = self.ineffective()
         if self.mode == Mode.STEP and self.limit > 1:
             reasons["limit"] = "the mode step makes one step"
         self._refuse(reasons, asked)
@@ -254,7 +254,7 @@ class Model(NamedTuple):
         """Return what `but` does, or raise a ValueError for a setting that would be idle."""
         model = self.but(**settings)
         for spec in model:
-            spec.refuse_idle(settings)
+            spec.refuse_ineffective(settings)
         return model
 
     @property
@@ -311,7 +311,7 @@ class ComparedRule(Spec, frozen=True):
         if len(modes) > 1:
             raise ValueError(f"“{text}” names more than one mode: list the rule once for each")
         zero_diagonal = "zero-diagonal" in words
-        MemorySpec(rule, zero_diagonal=zero_diagonal).refuse_idle(["zero_diagonal"])
+        MemorySpec(rule, zero_diagonal=zero_diagonal).refuse_ineffective(["zero_diagonal"])
         return cls(rule, modes[0] if modes else None, zero_diagonal)
 
     def applied_to(self, model: Model) -> Model:

@@ -23,14 +23,14 @@ class Trace(FrozenArrays):
     states: (sweeps + 1, N), flat: the cue, then each sweep's result. An unknown cell is 0.
     orders: (sweeps, N), the cell of each update.
     values: (sweeps, N), what each update gave its cell.
-    together: the cells of a sweep update at once, and a replay only reveals them in turn.
+    synchronous: the cells of a sweep update at once, and a replay only reveals them in turn.
     """
 
     network: Network
     states: Cells
     orders: Indices
     values: Cells
-    together: bool
+    synchronous: bool
     temperature: float
 
     def __repr__(self) -> str:
@@ -72,7 +72,7 @@ class Trace(FrozenArrays):
 
         They fall within sweeps too, if cells change one by one and there are few sweeps.
         """
-        if self.together or self.sweeps > points / 4:
+        if self.synchronous or self.sweeps > points / 4:
             sweeps = np.unique([0, *spread_over(0, self.sweeps + 1, 4 * points), self.sweeps])
             return sweeps.astype(np.float64), self.states[sweeps]
         times = np.unique(np.linspace(0, self.updates, points).round().astype(np.intp))
@@ -90,7 +90,7 @@ class Trace(FrozenArrays):
 
     def seen_at(self, time: int) -> Cells:
         """Return the state from which the update at `time` was made."""
-        if self.together:
+        if self.synchronous:
             return self.state_at((time - 1) // self.size * self.size)
         return self.state_at(time - 1)
 
@@ -141,7 +141,7 @@ class Trace(FrozenArrays):
     def _states_met(self, sweep: int) -> tuple[Cells, Indices]:
         """The states that a sweep passes through, and for each turn the one that it meets."""
         changing_turns = np.zeros(0, np.intp)
-        if not self.together:
+        if not self.synchronous:
             changing_turns = self.changes_in(sweep) - sweep * self.size - 1
         states = np.tile(self.states[sweep], (len(changing_turns) + 1, 1))
         for place, turn in enumerate(changing_turns, 1):
@@ -175,6 +175,6 @@ class TraceRecorder:
                 states=np.array(states),
                 orders=orders[: len(values)],
                 values=from_dark(np.array(values)),
-                together=spec.mode != Mode.ASYNC,
+                synchronous=spec.mode != Mode.ASYNC,
                 temperature=spec.temperature,
             )

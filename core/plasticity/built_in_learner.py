@@ -89,7 +89,7 @@ class BuiltInLearner:
         lines.append(f"w = {w} + Δw = {values_text(after.weights)}")
         return lines
 
-    def why_idle(self, state: State) -> str:
+    def why_nothing_is_learned(self, state: State) -> str:
         """Return why nothing can be learned from this first state, or else an empty string."""
         if not state.weights.any():
             return "with w = 0 the output v is 0, and so is every update: nothing is learned."

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from numbers import Real
 
-from hebbpad.core.base.frozen import FrozenDict, Sealed
+from hebbpad.core.base.frozen import FrozenDict, ReadOnly
 from hebbpad.core.base.numbers import LARGEST
 from hebbpad.core.plasticity.language.program import program_of
 from hebbpad.core.plasticity.language.tokens import plain_name
@@ -11,7 +11,7 @@ from hebbpad.core.plasticity.language.tokens import plain_name
 _LONGEST_IN_REPR = 60
 
 
-class Formula(Sealed):
+class Formula(ReadOnly):
     """A rule as a few assignments, which run from top to bottom for each sample.
 
     In the `text`, u is the input, w the weights, v the output, t the target, eta the rate and step
@@ -37,7 +37,7 @@ class Formula(Sealed):
         self.program = program_of(text)
         #: The value of each parameter, by its plain name.
         self.parameters: Mapping[str, float] = self._checked(parameters)
-        self._seal()
+        self._make_read_only()
 
     @property
     def variables(self) -> tuple[str, ...]:

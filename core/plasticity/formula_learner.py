@@ -61,7 +61,7 @@ class FormulaLearner:
         self._begin(state, batch)
         outputs = np.array(machine.run(batch.samples, batch.targets))
         variables = {name: machine.read(name) for name in state.variables}
-        if not all(map(_is_sound, (outputs, *variables.values()))):
+        if not all(map(_is_bounded, (outputs, *variables.values()))):
             return None
         return State(machine.read("w"), variables), outputs.reshape(len(outputs), -1)
 
@@ -83,7 +83,7 @@ class FormulaLearner:
             lines.append(f"The bounds hold w at {values_text(weights)}")
         return lines
 
-    def why_idle(self, state: State) -> str:
+    def why_nothing_is_learned(self, state: State) -> str:
         """Return an empty string, since a formula may well learn from any start."""
         return ""
 
@@ -91,7 +91,7 @@ class FormulaLearner:
         """Return which line gave no number, or else that the weights grew without end."""
         self._begin_one(state, batch)
         for line in self._machine.line_by_line():
-            if line is None or _is_sound(value := self._machine.read(line.target.text)):
+            if line is None or _is_bounded(value := self._machine.read(line.target.text)):
                 continue
             number = self._formula.text.count("\n", 0, line.target.start) + 1
             makes = f"line {number} makes {line.target.text}"
@@ -132,7 +132,7 @@ class FormulaLearner:
         ]
 
 
-def _is_sound(values: Floats) -> bool:
+def _is_bounded(values: Floats) -> bool:
     """False for NaN too."""
     return bool(np.abs(values).max() <= _LARGEST_VALUE)
 

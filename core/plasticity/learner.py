@@ -49,7 +49,7 @@ class Learner(Protocol):
     def working(self, state: State, batch: Batch) -> list[str]:
         """Return the lines of arithmetic by which a batch of one sample is learned."""
 
-    def why_idle(self, state: State) -> str:
+    def why_nothing_is_learned(self, state: State) -> str:
         """Return why nothing can be learned from this first state, or else an empty string."""
 
     def why_exploded(self, state: State, batch: Batch, fixed_rate: float | None) -> str:

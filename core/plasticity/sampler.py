@@ -14,7 +14,7 @@ class Order(Option):
     LISTED = "listed"
 
 
-class Feed:
+class Sampler:
     """The indices of `count` samples, pass after pass. The `seed` fixes any shuffling."""
 
     def __init__(self, count: int, order: Order, seed: int) -> None:

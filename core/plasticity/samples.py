@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from hebbpad.core.base.arrays import Floats, as_finite, read_only
 from hebbpad.core.base.choices import Option
-from hebbpad.core.base.frozen import Sealed
+from hebbpad.core.base.frozen import ReadOnly
 from hebbpad.core.base.numbers import LARGEST, counted
 from hebbpad.core.base.streams import Stream
 
@@ -24,7 +24,7 @@ class Preparation(Option):
     STANDARDISED = "standardised"
 
 
-class Samples(Sealed):
+class Samples(ReadOnly):
     """Inputs (S, N), presented pass after pass. A single row is one constant input.
 
     Rows that are all the same are refused as a slip, unless they `may_repeat`.
@@ -52,7 +52,7 @@ class Samples(Sealed):
         self.size = int(values.shape[1])
         self.mean: Floats = read_only(values.mean(axis=0))
         self.squared_lengths: Floats = read_only(np.einsum("sn,sn->s", values, values))
-        self._seal()
+        self._make_read_only()
 
     def __repr__(self) -> str:
         return f"<{counted(len(self.values), 'sample')} of {counted(self.size, 'input')}>"
@@ -102,7 +102,7 @@ def _shift_and_scale(values: Floats, preparation: Preparation) -> tuple[Floats, 
     return read_only(shift), read_only(scale)
 
 
-class Moments(Sealed):
+class Moments(ReadOnly):
     """The matrix ⟨u uᵀ⟩ of some samples, by its eigenvalues (largest first) and vectors (rows)."""
 
     def __init__(self, samples: Floats) -> None:
@@ -118,7 +118,7 @@ class Moments(Sealed):
         if few:
             vectors = vectors @ samples / np.sqrt(count * self.values)[:, None]
         self.vectors: Floats = read_only(vectors)
-        self._seal()
+        self._make_read_only()
 
     def eigenspace(self, place: int) -> Floats:
         """Return the eigenvectors that share eigenvalue number `place`; none past the rank."""

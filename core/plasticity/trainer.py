@@ -27,7 +27,7 @@ from hebbpad.core.plasticity.history import LONGEST_PASS, Moment, Recorder, stri
 from hebbpad.core.plasticity.learner import Batch, Learner, State, values_text
 from hebbpad.core.plasticity.rules import RATE
 from hebbpad.core.plasticity.run import Run
-from hebbpad.core.plasticity.sampler import Feed, Order
+from hebbpad.core.plasticity.sampler import Order, Sampler
 from hebbpad.core.plasticity.samples import Samples
 from hebbpad.core.plasticity.start import Start, first_weights
 from hebbpad.core.plasticity.subtractive import BOUNDS
@@ -88,7 +88,7 @@ class Trainer(Shown):
         self._fixed_rate = float(given["rate"]) if "rate" in given else None
         self._rate_changes: dict[int, float | None] = {}
         self.plan_rates(rate_changes or {})
-        self._feed = Feed(len(samples.values), Order(order), seed)
+        self._sampler = Sampler(len(samples.values), Order(order), seed)
         self._next_block()
         self._begin_history(prototypes)
 
@@ -117,7 +117,10 @@ class Trainer(Shown):
             self._run_to(last, progress)
             return
         # Records that there will be no room for are not made at all.
-        before = vars(self) | {"_feed": deepcopy(self._feed), "_recorder": copy(self._recorder)}
+        before = vars(self) | {
+            "_sampler": deepcopy(self._sampler),
+            "_recorder": copy(self._recorder),
+        }
         self._recorder.thin_out(last)
         self._run_to(last, progress)
         if stride_at(self.steps) < self._recorder.stride:
@@ -181,7 +184,7 @@ class Trainer(Shown):
         if bounds:
             weights = weights.clip(*bounds)
         self._state = self._learner.first_state(weights)
-        self._message = self._learner.why_idle(self._state)
+        self._message = self._learner.why_nothing_is_learned(self._state)
         self._ceiling = _EXPLOSION * max(self._learner.natural_size, np.abs(weights).max())
 
     def _begin_history(self, prototypes: Floats | None) -> None:
@@ -265,8 +268,8 @@ class Trainer(Shown):
         return Moment(self.steps, self._state, self._rates, self._outputs, self._errors)
 
     def _next_block(self) -> None:
-        """Take the next samples from the feed, and set the rates for them."""
-        self._indices = self._feed.take(self._learner.block)
+        """Take the next samples from the sampler, and set the rates for them."""
+        self._indices = self._sampler.take(self._learner.block)
         self._block: Floats = self._samples.values[self._indices]
         self._set_rates()
 

@@ -37,11 +37,11 @@ class ExpectedInput(NamedTuple):
 
     def share_wrong(self, flipped: float) -> float:
         """Return the share of cells wrong after one step, if the share `flipped` was before it."""
-        if_right = self._chance_overturned(self.signal + self.self_link)
-        if_flipped = self._chance_overturned(self.signal - self.self_link)
+        if_right = self._chance_of_error(self.signal + self.self_link)
+        if_flipped = self._chance_of_error(self.signal - self.self_link)
         return (1 - flipped) * if_right + flipped * if_flipped
 
-    def _chance_overturned(self, margin: float) -> float:
+    def _chance_of_error(self, margin: float) -> float:
         """The chance that the crosstalk outweighs a `margin` in favour of the right value."""
         if not self.variance:
             return float(margin < 0)

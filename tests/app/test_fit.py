@@ -28,7 +28,7 @@ def misfits_in_each_tab(user):
 
 def test_text_that_does_not_fit_is_found(user, size):
     user.window.resize(*size)
-    user.page.insight.headline.setText("endless " * 50)
+    user.page.explanation.headline.setText("endless " * 50)
     user.find("Store").setFixedWidth(20)
     found = {each.partition(":")[0] for each in misfits(user.window)}
     assert found == {"shrunk", "elided", "QToolButton"}

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 from walk import undo_all, walk
 
 import hebbpad.app
-from hebbpad.app.shell.launch import Desktop
+from hebbpad.app.shell.launch import OpenWindows
 from hebbpad.app.widgets.base import theme
 from hebbpad.app.widgets.base.guard import overrides
 from hebbpad.app.window import MainWindow
@@ -31,8 +31,8 @@ from hebbpad.core.pad.fields import PAGES
 
 def test_an_unexpected_exception_shows_a_dialog_and_keeps_the_work(user, dialogs, monkeypatch):
     user.do("Digits")
-    before, desktop = user.pad, Desktop(MainWindow)
-    monkeypatch.setattr(sys, "excepthook", desktop.report)
+    before, open_windows = user.pad, OpenWindows(MainWindow)
+    monkeypatch.setattr(sys, "excepthook", open_windows.report)
     monkeypatch.setattr("hebbpad.app.model.edits.grid_of", lambda *_: 1 / 0)
     user.do("Invert Drawing")
     wait_until(lambda: dialogs.messages)

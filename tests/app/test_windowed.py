@@ -55,7 +55,7 @@ class Watched(window.MainWindow):
 
     def open_paths(self, paths):
         super().open_paths(paths)
-        print(self.courses.hand_in_path.name, self.courses.classroom.panel.isVisible(), flush=True)
+        print(self.courses.hand_in_path.name, self.courses.parts.panel.isVisible(), flush=True)
         os._exit(0)
 
 window.MainWindow = Watched

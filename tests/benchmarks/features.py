@@ -115,7 +115,7 @@ def first_results():
     user.action("Landscape").trigger()
     wait_until(lambda: user.page.attractors.landscape)
     listed = time.perf_counter() - begun
-    wait_until(lambda: user.page.basins.view.terrain)
+    wait_until(lambda: user.page.basins.view.basin_view)
     mapped = time.perf_counter() - begun
     user.close()
     return listed, mapped

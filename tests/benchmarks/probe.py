@@ -172,7 +172,7 @@ def playback_hebbpad():
     def frames_a_second():
         frames.clear()
         user.page.patterns.chosen_again.emit()
-        while user.page.recall.transport.playing:
+        while user.page.recall.playback_bar.playing:
             _app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         gaps = sorted(later - earlier for earlier, later in pairwise(frames))
         # The longest gap is the playback's pause on the cue.

@@ -7,7 +7,7 @@ from hebbpad.app.model import edits
 from hebbpad.app.model.art import art_for
 from hebbpad.app.model.cue_edits import cue_from_grid
 from hebbpad.app.model.derivation import Derivation
-from hebbpad.app.model.landscape.recall_path import Journey, journey
+from hebbpad.app.model.landscape.recall_path import RecallPath, recall_path
 from hebbpad.app.model.memory.stored_memory import StoredMemory
 from hebbpad.app.model.playback.replay import Replay, replay_of
 from hebbpad.core.base.arrays import Cells
@@ -15,19 +15,19 @@ from hebbpad.core.base.grids import to_art
 from hebbpad.core.base.progress import Progress
 from hebbpad.core.display.text.energy import NO_ENERGY, has_energy
 from hebbpad.core.display.text.sentences import caveat_sentence
-from hebbpad.core.display.views.basin_view import Terrain
-from hebbpad.core.landscape.attractors import Landscape, survey
+from hebbpad.core.display.views.basin_view import BasinView
+from hebbpad.core.landscape.attractors import Landscape, find_attractors
 from hebbpad.core.landscape.basin_map import BasinMap, basin_map, spans_plane
 from hebbpad.core.landscape.basins import repeated, settling
 from hebbpad.core.memory.spec import Mode, RecallSpec
 from hebbpad.core.pad.fields import LandscapeSettings, Pad, blank
 
 
-class Atlas(NamedTuple):
+class DrawnBasins(NamedTuple):
     """The map of basins, as numbers and as something to draw."""
 
     basins: BasinMap
-    terrain: Terrain
+    basin_view: BasinView
 
 
 def choose_pair(pad: Pad, first: str, second: str) -> Pad:
@@ -36,23 +36,25 @@ def choose_pair(pad: Pad, first: str, second: str) -> Pad:
 
 
 def landscape_of(pad: Pad, stored: StoredMemory) -> Derivation[Landscape]:
-    """Return the survey of the attractors of `stored`, under the pad's recall."""
+    """Return the attractors of `stored`, under the pad's recall."""
     usual_trials = 0
-    return Derivation(survey, (stored.memory, settling(pad.recall), stored.names, usual_trials))
+    return Derivation(
+        find_attractors, (stored.memory, settling(pad.recall), stored.names, usual_trials)
+    )
 
 
-def atlas_of(pad: Pad, stored: StoredMemory) -> Derivation[Atlas]:
+def drawn_basins_of(pad: Pad, stored: StoredMemory) -> Derivation[DrawnBasins]:
     """Return the mapping of the basins of `stored`, between the pad's two chosen patterns."""
-    return Derivation(_atlas, (stored, pad.landscape, settling(pad.recall)))
+    return Derivation(_drawn_basins, (stored, pad.landscape, settling(pad.recall)))
 
 
-def _atlas(
+def _drawn_basins(
     stored: StoredMemory,
     chosen: LandscapeSettings,
     recall: RecallSpec,
     progress: Progress,
     on_update: Callable[[BasinMap], object] | None = None,
-) -> Atlas:
+) -> DrawnBasins:
     names = stored.names
     first = names.index(chosen.first) if chosen.first in names else 0
     second = None
@@ -61,10 +63,12 @@ def _atlas(
             second = index
             break
     basins = basin_map(stored.memory, first, second, recall, names, progress, on_update)
-    return Atlas(basins, basins.terrain())
+    return DrawnBasins(basins, basins.basin_view())
 
 
-def journey_of(pad: Pad, stored: StoredMemory, atlas: Atlas) -> Derivation[Journey]:
+def recall_path_of(
+    pad: Pad, stored: StoredMemory, drawn_basins: DrawnBasins
+) -> Derivation[RecallPath]:
     """Return the recall of the pad's cue, as a path on the map.
 
     One step is repeated, as it is for the map, unless it is noisy and so would never end.
@@ -72,15 +76,17 @@ def journey_of(pad: Pad, stored: StoredMemory, atlas: Atlas) -> Derivation[Journ
     recall = pad.recall.active
     if not recall.temperature:
         recall = repeated(recall)
-    return Derivation(_journey, (replay_of(pad.but(recall=recall), stored), atlas.basins))
+    return Derivation(
+        _recall_path, (replay_of(pad.but(recall=recall), stored), drawn_basins.basins)
+    )
 
 
-def _journey(recalled: Derivation[Replay], basins: BasinMap, progress: Progress) -> Journey:
+def _recall_path(recalled: Derivation[Replay], basins: BasinMap, progress: Progress) -> RecallPath:
     replay = recalled(progress)
-    return journey(replay.stored.memory, replay.trace, basins)
+    return recall_path(replay.stored.memory, replay.trace, basins)
 
 
-def provisos(pad: Pad, stored: StoredMemory | None) -> str:
+def caveats(pad: Pad, stored: StoredMemory | None) -> str:
     """Return sentences on how what the page shows departs from the pad's own recall."""
     sentences = []
     if stored:

@@ -14,8 +14,8 @@ from hebbpad.core.base.frozen import FrozenArrays
 from hebbpad.core.base.grids import to_grids
 from hebbpad.core.base.numbers import number_text
 from hebbpad.core.display.text.sentences import outcome_name
-from hebbpad.core.display.views.basin_view import FATE_COLORS, EndLabel, Fate
-from hebbpad.core.landscape.basin_map import BasinMap, fates_of
+from hebbpad.core.display.views.basin_view import DESTINATION_COLORS, Destination, EndLabel
+from hebbpad.core.landscape.basin_map import BasinMap, destinations_of
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.outcome import classify
 from hebbpad.core.memory.trace import Trace
@@ -24,7 +24,7 @@ _MOST_POINTS = 240
 
 
 @dataclass(frozen=True, eq=False)
-class Journey(FrozenArrays):
+class RecallPath(FrozenArrays):
     """The states of a recall as `grids`, their `places` (K, 2), and a sentence on each."""
 
     grids: Cells
@@ -33,17 +33,17 @@ class Journey(FrozenArrays):
     end_label: EndLabel
 
 
-def journey(memory: Memory, trace: Trace, basins: BasinMap) -> Journey:
+def recall_path(memory: Memory, trace: Trace, basins: BasinMap) -> RecallPath:
     """Return the path that the `trace` of a recall takes on this memory's map of `basins`."""
     sweeps, states = _moves(trace)
     energies = memory.network.energy(states)
     places = basins.plane.places(states)
     grids = to_grids(states, basins.shape)
     sentences = _sentences(sweeps, energies if basins.has_energy else None)
-    fate = Fate.UNSETTLED
+    destination = Destination.UNSETTLED
     if not trace.temperature:
-        fate = Fate(int(fates_of(memory, basins.pair, states[-1:])[0]))
-    if fate == Fate.UNSETTLED:
+        destination = Destination(int(destinations_of(memory, basins.pair, states[-1:])[0]))
+    if destination == Destination.UNSETTLED:
         title = "Does not settle"
         sentences[-1] += " It does not settle."
     else:
@@ -51,8 +51,8 @@ def journey(memory: Memory, trace: Trace, basins: BasinMap) -> Journey:
         title = f"Ends at {end}"
         sentences[-1] += f" It ends at {end}."
     details = _details(basins, places[-1], float(energies[-1]))
-    label = EndLabel(grids[-1], FATE_COLORS[fate], title, details)
-    return Journey(grids, places, tuple(sentences), label)
+    label = EndLabel(grids[-1], DESTINATION_COLORS[destination], title, details)
+    return RecallPath(grids, places, tuple(sentences), label)
 
 
 def _moves(trace: Trace) -> tuple[Indices, Cells]:

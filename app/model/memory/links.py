@@ -13,7 +13,7 @@ _MOST_LINKS = 48
 
 
 @dataclass(frozen=True, eq=False)
-class Wiring:
+class IncomingLinks:
     """The senders of one cell, laid out on a grid. They are cells, or else the stored patterns.
 
     cell: the receiver's index, or None where the senders are the stored patterns.
@@ -43,7 +43,9 @@ class Wiring:
         return np.where(is_summed, self.pushes, np.nan)
 
 
-def wiring(total: CellSum, state: Cells, cell: int, dark: bool | None, shape: Shape) -> Wiring:
+def incoming_links(
+    total: CellSum, state: Cells, cell: int, dark: bool | None, shape: Shape
+) -> IncomingLinks:
     """Lay out the sum `total`, which `cell` made of the flat `state`, on a grid of `shape`."""
     if total.links is not None:
         receiver = cell
@@ -58,7 +60,7 @@ def wiring(total: CellSum, state: Cells, cell: int, dark: bool | None, shape: Sh
         values, weights = np.pad(total.factors, ((0, 0), (0, spare_places)))
         inputs = values.astype(np.int16)
         pushes = values * weights
-    return Wiring(
+    return IncomingLinks(
         cell=receiver,
         inputs=to_grids(inputs, shape),
         weights=to_grids(weights, shape),

@@ -12,7 +12,7 @@ from hebbpad.app.model.memory.advice import Advice, advise
 from hebbpad.core.base.grids import DARK, PatternSet, Shape
 from hebbpad.core.base.progress import Progress, part_of
 from hebbpad.core.display.text.sentences import caveat_sentence
-from hebbpad.core.memory.diagnosis import twins
+from hebbpad.core.memory.diagnosis import repeats
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.spec import MemorySpec
 from hebbpad.core.pad.fields import Pad, StoredPattern
@@ -24,13 +24,13 @@ class StoredMemory:
     """A pad's memory, with the named `patterns` that it holds.
 
     places: for each pattern of the pad that is switched on, its index in the memory.
-    twins: by index in the memory, the earlier pattern that one repeats, and −1 if inverted.
+    repeats: by index in the memory, the earlier pattern that one repeats, and −1 if inverted.
     """
 
     memory: Memory
     patterns: PatternSet
     places: dict[int, int]
-    twins: dict[int, tuple[int, int]]
+    repeats: dict[int, tuple[int, int]]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -123,7 +123,7 @@ def _store(
     progress(0.9)
     enabled = [index for index, pattern in enumerate(patterns) if pattern.enabled]
     places = {index: place for place, index in enumerate(enabled)}
-    return StoredMemory(_judged(memory), stored, places, twins(memory.vectors))
+    return StoredMemory(_judged(memory), stored, places, repeats(memory.vectors))
 
 
 def advice_of(stored: StoredMemory) -> Derivation[Advice | None]:

@@ -58,9 +58,9 @@ class Equations:
     def at(self, time: int) -> Equation:
         """Give the equation at `time`. Where cells update together, that is a time in their sum."""
         sweep = max(time - 1, 0) // self._trace.size
-        if self._trace.together:
+        if self._trace.synchronous:
             return self._summing(sweep, time - sweep * self._trace.size)
-        return self._turning(sweep, time)
+        return self._asynchronous(sweep, time)
 
     def _summing(self, sweep: int, summed: int) -> Equation:
         trace = self._trace
@@ -74,7 +74,7 @@ class Equations:
         so_far = self._nets_of(_first_cells(state, summed))
         return Equation(state, summed, so_far, _reach(whole), None, None, sweep + 1)
 
-    def _turning(self, sweep: int, time: int) -> Equation:
+    def _asynchronous(self, sweep: int, time: int) -> Equation:
         trace = self._trace
         state = trace.state_at(max(time - 1, 0))
         nets = self._nets_of(state)

@@ -61,7 +61,7 @@ def recall_pace(trace: Trace, quick: bool) -> Pace:
 
     A `quick` one lasts a second whatever the recall, and the other long enough to be followed.
     """
-    stages = _summing_stages(trace, quick) if trace.together else _turning_stages(trace)
+    stages = _synchronous_stages(trace, quick) if trace.synchronous else _asynchronous_stages(trace)
     durations, positions = np.transpose([(0, 0), (_CUE_SECONDS, 0), *stages])
     pace = Pace(np.cumsum(durations), positions)
     return pace.lasting(QUICK_SECONDS if quick else min(pace.seconds, _LONGEST_SECONDS))
@@ -71,7 +71,7 @@ def _changes_by_sweep(trace: Trace) -> list[int]:
     return list(np.count_nonzero(trace.states[1:] != trace.states[:-1], axis=1).tolist())
 
 
-def _summing_stages(trace: Trace, quick: bool) -> list[tuple[float, int]]:
+def _synchronous_stages(trace: Trace, quick: bool) -> list[tuple[float, int]]:
     """Give each stage's duration, and the position at which it ends."""
     changes = _changes_by_sweep(trace)
     most_sums = _MOST_QUICK_SUMS if quick else _MOST_SLOW_SUMS
@@ -87,7 +87,7 @@ def _summing_stages(trace: Trace, quick: bool) -> list[tuple[float, int]]:
     return stages
 
 
-def _turning_stages(trace: Trace) -> list[tuple[float, int]]:
+def _asynchronous_stages(trace: Trace) -> list[tuple[float, int]]:
     """A sweep takes the longer, the more cells it turns."""
     changes = _changes_by_sweep(trace)
     stages: list[tuple[float, int]] = []

@@ -12,7 +12,7 @@ _VOTING = (
     "Every pattern is matched against the state, cell after cell, and votes the more the better "
     "it matches. Then each cell goes dark or white by the sign of the vote."
 )
-_TURNING = "The cells take turns. Each adds up its inputs, and goes dark or white by the sign."
+_ASYNCHRONOUS = "The cells take turns. Each adds up its inputs, and goes dark or white by the sign."
 _HEATED = (
     "Each cell adds up its inputs. The larger the sum, the likelier the cell is to go dark; and "
     "the hotter it is, the more is left to chance."
@@ -26,10 +26,10 @@ def progress_words(
 
     With no `time` they hold for the whole recall, as words that changed could not be read.
     """
-    how = _TURNING
+    how = _ASYNCHRONOUS
     if trace.temperature:
         how = _HEATED
-    elif trace.together:
+    elif trace.synchronous:
         how = _VOTING if trace.network.matrix is None else _SUMMING
     if time is None:
         return "Recalling…", how

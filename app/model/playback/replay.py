@@ -9,7 +9,7 @@ import numpy as np
 from hebbpad.app.model.art import cue_grid
 from hebbpad.app.model.derivation import Derivation
 from hebbpad.app.model.memory.charts import energy_chart, overlap_chart
-from hebbpad.app.model.memory.links import Wiring, wiring
+from hebbpad.app.model.memory.links import IncomingLinks, incoming_links
 from hebbpad.app.model.memory.stored_memory import StoredMemory
 from hebbpad.app.model.memory.verdict import Verdict, judge
 from hebbpad.app.model.playback.equation import Equations
@@ -122,7 +122,7 @@ class Replay:
             return of_overlaps, None
         return of_overlaps, energy_chart(sweeps, energies, now, moment.energy)
 
-    def telling_cell(self, moment: Moment) -> int:
+    def cell_to_explain(self, moment: Moment) -> int:
         """Return the cell to explain unasked: the one just updated, a wrong or a mended one."""
         if moment.time % self.trace.size:
             return self.trace.cell_at(moment.time)
@@ -147,10 +147,10 @@ class Replay:
                 when = f"in sweep {(made - 1) // trace.size + 1}"
         return CellUpdate(made, seen, explain_cell(self.stored.memory, seen, cell), dark, when)
 
-    def wiring(self, cell: int, update: CellUpdate) -> Wiring:
+    def incoming_links(self, cell: int, update: CellUpdate) -> IncomingLinks:
         """Return the links into `cell`, and how each pushed it in this `update`."""
         dark = None if update.time is None else update.dark
-        return wiring(update.total, update.seen, cell, dark, self.stored.patterns.shape)
+        return incoming_links(update.total, update.seen, cell, dark, self.stored.patterns.shape)
 
     def explain(self, cell: int, time: int) -> tuple[CellSum, int | None, str]:
         """Return the sum behind `cell` at `time`, the index of its signal term, and a sentence."""

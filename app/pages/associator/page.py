@@ -27,7 +27,7 @@ from hebbpad.app.widgets.base.layout import GAP, STRETCH, Split, column, holding
 from hebbpad.app.widgets.base.text import Caption, label, sentence
 from hebbpad.app.widgets.base.theme import colors
 from hebbpad.app.widgets.cards.card import Card
-from hebbpad.app.widgets.cards.spoiler import Curtain, Secret
+from hebbpad.app.widgets.cards.spoiler import Spoiler, SpoilerBox
 from hebbpad.app.widgets.charts.cloud_view import CloudView, Scene
 from hebbpad.app.widgets.charts.curve_plot import Legend
 from hebbpad.app.widgets.charts.plot import Point
@@ -122,13 +122,13 @@ class AssociatorPage(Page):
         return Card("Rule", STRETCH, bias).add(self._picker, self._picker.details, normalize)
 
     def _working_card(self, export_weights: QAction) -> Card:
-        covered = Curtain(self.working, Secret.OUTCOME | Secret.WEIGHTS, "Covered for now")
+        covered = SpoilerBox(self.working, Spoiler.OUTCOME | Spoiler.WEIGHTS, "Covered for now")
         return Card("Working", STRETCH, button(export_weights, "Export…")).add((covered, 1))
 
     def _plane_card(self) -> Card:
         hint = Caption(letters=70)
         hint.setText("Across a boundary an output changes its sign.", hint="Drag the probe.")
-        covered = Curtain(column((self.plane, 1), self._legend, hint))
+        covered = SpoilerBox(column((self.plane, 1), self._legend, hint))
         return Card("Plane").add((covered, 1))
 
     def _remove_pair(self) -> None:

@@ -8,12 +8,12 @@ from hebbpad.app.model import experiment
 from hebbpad.app.model.derivation import Derivation
 from hebbpad.app.pages.experiments.setup import SetupCard
 from hebbpad.app.pages.patterns_page import PatternsPage
-from hebbpad.app.state.memory_controller import Learner
+from hebbpad.app.state.memory_controller import MemoryController
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import STRETCH, Split, row
 from hebbpad.app.widgets.base.text import Caption, label, sentence
 from hebbpad.app.widgets.cards.card import Card
-from hebbpad.app.widgets.cards.spoiler import Curtain
+from hebbpad.app.widgets.cards.spoiler import SpoilerBox
 from hebbpad.app.widgets.charts.curve_plot import ChartGrid
 from hebbpad.app.widgets.charts.share_table import ShareTable
 from hebbpad.app.widgets.controls.buttons import button
@@ -30,8 +30,10 @@ _HEADING = "Result"
 class ExperimentsPage(PatternsPage):
     """The set-up of an experiment beside its `result`, which is None until a run has begun."""
 
-    def __init__(self, learner: Learner, export_results: QAction, sets: QMenu) -> None:
-        super().__init__(learner)
+    def __init__(
+        self, memory_controller: MemoryController, export_results: QAction, sets: QMenu
+    ) -> None:
+        super().__init__(memory_controller)
         self.result: Result | None = None
         self._asked: Derivation[Result] | None = None
         self._complete = False
@@ -52,7 +54,7 @@ class ExperimentsPage(PatternsPage):
         for view in (self._waiting, self.charts, self.table):
             self._views.addWidget(view)
         self._card = Card(_HEADING, STRETCH, button(export_results, "Export…"))
-        self._card.add(self.state, self.notice, (Curtain(self._views), 1))
+        self._card.add(self.state, self.notice, (SpoilerBox(self._views), 1))
         setup = SetupCard(self.bindings, self.run_button, sets)
         self.setLayout(row(Split("experiments", (setup, 25), (self._card, 75))))
         self.bindings.watch(experiment.result_of, self._pad_moved_on)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout
 from hebbpad.app.widgets.base.layout import STRETCH, column, row
 from hebbpad.app.widgets.base.text import Caption, label
 from hebbpad.app.widgets.cards.card import Card
-from hebbpad.app.widgets.cards.spoiler import Curtain
+from hebbpad.app.widgets.cards.spoiler import SpoilerBox
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.commands import command
 from hebbpad.app.widgets.grids.ranking import Entry, Ranking
@@ -60,7 +60,7 @@ class AttractorsCard(Card):
         self.list.activated.connect(self._open_at)
         self.list.selectionModel().currentChanged.connect(self._enable)
         self.list.pointed.connect(self._explain)
-        self.add((Curtain(self._laid_out_list()), 1))
+        self.add((SpoilerBox(self._laid_out_list()), 1))
         self.show_waiting()
         self._explain(None)
 

@@ -7,21 +7,21 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from hebbpad.app.model.landscape.landscape import Atlas, choose_pair
-from hebbpad.app.model.landscape.recall_path import Journey
+from hebbpad.app.model.landscape.landscape import DrawnBasins, choose_pair
+from hebbpad.app.model.landscape.recall_path import RecallPath
 from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.widgets.base.layout import GAP, column, holding, row
 from hebbpad.app.widgets.base.text import Caption, label
 from hebbpad.app.widgets.cards.card import Card
-from hebbpad.app.widgets.cards.playback_bar import Transport
-from hebbpad.app.widgets.cards.spoiler import Curtain
-from hebbpad.app.widgets.charts.basin_plot import TerrainView
+from hebbpad.app.widgets.cards.playback_bar import PlaybackBar
+from hebbpad.app.widgets.cards.spoiler import SpoilerBox
+from hebbpad.app.widgets.charts.basin_plot import BasinPlot
 from hebbpad.app.widgets.charts.color_key import ColorKey
 from hebbpad.app.widgets.controls.fields import Choice
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid
 from hebbpad.core.base.arrays import Cells
 from hebbpad.core.base.grids import Position
-from hebbpad.core.display.views.basin_view import Terrain
+from hebbpad.core.display.views.basin_view import BasinView
 from hebbpad.core.display.views.picture import Picture
 from hebbpad.core.landscape.basin_map import BasinMap
 
@@ -49,20 +49,20 @@ class BasinsCard(Card):
         )
         self._document = bindings.document
         self._names: tuple[str, ...] = ()
-        self.atlas: Atlas | None = None
+        self.drawn_basins: DrawnBasins | None = None
         self._preview: BasinMap | None = None
-        self.journey: Journey | None = None
+        self.recall_path: RecallPath | None = None
         for choice in self._pair:
             choice.edited.connect(self._choose)
             choice.setEnabled(False)
-        self.view = TerrainView("Basin map")
+        self.view = BasinPlot("Basin map")
         self.view.pointed.connect(self._show_state)
         self.view.picked.connect(self._pick)
-        self.transport = Transport("the path")
-        self.transport.moved.connect(self._show_path)
+        self.playback_bar = PlaybackBar("the path")
+        self.playback_bar.moved.connect(self._show_path)
         self.grids = PatternGrid("State on the map"), PatternGrid("Where it ends")
         self.reading = Caption(3, role="")
-        self.proviso = Caption()
+        self.caveat = Caption()
         self._key = ColorKey("Ends at")
         self._map = self._laid_out_map(bindings)
         self._empty = label(role="muted", wrap=True)
@@ -70,7 +70,7 @@ class BasinsCard(Card):
         self._views = QStackedWidget()
         self._views.addWidget(self._empty)
         self._views.addWidget(self._map)
-        self.add((Curtain(self._views), 1))
+        self.add((SpoilerBox(self._views), 1))
         self.offer(stepping)
 
     def clear(self) -> None:
@@ -83,7 +83,7 @@ class BasinsCard(Card):
 
         The old map stays in view until the new one is there, so that the two can be compared.
         """
-        self.atlas = None
+        self.drawn_basins = None
         self._preview = None
         self.state.setText("" if problem else "Working…")
         self._empty.setText(problem or "Working…")
@@ -95,28 +95,28 @@ class BasinsCard(Card):
         """Show the rows of a map that are finished so far."""
         if basins is self._preview:
             return
-        self.atlas = None
+        self.drawn_basins = None
         self._preview = basins
         self.state.setText(f"Working… {len(basins.spots)} of {len(basins.up)} rows")
-        self._show_map(basins, basins.terrain())
+        self._show_map(basins, basins.basin_view())
         unknown = np.zeros(basins.shape, np.int16)
         self._show(unknown, unknown, "The map fills in from the bottom.")
 
-    def show_atlas(self, atlas: Atlas) -> None:
+    def show_basins(self, drawn_basins: DrawnBasins) -> None:
         """Show this map, with its key and its two patterns."""
-        if atlas is self.atlas:
+        if drawn_basins is self.drawn_basins:
             return
-        self.atlas = atlas
+        self.drawn_basins = drawn_basins
         self._preview = None
-        self.state.setText(f"{atlas.basins.samples} states a place")
-        self._show_map(atlas.basins, atlas.terrain)
+        self.state.setText(f"{drawn_basins.basins.samples} states a place")
+        self._show_map(drawn_basins.basins, drawn_basins.basin_view)
         self._show_state(self.view.place)
 
-    def show_journey(self, journey: Journey | None) -> None:
+    def show_recall_path(self, recall_path: RecallPath | None) -> None:
         """Show this path on the map, or with None no path."""
-        if journey is not self.journey:
-            self.journey = journey
-            self.transport.reset(len(journey.places) - 1 if journey else 0)
+        if recall_path is not self.recall_path:
+            self.recall_path = recall_path
+            self.playback_bar.reset(len(recall_path.places) - 1 if recall_path else 0)
             self._show_path()
 
     def _laid_out_map(self, bindings: Bindings) -> QWidget:
@@ -124,15 +124,15 @@ class BasinsCard(Card):
         meaning = Caption(2)
         meaning.setText(_MEANING)
         start, end = (GridHolder(grid, least=40) for grid in self.grids)
-        controls = row((self.transport, 3), (bindings.setting("recall.mode"), 2), gap=GAP)
+        controls = row((self.playback_bar, 3), (bindings.setting("recall.mode"), 2), gap=GAP)
         words = column(self.reading, controls)
         below = holding(row((start, 2), label("→"), (end, 2), (words, 11), gap=GAP))
-        return holding(column(meaning, (self.view, 7), self._key, (below, 1), self.proviso))
+        return holding(column(meaning, (self.view, 7), self._key, (below, 1), self.caveat))
 
-    def _show_map(self, basins: BasinMap, terrain: Terrain) -> None:
+    def _show_map(self, basins: BasinMap, basin_view: BasinView) -> None:
         self._show_pair(basins.names, basins.pair)
-        self.view.show_terrain(terrain)
-        self._key.show_entries(terrain.key)
+        self.view.show_basin_view(basin_view)
+        self._key.show_entries(basin_view.key)
         self._views.setCurrentWidget(self._map)
 
     def _show_pair(self, names: tuple[str, ...], pair: tuple[int | None, int | None]) -> None:
@@ -146,30 +146,32 @@ class BasinsCard(Card):
 
     def _choose(self) -> None:
         first, second = (each.currentText() for each in self._pair)
-        if self.atlas and first == second:
+        if self.drawn_basins and first == second:
             # Choosing the other end's pattern turns the map round.
-            second, first = (self._names[index or 0] for index in self.atlas.basins.pair)
+            second, first = (self._names[index or 0] for index in self.drawn_basins.basins.pair)
         self._document.edit("Map", choose_pair, first, second)
-        if self.atlas:
-            self._show_pair(self._names, self.atlas.basins.pair)
+        if self.drawn_basins:
+            self._show_pair(self._names, self.drawn_basins.basins.pair)
 
     def _show_path(self) -> None:
-        if self.journey:
-            reached = self.transport.position
-            self.view.show_path(self.journey.places, reached, self.journey.end_label)
+        if self.recall_path:
+            reached = self.playback_bar.position
+            self.view.show_path(self.recall_path.places, reached, self.recall_path.end_label)
         else:
             self.view.show_path(np.zeros((0, 2)), 0, None)
-        self._show_state(None if self.transport.playing else self.view.place)
+        self._show_state(None if self.playback_bar.playing else self.view.place)
 
     def _show_state(self, place: Position | None) -> None:
         """Show the state at the `place` that is pointed at, or else the recall's present one."""
-        journey = self.journey
-        if place and self.atlas:
-            spot = self.atlas.basins.spots[place[0]][place[1]]
-            self._show(spot.state, spot.end, self.atlas.basins.reading(*place))
-        elif journey:
-            now = self.transport.position
-            self._show(journey.grids[0], journey.grids[now], journey.sentences[now], _HINT)
+        recall_path = self.recall_path
+        if place and self.drawn_basins:
+            spot = self.drawn_basins.basins.spots[place[0]][place[1]]
+            self._show(spot.state, spot.end, self.drawn_basins.basins.reading(*place))
+        elif recall_path:
+            now = self.playback_bar.position
+            self._show(
+                recall_path.grids[0], recall_path.grids[now], recall_path.sentences[now], _HINT
+            )
 
     def _show(self, state: Cells, end: Cells, words: str, hint: str = "") -> None:
         for grid, cells in zip(self.grids, (state, end), strict=True):
@@ -177,5 +179,5 @@ class BasinsCard(Card):
         self.reading.setText(words, "", hint)
 
     def _pick(self, place: Position) -> None:
-        if self.atlas:
-            self.picked.emit(self.atlas.basins.spots[place[0]][place[1]].state)
+        if self.drawn_basins:
+            self.picked.emit(self.drawn_basins.basins.spots[place[0]][place[1]].state)

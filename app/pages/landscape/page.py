@@ -7,8 +7,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 
 from hebbpad.app.model.cue_edits import cue_from_grid
 from hebbpad.app.model.landscape import landscape
-from hebbpad.app.model.landscape.landscape import Atlas
-from hebbpad.app.model.landscape.recall_path import Journey
+from hebbpad.app.model.landscape.landscape import DrawnBasins
+from hebbpad.app.model.landscape.recall_path import RecallPath
 from hebbpad.app.model.memory.stored_memory import StoredMemory
 from hebbpad.app.pages.landscape.attractors import AttractorsCard
 from hebbpad.app.pages.landscape.basins import BasinsCard
@@ -18,10 +18,10 @@ from hebbpad.app.pages.memory.stored import StoredCard
 from hebbpad.app.pages.patterns_page import PatternsPage
 from hebbpad.app.pages.shared_commands import SharedCommands
 from hebbpad.app.state.derived import Derived
-from hebbpad.app.state.memory_controller import Learner
+from hebbpad.app.state.memory_controller import MemoryController
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import GAP, Split, column, holding, row
-from hebbpad.app.widgets.cards.spoiler import Secret
+from hebbpad.app.widgets.cards.spoiler import Spoiler
 from hebbpad.core import files
 from hebbpad.core.base.arrays import Cells
 from hebbpad.core.display.text.sentences import quoted
@@ -38,13 +38,15 @@ _PREVIEW_DELAY_MS = 400
 class LandscapePage(PatternsPage):
     """The map of basins and the list of attractors, of the memory in `stored`."""
 
-    def __init__(self, learner: Learner, actions: MemoryActions, commands: SharedCommands) -> None:
-        super().__init__(learner)
+    def __init__(
+        self, memory_controller: MemoryController, actions: MemoryActions, commands: SharedCommands
+    ) -> None:
+        super().__init__(memory_controller)
         document = self.document
         self.stored: StoredMemory | None = None
         self._following = False
-        self._atlas: Derived[Atlas] = self._result(shows_progress=False)
-        self._journey: Derived[Journey] = Derived(self.new_worker(False), self._follow)
+        self._drawn_basins: Derived[DrawnBasins] = self._result(shows_progress=False)
+        self._recall_path: Derived[RecallPath] = Derived(self.new_worker(False), self._follow)
         self._landscape: Derived[Landscape] = self._result(shows_progress=True)
         self._asked: object = None
         self._preview_delay = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
@@ -59,7 +61,7 @@ class LandscapePage(PatternsPage):
         self.basins.picked.connect(lambda grid: document.edit("Choose Cue", cue_from_grid, grid))
         self.attractors.opened.connect(self._open)
         self.attractors.kept.connect(self._store)
-        learner.changed.connect(self._follow)
+        memory_controller.changed.connect(self._follow)
         actions.edit.triggered.connect(self._go_to_drawing)
         self.bindings.watch(lambda pad: pad, lambda _: self._follow())
 
@@ -74,31 +76,31 @@ class LandscapePage(PatternsPage):
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Searches that nobody is waiting for would only slow the other pages down."""
-        for each in (self._landscape, self._atlas, self._journey):
+        for each in (self._landscape, self._drawn_basins, self._recall_path):
             if each.value is None:
                 each.ask(None)
 
-    def keep(self, secrets: Secret) -> None:
+    def hide_spoilers(self, spoilers: Spoiler) -> None:
         """Cover what would give these away, and uncover the rest."""
-        super().keep(secrets)
+        super().hide_spoilers(spoilers)
         for card in (self.patterns, self.rule):
-            card.keep_secret(Secret.OUTCOME in secrets)
+            card.set_answer_hidden(Spoiler.OUTCOME in spoilers)
 
     def play(self) -> None:
         """Start or pause the path on the map."""
-        self.basins.transport.toggle()
+        self.basins.playback_bar.toggle()
 
     def step(self, steps: int) -> None:
         """Move along the path by so many states, forwards or back."""
-        self.basins.transport.step(steps)
+        self.basins.playback_bar.step(steps)
 
     def rewind(self) -> None:
         """Go back to the cue, at the start of the path."""
-        self.basins.transport.rewind()
+        self.basins.playback_bar.rewind()
 
     def reset_view(self) -> None:
         """Take down the map and the list, if they are those of an earlier pad's memory."""
-        if self.stored is not self.learner.ready_for(self.pad):
+        if self.stored is not self.memory_controller.ready_for(self.pad):
             self.basins.clear()
             self.attractors.clear()
 
@@ -137,8 +139,8 @@ class LandscapePage(PatternsPage):
             self._following = False
 
     def _follow_memory(self) -> None:
-        self.learner.follow()
-        stored = self.learner.stored
+        self.memory_controller.follow()
+        stored = self.memory_controller.stored
         if stored and stored is not self.stored:
             self.rule.show_memory(stored.memory)
         self.stored = stored
@@ -152,31 +154,33 @@ class LandscapePage(PatternsPage):
     def _ask_for_results(self) -> None:
         stored = self.stored
         if stored is None:
-            for derived in (self._atlas, self._landscape, self._journey):
+            for derived in (self._drawn_basins, self._landscape, self._recall_path):
                 derived.ask(None)
             return
-        mapping = landscape.atlas_of(self.pad, stored)
+        mapping = landscape.drawn_basins_of(self.pad, stored)
         if mapping != self._asked:
             self._asked = mapping
             self._preview_delay.start()
-        self._atlas.ask(mapping, wait_a_moment=False)
+        self._drawn_basins.ask(mapping, wait_a_moment=False)
         self._landscape.ask(landscape.landscape_of(self.pad, stored), wait_a_moment=False)
-        atlas = self._atlas.value
-        self._journey.ask(landscape.journey_of(self.pad, stored, atlas) if atlas else None)
+        drawn_basins = self._drawn_basins.value
+        self._recall_path.ask(
+            landscape.recall_path_of(self.pad, stored, drawn_basins) if drawn_basins else None
+        )
 
     def _show_results(self) -> None:
-        problem = self.learner.problem
+        problem = self.memory_controller.problem
         previews_due = not self._preview_delay.isActive()
-        atlas = self._atlas.value
-        if atlas:
-            self.basins.show_atlas(atlas)
-        elif previews_due and self._atlas.preview:
-            self.basins.show_preview(self._atlas.preview)
+        drawn_basins = self._drawn_basins.value
+        if drawn_basins:
+            self.basins.show_basins(drawn_basins)
+        elif previews_due and self._drawn_basins.preview:
+            self.basins.show_preview(self._drawn_basins.preview)
         else:
-            self.basins.show_waiting(problem or self._atlas.problem)
-        self.basins.show_journey(self._journey.value)
-        provisos = landscape.provisos(self.pad, self.stored)
-        self.basins.proviso.setText(self._journey.problem or provisos)
+            self.basins.show_waiting(problem or self._drawn_basins.problem)
+        self.basins.show_recall_path(self._recall_path.value)
+        caveats = landscape.caveats(self.pad, self.stored)
+        self.basins.caveat.setText(self._recall_path.problem or caveats)
         if self.landscape:
             self.attractors.show_landscape(self.landscape)
         elif previews_due and self._landscape.preview:

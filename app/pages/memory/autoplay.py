@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction
 from hebbpad.app.model.playback.pace import QUICK_SECONDS, recall_pace
 from hebbpad.app.state.document import Document
 from hebbpad.app.widgets.base.drag import Drag
-from hebbpad.app.widgets.cards.playback_bar import Transport
+from hebbpad.app.widgets.cards.playback_bar import PlaybackBar
 from hebbpad.core.memory.trace import Trace
 
 _POLL_MS = 16
@@ -18,10 +18,10 @@ class Autoplay(QObject):
     Nothing plays unless the action `motion` is checked.
     """
 
-    def __init__(self, document: Document, transport: Transport, motion: QAction) -> None:
-        super().__init__(transport)
+    def __init__(self, document: Document, playback_bar: PlaybackBar, motion: QAction) -> None:
+        super().__init__(playback_bar)
         self._document = document
-        self._transport = transport
+        self._playback_bar = playback_bar
         self._motion = motion
         self._trace: Trace | None = None
         self._drag = Drag()
@@ -29,13 +29,13 @@ class Autoplay(QObject):
         self._in_full = False
         self._release = QTimer(self, interval=_POLL_MS)
         self._release.timeout.connect(self._play_if_released)
-        motion.toggled.connect(transport.finish)
+        motion.toggled.connect(playback_bar.finish)
 
     @property
     def is_on(self) -> bool:
         """Whether anything may move: motion is on, and the recall can be seen."""
-        transport = self._transport
-        return self._motion.isChecked() and transport.isEnabled() and transport.isVisible()
+        playback_bar = self._playback_bar
+        return self._motion.isChecked() and playback_bar.isEnabled() and playback_bar.isVisible()
 
     def wait_for_next(self, seconds: float) -> None:
         """Hold the next recall at its cue for so long, while something else is shown."""
@@ -46,7 +46,7 @@ class Autoplay(QObject):
         self._in_full = True
 
     def take(self, trace: Trace | None) -> None:
-        """Play a recall that the transport has just been set to, or with None forget the last."""
+        """Play the recall that the bar has just been set to, or with None forget the last."""
         self._trace = trace
         self._release.stop()
         gesture = self._document.gesture
@@ -60,18 +60,18 @@ class Autoplay(QObject):
         """Play the present recall once more, if there is one."""
         if self._trace:
             self._play(self._trace)
-            self._transport.moved.emit(self._transport.position)
+            self._playback_bar.moved.emit(self._playback_bar.position)
 
     def _play(self, trace: Trace) -> None:
         wait = self._wait
         in_full = self._in_full
         self._wait = 0
         self._in_full = False
-        if not self.is_on or self._transport.loops:
+        if not self.is_on or self._playback_bar.loops:
             return
-        self._transport.pass_through(recall_pace(trace, quick=True).lasting(QUICK_SECONDS, wait))
+        self._playback_bar.pass_through(recall_pace(trace, quick=True).lasting(QUICK_SECONDS, wait))
         if in_full:
-            self._transport.toggle()
+            self._playback_bar.toggle()
 
     def _play_if_released(self) -> None:
         if self._drag.has_ended:

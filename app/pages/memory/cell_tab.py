@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from hebbpad.app.model.memory.links import Wiring
+from hebbpad.app.model.memory.links import IncomingLinks
 from hebbpad.app.model.memory.terms import terms_of
 from hebbpad.app.model.playback.replay import CellUpdate, Moment, Replay
 from hebbpad.app.widgets.base.layout import GAP, column, holding, row
@@ -48,7 +48,7 @@ class CellTab(QWidget):
         self._pushes = _Factor("Pushes")
         factors = (self._links, self._state, self._pushes)
         for factor in factors:
-            factor.holder.peers = [each.holder for each in factors]
+            factor.holder.linked_grids = [each.holder for each in factors]
         self._links.title.setText("its weights")
         self._pushes.title.setText("the pushes")
         times = label("×", "operator")
@@ -59,7 +59,7 @@ class CellTab(QWidget):
         self.bars = TermBars("Terms of the net input")
         self.words = Caption(role="", letters=170)
         self._shown: tuple[Replay, int, int] | None = None
-        self._wiring: Wiring | None = None
+        self._incoming_links: IncomingLinks | None = None
         self.setLayout(
             column((row((self._equation, 7), (self.bars, 3), gap=2 * GAP), 1), self.words)
         )
@@ -74,31 +74,31 @@ class CellTab(QWidget):
         self.words.setText(words)
         self.bars.show_terms(terms_of(total, replay.stored.names, signal))
         self._equation.setVisible(total.links is not None)
-        self._wiring = None if total.links is None else replay.wiring(cell, update)
-        if self._wiring:
-            self._show_factors(self._wiring, _state_title(replay, update))
+        self._incoming_links = None if total.links is None else replay.incoming_links(cell, update)
+        if self._incoming_links:
+            self._show_factors(self._incoming_links, _state_title(replay, update))
 
     def show_summed(self, summed: int | None) -> None:
         """Show only the pushes of the first so many cells, or with None all of them."""
-        if not (wiring := self._wiring):
+        if not (incoming_links := self._incoming_links):
             return
-        pushes = wiring.pushes if summed is None else wiring.pushes_until(summed)
-        limit = _color_limit(wiring.pushes, wiring)
+        pushes = incoming_links.pushes if summed is None else incoming_links.pushes_until(summed)
+        limit = _color_limit(incoming_links.pushes, incoming_links)
         self._pushes.grid.show_picture(Picture(pushes, heat=True, limit=limit, pushes=True))
 
-    def _show_factors(self, wiring: Wiring, state_title: str) -> None:
-        assert wiring.cell is not None
-        rows, cols = wiring.inputs.shape
-        own = cell_position(wiring.cell, (rows, cols))
-        limit = _color_limit(wiring.weights, wiring)
-        self._links.grid.show_picture(Picture(wiring.weights, heat=True, limit=limit), own)
-        self._state.grid.show_picture(Picture(wiring.inputs), own)
-        self._state.title.setText("dark 1, white 0" if wiring.total.binary else state_title)
+    def _show_factors(self, incoming_links: IncomingLinks, state_title: str) -> None:
+        assert incoming_links.cell is not None
+        rows, cols = incoming_links.inputs.shape
+        own = cell_position(incoming_links.cell, (rows, cols))
+        limit = _color_limit(incoming_links.weights, incoming_links)
+        self._links.grid.show_picture(Picture(incoming_links.weights, heat=True, limit=limit), own)
+        self._state.grid.show_picture(Picture(incoming_links.inputs), own)
+        self._state.title.setText("dark 1, white 0" if incoming_links.total.binary else state_title)
 
 
-def _color_limit(grid: Floats, wiring: Wiring) -> float:
-    assert wiring.cell is not None
-    return row_color_limit(to_vectors(grid), wiring.cell)
+def _color_limit(grid: Floats, incoming_links: IncomingLinks) -> float:
+    assert incoming_links.cell is not None
+    return row_color_limit(to_vectors(grid), incoming_links.cell)
 
 
 def _state_title(replay: Replay, update: CellUpdate) -> str:

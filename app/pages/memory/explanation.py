@@ -14,7 +14,7 @@ from hebbpad.app.pages.memory.learning import LearningTab
 from hebbpad.app.widgets.base.layout import Lazy, column, row, tabs
 from hebbpad.app.widgets.base.text import Caption, label
 from hebbpad.app.widgets.cards.card import Card
-from hebbpad.app.widgets.cards.spoiler import Curtain
+from hebbpad.app.widgets.cards.spoiler import SpoilerBox
 from hebbpad.core.display.text.energy import energy_reading, energy_words
 
 _INVITATION = (
@@ -23,7 +23,7 @@ _INVITATION = (
 )
 
 
-class InsightCard(Card):
+class ExplanationCard(Card):
     """Only the tab that is shown is worked out. Emits `picked(cell)` for a click on a neuron."""
 
     picked = Signal(object)
@@ -31,7 +31,7 @@ class InsightCard(Card):
     def __init__(self) -> None:
         self.headline = Caption(role="headline")
         self.energy = Caption(align=Qt.AlignmentFlag.AlignRight, as_wide_as="Energy −8.888e+88")
-        verdict = Curtain(row((self.headline, 1), self.energy), words="")
+        verdict = SpoilerBox(row((self.headline, 1), self.energy), words="")
         verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         super().__init__("Outcome", (verdict, 1), titled=False)
         self.detail = Caption(2, role="", letters=205)
@@ -54,7 +54,7 @@ class InsightCard(Card):
         self._views.addWidget(self.tabs)
         self._views.addWidget(self._invitation)
         reasons = column(self.detail, (self._views, 1), gap=0)
-        self.add((Curtain(reasons, words="Covered for now"), 1))
+        self.add((SpoilerBox(reasons, words="Covered for now"), 1))
 
     @property
     def shows_a_cell(self) -> bool:

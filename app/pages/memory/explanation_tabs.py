@@ -5,7 +5,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from hebbpad.app.model.memory.bar import Bar
-from hebbpad.app.model.memory.links import Wiring
+from hebbpad.app.model.memory.links import IncomingLinks
 from hebbpad.app.model.memory.stored_memory import StoredMemory
 from hebbpad.app.model.playback.replay import Moment, Replay
 from hebbpad.app.widgets.base.layout import GAP, column, row
@@ -37,39 +37,39 @@ class NetworkTab(QWidget):
     def show_moment(self, replay: Replay, moment: Moment, cell: int) -> None:
         """Show the update that gave `cell` the value that it has at this moment."""
         update = replay.update_of(cell, moment.time)
-        wiring = replay.wiring(cell, update)
+        incoming_links = replay.incoming_links(cell, update)
         where = cell_words(cell, replay.stored.patterns.shape)
         if update.when:
             where += f" ({update.when})"
-        self.view.show_wiring(wiring)
-        self.words.setText(self._describe(wiring, where))
+        self.view.show_links(incoming_links)
+        self.words.setText(self._describe(incoming_links, where))
 
-    def _describe(self, wiring: Wiring, where: str) -> str:
-        bias = wiring.total.bias
-        if wiring.cell is None:
+    def _describe(self, incoming_links: IncomingLinks, where: str) -> str:
+        bias = incoming_links.total.bias
+        if incoming_links.cell is None:
             return (
                 f"Here each neuron is a stored pattern, in its colour at {where}. It votes for "
                 "that colour, and the better it matches the state, the more it counts."
             )
-        is_some = len(wiring.strongest) < np.count_nonzero(wiring.weights)
-        links = f"strongest {len(wiring.strongest)} links" if is_some else "links"
+        is_some = len(incoming_links.strongest) < np.count_nonzero(incoming_links.weights)
+        links = f"strongest {len(incoming_links.strongest)} links" if is_some else "links"
         if not self.view.draws_neurons:
             words = f"Purple cells push {where} dark, and amber ones push it white."
-        elif wiring.total.binary:
+        elif incoming_links.total.binary:
             words = f"These are the {links} into {where}, in 0/1 terms: only dark cells send."
         else:
             words = (
                 f"Each neuron sends its own value along the {links} into {where}. An orange link "
                 "passes it on, and a blue one turns it over."
             )
-        if wiring.total.binary:
+        if incoming_links.total.binary:
             return f"{words} The threshold, {number_text(-bias)}, pushes too."
         if bias:
             return f"{words} Its bias, {number_text(bias, 3, signed=True)}, pushes too."
         return words
 
 
-class CourseTab(QWidget):
+class TimeCourseTab(QWidget):
     """The overlaps and the energy, through the whole recall."""
 
     def __init__(self) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import SignalInstance
 
 if TYPE_CHECKING:
-    from hebbpad.app.pages.memory.explanation_tabs import CourseTab, NetworkTab, OverlapTab
+    from hebbpad.app.pages.memory.explanation_tabs import NetworkTab, OverlapTab, TimeCourseTab
     from hebbpad.app.widgets.charts.bars import BarChart, HistogramChart
     from hebbpad.app.widgets.charts.curve_plot import CurvePlot
     from hebbpad.app.widgets.charts.plot import Plot
@@ -22,11 +22,11 @@ def network_tab(picked: SignalInstance) -> "NetworkTab":
     return tab
 
 
-def course_tab() -> "CourseTab":
+def course_tab() -> "TimeCourseTab":
     """Build the tab Over time."""
-    from hebbpad.app.pages.memory.explanation_tabs import CourseTab
+    from hebbpad.app.pages.memory.explanation_tabs import TimeCourseTab
 
-    return CourseTab()
+    return TimeCourseTab()
 
 
 def overlap_tab() -> "OverlapTab":

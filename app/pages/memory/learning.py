@@ -11,8 +11,8 @@ from hebbpad.app.pages.memory import later
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import Lazy, column, holding, row
 from hebbpad.app.widgets.base.text import Caption, label
-from hebbpad.app.widgets.cards.playback_bar import Transport
-from hebbpad.app.widgets.cards.spoiler import Curtain, Secret
+from hebbpad.app.widgets.cards.playback_bar import PlaybackBar
+from hebbpad.app.widgets.cards.spoiler import Spoiler, SpoilerBox
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid
 from hebbpad.core.display.text.sentences import quoted
 from hebbpad.core.display.views.picture import Picture
@@ -29,8 +29,8 @@ class LearningTab(QWidget):
         self._when = Caption(align=Qt.AlignmentFlag.AlignRight)
         super().__init__()
         self._latest: tuple[StoredMemory, int | None] | None = None
-        self.transport = Transport("the presentations")
-        self.transport.moved.connect(self.moved)
+        self.playback_bar = PlaybackBar("the presentations")
+        self.playback_bar.moved.connect(self.moved)
         self._pattern = PatternGrid("Presented pattern")
         self._product = PatternGrid("Its outer product")
         self._outer = holding(
@@ -48,9 +48,9 @@ class LearningTab(QWidget):
         self._what = Caption()
         self.setLayout(
             column(
-                row((self.transport, 1), (self._when, 1)),
+                row((self.playback_bar, 1), (self._when, 1)),
                 self._what,
-                (Curtain(self._views, Secret.WEIGHTS), 1),
+                (SpoilerBox(self._views, Spoiler.WEIGHTS), 1),
             )
         )
 

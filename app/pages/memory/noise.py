@@ -31,7 +31,9 @@ class NoiseCard(Card):
         self._memory: Memory | None = None
         rows = form(titled(self._order), titled(temperature))
         self.add(rows, self._scale)
-        bindings.watch(lambda pad: "order" not in pad.recall.idle(), partial(rows.setRowVisible, 0))
+        bindings.watch(
+            lambda pad: "order" not in pad.recall.ineffective(), partial(rows.setRowVisible, 0)
+        )
 
     def show_memory(self, memory: Memory) -> None:
         """Scale the slider to this memory, now or when the card is next shown."""

@@ -11,9 +11,9 @@ from hebbpad.app.pages.memory.actions import MemoryActions
 from hebbpad.app.pages.memory.autoplay import Autoplay
 from hebbpad.app.pages.memory.corrupt import CorruptCard
 from hebbpad.app.pages.memory.draw import DrawCard
-from hebbpad.app.pages.memory.explanation import InsightCard
+from hebbpad.app.pages.memory.explanation import ExplanationCard
 from hebbpad.app.pages.memory.noise import NoiseCard
-from hebbpad.app.pages.memory.playback_controller import Screening
+from hebbpad.app.pages.memory.playback_controller import PlaybackController
 from hebbpad.app.pages.memory.recall import RecallCard
 from hebbpad.app.pages.memory.rule import RuleCard
 from hebbpad.app.pages.memory.stored import StoredCard
@@ -21,12 +21,12 @@ from hebbpad.app.pages.memory.weights import WeightsCard
 from hebbpad.app.pages.patterns_page import PatternsPage
 from hebbpad.app.pages.shared_commands import SharedCommands
 from hebbpad.app.state.derived import Derived
-from hebbpad.app.state.memory_controller import Learner, is_small
+from hebbpad.app.state.memory_controller import MemoryController, is_small
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import GAP, Split, column, even, holding, row
 from hebbpad.app.widgets.base.theme import em
 from hebbpad.app.widgets.cards.card import Extras
-from hebbpad.app.widgets.cards.spoiler import Secret
+from hebbpad.app.widgets.cards.spoiler import Spoiler
 from hebbpad.app.widgets.grids.equation_map import JOINING_SECONDS
 from hebbpad.core.base.grids import DARK, Position, cell_index, cell_position
 from hebbpad.core.files.formats import MEMORY_FORMATS
@@ -43,8 +43,10 @@ class MemoryPage(PatternsPage):
 
     weight_formats = MEMORY_FORMATS
 
-    def __init__(self, learner: Learner, actions: MemoryActions, commands: SharedCommands) -> None:
-        super().__init__(learner)
+    def __init__(
+        self, memory_controller: MemoryController, actions: MemoryActions, commands: SharedCommands
+    ) -> None:
+        super().__init__(memory_controller)
         # How many presentations the learning is rewound to, if it is.
         self._presented: int | None = None
         self._shown: StoredMemory | None = None
@@ -57,8 +59,10 @@ class MemoryPage(PatternsPage):
         self._pause = QTimer(self, interval=_PAUSE_MS, singleShot=True)
         self._pause.timeout.connect(self._advise)
         self._build_cards(actions, commands)
-        self._autoplay = Autoplay(self.document, self.recall.transport, commands.motion)
-        self._screening = Screening(self.recall, self.insight, self.weights, self._autoplay)
+        self._autoplay = Autoplay(self.document, self.recall.playback_bar, commands.motion)
+        self._playback = PlaybackController(
+            self.recall, self.explanation, self.weights, self._autoplay
+        )
         self._connect(actions)
 
     def _build_cards(self, actions: MemoryActions, commands: SharedCommands) -> None:
@@ -69,8 +73,8 @@ class MemoryPage(PatternsPage):
         self.draw = DrawCard(self.bindings, actions, extras)
         self.corrupt = CorruptCard(self.bindings, actions, extras)
         self.recall = RecallCard(self.bindings, commands, extras)
-        self.insight = InsightCard()
-        self.learning = self.insight.learning
+        self.explanation = ExplanationCard()
+        self.learning = self.explanation.learning
         self.weights = WeightsCard(self.bindings, commands, actions.weights, self.new_worker())
         self.noise = NoiseCard(self.bindings)
         self.recall.offer([noisy])
@@ -79,9 +83,9 @@ class MemoryPage(PatternsPage):
         steps = (self.draw, self.corrupt, self.recall)
         self._grids = [card.grid for card in steps]
         for card in steps:
-            card.holder.peers = [each.holder for each in steps]
+            card.holder.linked_grids = [each.holder for each in steps]
         left = holding(column((self.patterns, 1), self.rule, gap=GAP))
-        middle = Split("steps", (holding(even(*steps)), 50), (self.insight, 50), down=True)
+        middle = Split("steps", (holding(even(*steps)), 50), (self.explanation, 50), down=True)
         right = holding(column((self.weights, 1), noisy.showing(self.noise), gap=GAP))
         self.setLayout(row(Split("memory", (left, 17), (middle, 51), (right, 32))))
         extras.toggled.connect(lambda shown: middle.shift(em(self, 3.5 if shown else -3.5)))
@@ -100,12 +104,12 @@ class MemoryPage(PatternsPage):
             lambda pad: (pad.cue.source, len(pad.patterns)),
             lambda _: self.patterns.show_source(self.pad.cue.source),
         )
-        self.learner.changed.connect(self._take_memory)
+        self.memory_controller.changed.connect(self._take_memory)
         self.document.edited.connect(self._announce_side_effects)
 
     @property
     def stored(self) -> StoredMemory | None:
-        return self.learner.stored if self._presented is None else self._so_far.value
+        return self.memory_controller.stored if self._presented is None else self._so_far.value
 
     @property
     def replay(self) -> Replay | None:
@@ -121,33 +125,33 @@ class MemoryPage(PatternsPage):
 
     # The commands whose meaning depends on the page.
 
-    def keep(self, secrets: Secret) -> None:
+    def hide_spoilers(self, spoilers: Spoiler) -> None:
         """Cover what would give these away. A recall that is uncovered plays."""
-        was_secret = not self.recall.transport.isEnabled()
-        is_secret = Secret.OUTCOME in secrets
-        super().keep(secrets)
+        was_hidden = not self.recall.playback_bar.isEnabled()
+        is_hidden = Spoiler.OUTCOME in spoilers
+        super().hide_spoilers(spoilers)
         for card in (self.patterns, self.rule, self.recall, self.weights):
-            card.keep_secret(is_secret)
-        self._screening.show_moment()
-        if was_secret and not is_secret:
+            card.set_answer_hidden(is_hidden)
+        self._playback.show_moment()
+        if was_hidden and not is_hidden:
             self._autoplay.play_again()
 
     def play(self) -> None:
         """Start or pause the recall."""
-        self.recall.transport.toggle()
+        self.recall.playback_bar.toggle()
 
     def step(self, steps: int) -> None:
         """Move the recall on by so many cells, or back."""
-        self.recall.transport.step(steps)
+        self.recall.playback_bar.step(steps)
 
     def rewind(self) -> None:
         """Go back to the cue."""
-        self.recall.transport.rewind()
+        self.recall.playback_bar.rewind()
 
-    def stand_still(self) -> None:
+    def finish_playback(self) -> None:
         """Go to the end of what plays by itself."""
         self.weights.map.stop_joining()
-        self.recall.transport.finish()
+        self.recall.playback_bar.finish()
 
     def zoom(self, steps: int | None) -> None:
         """Zoom the weights in or out, or with None show them all."""
@@ -155,11 +159,11 @@ class MemoryPage(PatternsPage):
 
     def reset_view(self) -> None:
         """Forget the chosen cell, the zoom, the open tabs and any rewinding."""
-        self._screening.selected = None
+        self._playback.selected = None
         self.weights.map.zoom(None)
         self.weights.tabs.setCurrentIndex(0)
-        self.insight.tabs.setCurrentIndex(0)
-        self._screening.show_moment()
+        self.explanation.tabs.setCurrentIndex(0)
+        self._playback.show_moment()
         if self._presented is not None:
             self._learn(None)
 
@@ -190,12 +194,12 @@ class MemoryPage(PatternsPage):
     # From the pad to the cards.
 
     def _watch_learning(self, presented: int) -> None:
-        self._learn(None if presented == self.learning.transport.last else presented)
+        self._learn(None if presented == self.learning.playback_bar.last else presented)
 
     def _learn(self, presented: int | None) -> None:
         """Show the memory after so many presentations, or with None after all."""
         self._presented = presented
-        self.learner.follow()
+        self.memory_controller.follow()
         self._so_far.ask(None if presented is None else memory_of(self.pad, presented))
         if self.stored is not self._shown:
             self._show_stored()
@@ -215,7 +219,7 @@ class MemoryPage(PatternsPage):
         stored = self.stored
         self._shown = stored
         if self._presented is None:
-            self.learning.transport.reset(stored.memory.presentations if stored else 0, first=1)
+            self.learning.playback_bar.reset(stored.memory.presentations if stored else 0, first=1)
         self.patterns.show_stored(stored)
         if stored:
             self.rule.show_memory(stored.memory)
@@ -263,15 +267,15 @@ class MemoryPage(PatternsPage):
 
     def _show_replay(self) -> None:
         if self.replay:
-            self._screening.show_replay(self.replay)
+            self._playback.show_replay(self.replay)
         else:
-            problem = self.learner.problem or self._replay.problem
-            self._screening.show_waiting(self.pad.shape, problem)
+            problem = self.memory_controller.problem or self._replay.problem
+            self._playback.show_waiting(self.pad.shape, problem)
 
     def _prepare_for_example(self, hint: str, is_new: bool) -> None:
         self.page_asked.emit("Memory")
         self.said.emit(hint)
-        self.recall.transport.pause()
+        self.recall.playback_bar.pause()
         self.reset_view()
         self._autoplay.play_next_in_full()
         if not is_new:

@@ -10,8 +10,8 @@ from hebbpad.app.pages.memory.step_card import StepCard
 from hebbpad.app.pages.shared_commands import SharedCommands
 from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.widgets.cards.card import Extras, ToolRow
-from hebbpad.app.widgets.cards.playback_bar import Transport
-from hebbpad.app.widgets.cards.spoiler import Curtain
+from hebbpad.app.widgets.cards.playback_bar import PlaybackBar
+from hebbpad.app.widgets.cards.spoiler import SpoilerBox
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.fields import Switch
 from hebbpad.app.widgets.grids.mark_key import MarkKey
@@ -32,19 +32,19 @@ class RecallCard(StepCard):
         grid = PatternGrid("Recall grid", "Click a cell to see why it has its value")
         super().__init__("3  Recall", grid)
         self._size = 1
-        self._is_secret = False
+        self._is_answer_hidden = False
         self._is_sequence = False
         self.grid.stroked.connect(self._pick)
-        self.transport = Transport("the recall")
+        self.playback_bar = PlaybackBar("the recall")
         self.by_sweep = Switch("Whole sweeps", "Step by whole sweeps, and not cell by cell")
         self.by_sweep.toggled.connect(self._set_stride)
         self._key = MarkKey(self.grid, _MARKS, tinted=False)
         self._key.setToolTip("At a tie, a cell's inputs add up to exactly 0")
         self.add(
-            (Curtain(self.holder), 1),
+            (SpoilerBox(self.holder), 1),
             self._key,
             ToolRow(bindings.setting("recall.mode")),
-            ToolRow(self.transport),
+            ToolRow(self.playback_bar),
             extras.showing(ToolRow(self.by_sweep)),
             extras.showing(ToolRow(button(commands.export_results, "Export…", wide=True))),
         )
@@ -53,15 +53,15 @@ class RecallCard(StepCard):
     @property
     def time(self) -> int:
         """The playback's position, in cell updates."""
-        return self.transport.position
+        return self.playback_bar.position
 
-    def keep_secret(self, secret: bool) -> None:
+    def set_answer_hidden(self, hidden: bool) -> None:
         """Hide or show what would give the outcome away: the marks' key, and the playback."""
-        self._is_secret = secret
-        self.transport.setEnabled(not secret)
-        if secret:
-            self.transport.finish()
-            self.transport.pause()
+        self._is_answer_hidden = hidden
+        self.playback_bar.setEnabled(not hidden)
+        if hidden:
+            self.playback_bar.finish()
+            self.playback_bar.pause()
             self._key.show_words({})
 
     def load(self, replay: Replay) -> None:
@@ -71,14 +71,14 @@ class RecallCard(StepCard):
         self._is_sequence = replay.stored.memory.spec.sequence
         self._set_stride()
         pace = recall_pace(trace, quick=False)
-        self.transport.reset(trace.updates, endless=replay.is_endless, pace=pace)
+        self.playback_bar.reset(trace.updates, endless=replay.is_endless, pace=pace)
 
     def show_nothing(self, shape: Shape, prompt: str = "") -> None:
         """Show no recall: a white grid with a `prompt`, or a grey one while it is worked out."""
         # A noisy recall plays on while its temperature is dragged.
-        if not prompt and self.transport.loops and shape == self.grid.shape:
+        if not prompt and self.playback_bar.loops and shape == self.grid.shape:
             return
-        self.transport.reset(0)
+        self.playback_bar.reset(0)
         self.grid.prompt = prompt
         self.grid.light(())
         self.grid.show_picture(Picture(np.full(shape, -1 if prompt else 0, np.int16)))
@@ -93,7 +93,7 @@ class RecallCard(StepCard):
         self, moment: Moment, equation: Equation, shape: Shape, selected: int | None
     ) -> None:
         """Show the state at this moment, or in greys the sums that are under way."""
-        is_moving = self.transport.playing
+        is_moving = self.playback_bar.playing
         if equation.result is None and equation.summed:
             picture = Picture(to_grids(equation.shades, shape))
         elif is_moving:
@@ -108,14 +108,14 @@ class RecallCard(StepCard):
         self.grid.prompt = ""
         self.grid.show_picture(picture, outlined)
         self.grid.light(() if equation.row is None else [cell_position(equation.row, shape)])
-        marks = {kind: getattr(picture, kind) for kind in _MARKS if not self._is_secret}
+        marks = {kind: getattr(picture, kind) for kind in _MARKS if not self._is_answer_hidden}
         shown = [kind for kind, mask in marks.items() if mask is not None and mask.any()]
         self._key.show_words({kind: _MARKS[kind] for kind in shown})
 
     def _set_stride(self) -> None:
         """A sequence always steps from one pattern to the next."""
         by_sweep = self.by_sweep.isChecked() or self._is_sequence
-        self.transport.stride = self._size if by_sweep else 1
+        self.playback_bar.stride = self._size if by_sweep else 1
 
     def _pick(self, stroke: Stroke, cells: list[Position]) -> None:
         rows, cols = self.grid.shape

@@ -26,7 +26,7 @@ class RuleCard(Card):
         self._safe_rate: float | None = None
         self._picker = RulePicker(bindings, RULES, "memory", edits.choose_rule)
         self.problem = label(role="problem", wrap=True)
-        self._mend = button(self._use_safe_rate, "Use that rate", wide=True)
+        self._fix_button = button(self._use_safe_rate, "Use that rate", wide=True)
         names = "zero_diagonal", "divide_by_n", "ties"
         conventions = bindings.form(
             *(f"memory.{name}" for name in names), "cue.occluded_as", "recall.seed"
@@ -43,10 +43,10 @@ class RuleCard(Card):
         self._picker.summary.setHidden(fold.switch.isChecked())
         # Folded, there is nothing here to enlarge or copy.
         fold.switch.showing(self.menu_button)
-        self.add(self._picker, self.problem, self._mend, (fold, 1))
-        self._secret = False
+        self.add(self._picker, self.problem, self._fix_button, (fold, 1))
+        self._is_answer_hidden = False
         self.problem.hide()
-        self._mend.hide()
+        self._fix_button.hide()
 
     def show_memory(self, memory: Memory) -> None:
         """Show the values that the rule used, and whether it diverged."""
@@ -54,17 +54,17 @@ class RuleCard(Card):
         divergence = memory.divergence
         self._safe_rate = divergence.safe_rate if divergence else None
         self.problem.setText(divergence.message if divergence else memory.remark)
-        self.keep_secret(self._secret)
+        self.set_answer_hidden(self._is_answer_hidden)
 
-    def keep_secret(self, secret: bool) -> None:
+    def set_answer_hidden(self, hidden: bool) -> None:
         """Hide or show how the learning ended."""
-        self._secret = secret
-        self.problem.setVisible(bool(self.problem.text()) and not secret)
-        self._mend.setVisible(self._safe_rate is not None and not secret)
+        self._is_answer_hidden = hidden
+        self.problem.setVisible(bool(self.problem.text()) and not hidden)
+        self._fix_button.setVisible(self._safe_rate is not None and not hidden)
 
     def _use_safe_rate(self) -> None:
         self._document.set("Rate", "memory.rate", self._safe_rate)
 
 
 def _applies(name: str, pad: Pad) -> bool:
-    return name not in pad.memory.idle()
+    return name not in pad.memory.ineffective()

@@ -147,7 +147,7 @@ class StoredCard(Card):
         super().__init__("Stored", STRETCH, examples)
         self._document = bindings.document
         self._advice: Advice | None = None
-        self._withholds_advice = False
+        self._is_advice_hidden = False
         self.advice = label(wrap=True)
         self._remedy = button(self._follow_advice, name="Remedy", wide=True)
         self._advice_box = holding(column(self.advice, self._remedy))
@@ -202,22 +202,22 @@ class StoredCard(Card):
             self.advice.setText(advice.sentence)
             self._remedy.setText(advice.action)
             self._remedy.setVisible(bool(advice.action))
-        is_kept_back = self.model.secret or self._withholds_advice
+        is_kept_back = self.model.is_answer_hidden or self._is_advice_hidden
         self._advice_box.setVisible(bool(advice) and not is_kept_back)
         self._show_glossary_if_room()
 
-    def withhold_advice(self, withheld: bool) -> None:
+    def hide_advice(self, withheld: bool) -> None:
         """Hide or show the advice, for a lesson that it would lead astray."""
-        self._withholds_advice = withheld
+        self._is_advice_hidden = withheld
         self.show_advice(self._advice)
 
     def suspend_advice(self) -> None:
         """Grey the advice out, until new advice comes."""
         self._advice_box.setEnabled(False)
 
-    def keep_secret(self, secret: bool) -> None:
+    def set_answer_hidden(self, hidden: bool) -> None:
         """Hide or show which patterns are stable."""
-        self.model.secret = secret
+        self.model.is_answer_hidden = hidden
         self.show_advice(self._advice)
         self.view.repaint_changed_rows(self.model)
 

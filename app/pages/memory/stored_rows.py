@@ -34,13 +34,13 @@ from hebbpad.core.pad.fields import Pad
 
 @guarded
 class StoredModel(QAbstractListModel):
-    """A row for each of the pad's patterns. While `secret`, none says whether it is stable."""
+    """A row for each pattern. While `is_answer_hidden`, none says whether it is stable."""
 
     def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__(parent)
         self._document = document
         self.pad = document.pad
-        self.secret = False
+        self.is_answer_hidden = False
         self.stored: StoredMemory | None = None
 
     def show(self, pad: Pad, stored: StoredMemory | None) -> None:
@@ -63,10 +63,10 @@ class StoredModel(QAbstractListModel):
         theme = colors()
         if not self.pad.patterns[index].enabled:
             return "switched off", theme.muted
-        if self.stored is None or self.secret:
-            return "?" if self.secret else "…", theme.muted
+        if self.stored is None or self.is_answer_hidden:
+            return "?" if self.is_answer_hidden else "…", theme.muted
         place = self.stored.places[index]
-        words = _standing(self.stored, place)
+        words = _stability_words(self.stored, place)
         if self.stored.memory.correct[place]:
             return f"✓ {words}", theme.good
         return f"✗ {words}", theme.bad
@@ -97,7 +97,12 @@ class StoredModel(QAbstractListModel):
             return Qt.CheckState.Checked if pattern.enabled else Qt.CheckState.Unchecked
         if role == Role.AccessibleDescriptionRole:
             return self.status(index.row())[0]
-        if role == Role.ToolTipRole and self.stored and pattern.enabled and not self.secret:
+        if (
+            role == Role.ToolTipRole
+            and self.stored
+            and pattern.enabled
+            and not self.is_answer_hidden
+        ):
             place = self.stored.places[index.row()]
             return plain_tip(stability_sentence(self.stored.memory, place, self.stored.names))
         return None
@@ -180,12 +185,12 @@ def row_height(view: QWidget) -> int:
     return em(view, 2) + 14
 
 
-def _standing(stored: StoredMemory, place: int) -> str:
+def _stability_words(stored: StoredMemory, place: int) -> str:
     is_right = stored.memory.correct[place]
     if stored.memory.spec.sequence:
         successor = quoted(stored.names[(place + 1) % len(stored.names)])
         return f"to {successor}" if is_right else f"misses {successor}"
-    if place in stored.twins:
-        first, sign = stored.twins[place]
+    if place in stored.repeats:
+        first, sign = stored.repeats[place]
         return f"{'same as' if sign > 0 else 'inverse of'} {quoted(stored.names[first])}"
     return "stable" if is_right else "unstable"

@@ -99,7 +99,7 @@ class WeightActions(QObject):
     def _use(self, read: Callable[[], "FileWeights"]) -> None:
         """Read weights, ask whatever is in doubt, and put them in the place of the rule's."""
         pad = self._document.pad
-        read_done = attempt(self._window, _IMPORTING, lambda _: _with_evidence(read(), pad))
+        read_done = attempt(self._window, _IMPORTING, lambda _: _with_likely_order(read(), pad))
         if read_done is None:
             return
         file, seems_by_row = read_done.value
@@ -131,7 +131,7 @@ class WeightActions(QObject):
         return dialogs.ask(self._window, question, Button.Yes | Button.No, Button.No) == Button.Yes
 
 
-def _with_evidence(file: "FileWeights", pad: Pad) -> tuple["FileWeights", bool]:
+def _with_likely_order(file: "FileWeights", pad: Pad) -> tuple["FileWeights", bool]:
     """The weights, and whether the stored patterns suggest that they count cells row by row."""
     if file.order or not switched_on(pad.patterns):
         return file, False

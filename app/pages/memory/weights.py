@@ -19,7 +19,7 @@ from hebbpad.app.state.jobs import Worker
 from hebbpad.app.widgets.base.layout import STRETCH, Lazy, column, holding, row, tabs
 from hebbpad.app.widgets.base.text import Caption, label
 from hebbpad.app.widgets.cards.card import Card, Extras, ToolRow
-from hebbpad.app.widgets.cards.spoiler import Curtain, Secret
+from hebbpad.app.widgets.cards.spoiler import Spoiler, SpoilerBox
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.grids.equation_map import EquationMap
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid
@@ -54,7 +54,7 @@ class WeightsCard(Card):
         self._note = Caption()
         super().__init__("Weights", (self._note, 1), button(commands.export_weights, "Export…"))
         self.memory: Memory | None = None
-        self._is_secret = False
+        self._is_answer_hidden = False
         # The latest moment of the recall, with the memory that it belongs to.
         self._moment: tuple[Memory, Equation, int | None] | None = None
         self._summary: Derived[Any] = Derived(worker, self._show_summary)
@@ -79,8 +79,8 @@ class WeightsCard(Card):
         self.votes = Lazy(VotesPanel)
         self._views = QStackedWidget()
         self._views.addWidget(holding(of_matrix))
-        self._views.addWidget(Curtain(self.votes))
-        self.add((Curtain(self._views, Secret.WEIGHTS), 1))
+        self._views.addWidget(SpoilerBox(self.votes))
+        self.add((SpoilerBox(self._views, Spoiler.WEIGHTS), 1))
         self.offer([commands.copy_weights], actions.menu.actions(), [own, extras])
         bindings.watch(lambda pad: pad.memory.active.pruned > 0, own.call_for)
 
@@ -133,9 +133,9 @@ class WeightsCard(Card):
         if isinstance(network := stored.memory.network, VotingNetwork):
             self.votes.content.show_state(stored, network, state)
 
-    def keep_secret(self, secret: bool) -> None:
+    def set_answer_hidden(self, hidden: bool) -> None:
         """Hide or show the net inputs and the result, which are the outcome."""
-        self._is_secret = secret
+        self._is_answer_hidden = hidden
         self._show_moment()
 
     def _show_matrix(self, memory: Memory) -> None:
@@ -153,7 +153,7 @@ class WeightsCard(Card):
 
     def _show_moment(self) -> None:
         """The equation is shown only round the very weights that it was worked out with."""
-        if self._moment and self._moment[0] is self.memory and not self._is_secret:
+        if self._moment and self._moment[0] is self.memory and not self._is_answer_hidden:
             memory, equation, outlined = self._moment
             self.map.show_equation(equation, outlined, memory.network.bias is not None)
         else:

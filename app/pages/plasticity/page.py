@@ -27,7 +27,7 @@ from hebbpad.app.widgets.base.layout import GAP, Split, column, holding, row
 from hebbpad.app.widgets.base.text import Caption, label, sentence
 from hebbpad.app.widgets.base.theme import em, set_icon
 from hebbpad.app.widgets.cards.card import Card
-from hebbpad.app.widgets.cards.spoiler import Curtain
+from hebbpad.app.widgets.cards.spoiler import SpoilerBox
 from hebbpad.app.widgets.charts.plot import Plot, Point
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.fields import Choice
@@ -104,7 +104,7 @@ class PlasticityPage(Page):
             (self._contrast_title, 1),
             button(export_results, "Export curves…"),
         )
-        runs = Card("Runs", *top, titled=False).add((Curtain(self._views), 1))
+        runs = Card("Runs", *top, titled=False).add((SpoilerBox(self._views), 1))
         right = holding(column(self.own_rule, (runs, 1), gap=GAP))
         self.setLayout(row(Split("plasticity", (self.settings, 21), (right, 79))))
         self.bindings.watch(simulation_spec, self._spec_changed)
@@ -116,7 +116,7 @@ class PlasticityPage(Page):
     def play(self) -> None:
         """Play or pause. Runs that have all diverged start again."""
         if self._shows_kinds:
-            self.contrast.transport.toggle()
+            self.contrast.playback_bar.toggle()
             return
         self._set_playing(not self.playing)
         if self.playing and self.frame and self.frame.stopped:
@@ -125,7 +125,7 @@ class PlasticityPage(Page):
     def step(self, steps: int) -> None:
         """Pause, and go this many steps on. Going back runs them again from the start."""
         if self._shows_kinds:
-            self.contrast.transport.step(steps)
+            self.contrast.playback_bar.step(steps)
             return
         self._set_playing(False)
         if steps > 0:
@@ -136,7 +136,7 @@ class PlasticityPage(Page):
     def rewind(self) -> None:
         """Go back to step 0."""
         if self._shows_kinds:
-            self.contrast.transport.rewind()
+            self.contrast.playback_bar.rewind()
             return
         if self._goal is not None:
             self._set_playing(False)

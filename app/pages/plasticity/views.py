@@ -12,7 +12,7 @@ from hebbpad.app.pages.plasticity.fields_view import FieldsView
 from hebbpad.app.pages.plasticity.handles import handles
 from hebbpad.app.widgets.base.layout import GAP, column, even, holding, row
 from hebbpad.app.widgets.base.text import Caption, RichText, as_hint, label
-from hebbpad.app.widgets.cards.playback_bar import Transport
+from hebbpad.app.widgets.cards.playback_bar import PlaybackBar
 from hebbpad.app.widgets.charts.cloud_view import CloudView, Scene
 from hebbpad.app.widgets.charts.curve_plot import ChartGrid, Legend
 from hebbpad.app.widgets.grids.gallery import Gallery
@@ -124,14 +124,14 @@ class ContrastView(QWidget):
         #: The charts as far as they are shown, and the whole of them.
         self.charts: tuple[Chart, ...] = ()
         self._whole: tuple[Chart, ...] = ()
-        self.transport = Transport("the simulation")
-        self.transport.moved.connect(self._show_until)
+        self.playback_bar = PlaybackBar("the simulation")
+        self.playback_bar.moved.connect(self._show_until)
         self._weights = ChartGrid()
         self._inputs = ChartGrid()
         self._captions = Caption(3, role=""), Caption(3, role="")
         self.setLayout(
             column(
-                self.transport,
+                self.playback_bar,
                 (self._weights, 2),
                 (self._inputs, 1),
                 even(*self._captions),
@@ -145,7 +145,7 @@ class ContrastView(QWidget):
         self._whole = tuple(chart for panel in contrast.simulate(stimulus) for chart in panel)
         for caption, text in zip(self._captions, contrast.captions, strict=True):
             caption.setText(text)
-        self.transport.reset(contrasts.STEPS)
+        self.playback_bar.reset(contrasts.STEPS)
         self._show_until(contrasts.STEPS)
 
     def _show_until(self, step: int) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from hebbpad.app.shell.recovery import DELAY_MS, Copy
+from hebbpad.app.shell.recovery import DELAY_MS, RecoveryFile
 from hebbpad.app.state.document import Origin
 from hebbpad.app.state.jobs import Cancelled, Worker
 from hebbpad.app.state.modal import run_modally
@@ -29,7 +29,7 @@ class Purpose(Enum):
     REVIEW = auto()
 
 
-class Sitting(QObject):
+class AnswerSession(QObject):
     """Emits `changed()` when the sheet changes, or is saved, or cannot be.
 
     Emits `joined(keys)` when a save has taken in another window's work at these steps.
@@ -42,14 +42,14 @@ class Sitting(QObject):
     joined = Signal(object)
 
     def __init__(
-        self, window: QWidget, file: SheetFile, purpose: Purpose, copy: Copy | None = None
+        self, window: QWidget, file: SheetFile, purpose: Purpose, copy: RecoveryFile | None = None
     ) -> None:
         super().__init__(window)
         self.file = file
         self.purpose = purpose
         self.problem: Exception | None = None
         self._window = window
-        self._copy = copy or Copy.new(HAND_IN_SUFFIX)
+        self._copy = copy or RecoveryFile.new(HAND_IN_SUFFIX)
         self._worker = Worker(self)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save_in_background)

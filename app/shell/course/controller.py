@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from hebbpad.app.shell.course.answer_session import Purpose, Sitting
+from hebbpad.app.shell.course.answer_session import AnswerSession, Purpose
 from hebbpad.app.shell.page_stack import PageStack
 from hebbpad.app.shell.recovery import set_aside
 from hebbpad.app.state.document import SET_UP
-from hebbpad.app.state.memory_controller import Learner
+from hebbpad.app.state.memory_controller import MemoryController
 from hebbpad.app.state.modal import attempt
 from hebbpad.app.teaching.answers.progress import open_progress, progress_path
 from hebbpad.app.teaching.answers.sheet import Answer, sheet_of
@@ -22,7 +22,7 @@ from hebbpad.app.teaching.measures.measures import MEASURES
 from hebbpad.app.teaching.questions.goals import with_changes
 from hebbpad.app.teaching.questions.tasks import Task
 from hebbpad.app.widgets.base.preferences import home
-from hebbpad.app.widgets.cards.spoiler import Secret
+from hebbpad.app.widgets.cards.spoiler import Spoiler
 from hebbpad.app.widgets.controls import dialogs
 from hebbpad.core.files.source import ReadError
 from hebbpad.core.pad.fields import Pad
@@ -33,11 +33,11 @@ def lessons_folder() -> Path:
     return home() / "lessons"
 
 
-class Desk(QObject):
-    """Emits `turned()` for another course, sitting or step, and `changed()` for anything less.
+class CourseController(QObject):
+    """Emits `turned()` for another course, session or step, and `changed()` for anything less.
 
     path: the course's file, if it was read from one.
-    sitting: None while a homework waits to be started.
+    session: None while a homework waits to be started.
     task: the step whose pad stands in front of the user's own, if any.
     hidden: the predictions whose answers are covered just now.
     """
@@ -45,23 +45,25 @@ class Desk(QObject):
     turned = Signal()
     changed = Signal()
 
-    def __init__(self, window: QWidget, learner: Learner, pages: PageStack) -> None:
+    def __init__(
+        self, window: QWidget, memory_controller: MemoryController, pages: PageStack
+    ) -> None:
         super().__init__(window)
         self.course = built_in_course()
         self.path: Path | None = None
-        self.sitting: Sitting | None = None
+        self.session: AnswerSession | None = None
         self.task: Task | None = None
         self.hidden: list[Task] = []
         self._window = window
-        self.learner = learner
-        self._document = learner.document
+        self.memory_controller = memory_controller
+        self._document = memory_controller.document
         self._pages = pages
         self._own_page = ""
         self._document.changed.connect(self._follow_document)
 
     @property
     def purpose(self) -> Purpose | None:
-        return self.sitting.purpose if self.sitting else None
+        return self.session.purpose if self.session else None
 
     @property
     def pad(self) -> Pad:
@@ -71,8 +73,8 @@ class Desk(QObject):
     @property
     def answer(self) -> Answer:
         """What has been done at the step that is shown."""
-        assert self.sitting and self.task
-        return self.sitting.sheet.answers[self.task.key]
+        assert self.session and self.task
+        return self.session.sheet.answers[self.task.key]
 
     def open_course(self, course: Course, path: Path | None) -> None:
         """Show lessons with the progress in them, or a homework as it is before it is started."""
@@ -80,22 +82,22 @@ class Desk(QObject):
         self.course = course
         self.path = path
         if not course.homework:
-            self._sit(Sitting(self._window, self._progress_in(course), Purpose.LESSONS))
+            self._sit(AnswerSession(self._window, self._progress_in(course), Purpose.LESSONS))
         self.turned.emit()
 
-    def open_answers(self, sitting: Sitting, path: Path | None = None) -> None:
+    def open_answers(self, session: AnswerSession, path: Path | None = None) -> None:
         """Show a hand-in, at its first open question. `path` is the course's file, if known."""
         self.close()
-        self.course = sitting.sheet.course
+        self.course = session.sheet.course
         self.path = path
-        self._sit(sitting)
+        self._sit(session)
         self.turned.emit()
         self.resume()
 
     def resume(self) -> None:
         """Go to a hand-in's first open question, or if it is not begun to its very first step."""
-        assert self.sitting
-        sheet = self.sitting.sheet
+        assert self.session
+        sheet = self.session.sheet
         self.course = sheet.course
         waiting = [task.lesson for task in sheet.questions if sheet.is_open(task)]
         is_begun = len(waiting) < len(sheet.questions)
@@ -112,17 +114,17 @@ class Desk(QObject):
     def close(self) -> None:
         """Put the answers away. Ask about any that are unsaved before calling this."""
         self.leave_step()
-        if self.purpose == Purpose.LESSONS and self.sitting and self.sitting.file.modified:
-            self.sitting.save()
-        if self.sitting:
-            self.sitting.close()
-        self.sitting = None
+        if self.purpose == Purpose.LESSONS and self.session and self.session.file.modified:
+            self.session.save()
+        if self.session:
+            self.session.close()
+        self.session = None
 
     def go_to(self, task: Task, keep_pad: bool = False) -> None:
         """Show a step with the work done at it; or else its set-up, or the pad that is there."""
-        assert self.sitting
-        self.sitting.save()
-        answer = self.sitting.sheet.answers[task.key]
+        assert self.session
+        self.session.save()
+        answer = self.session.sheet.answers[task.key]
         found = attempt(self._window, "Setting up the step", lambda _: self._pad_at(task, answer))
         if not found:
             return
@@ -143,29 +145,29 @@ class Desk(QObject):
 
     def give(self, given: str | Pad | None) -> None:
         """Record the answer to the step that is shown, or with None take it back."""
-        assert self.sitting and self.task
+        assert self.session and self.task
         key = self.task.key
         if given != self.answer.given:
-            self.sitting.change(lambda sheet: sheet.with_answer(key, given=given))
-            self._keep_secrets()
+            self.session.change(lambda sheet: sheet.with_answer(key, given=given))
+            self._hide_spoilers()
             self.changed.emit()
 
     def note_wrong(self, given: str) -> None:
         """Record a wrong try at the step that is shown."""
-        assert self.sitting and self.task
+        assert self.session and self.task
         key = self.task.key
         wrong = (*self.answer.wrong, given)
-        self.sitting.change(lambda sheet: sheet.with_answer(key, wrong=wrong))
+        self.session.change(lambda sheet: sheet.with_answer(key, wrong=wrong))
 
     def put_set_up_back(self) -> None:
         """Replace the work at this step by the step's own set-up. It can be undone."""
         if task := self.task:
             self._document.edit(SET_UP, lambda _: task.pad)
 
-    def _sit(self, sitting: Sitting) -> None:
-        self.sitting = sitting
-        sitting.changed.connect(self.changed)
-        sitting.joined.connect(self._show_joined)
+    def _sit(self, session: AnswerSession) -> None:
+        self.session = session
+        session.changed.connect(self.changed)
+        session.joined.connect(self._show_joined)
 
     def _show_joined(self, keys: set[str]) -> None:
         """The next edit of a stale step would replace another window's work, with no warning."""
@@ -200,33 +202,33 @@ class Desk(QObject):
             return
         if self._document.lesson is None:
             self.task = None
-            self._keep_secrets()
+            self._hide_spoilers()
             self._pages.show_page(self._own_page)
             self._pages.reset_views()
             self.turned.emit()
             return
-        self._keep_secrets()
+        self._hide_spoilers()
         self._keep_work(self.task)
         self.changed.emit()
 
     def _keep_work(self, task: Task) -> None:
-        assert self.sitting
+        assert self.session
         work = None if self.pad in (task.pad, self.answer.given) else self.pad
         if work != self.answer.work:
-            self.sitting.change(lambda sheet: sheet.with_answer(task.key, work=work))
+            self.session.change(lambda sheet: sheet.with_answer(task.key, work=work))
 
-    def _keep_secrets(self) -> None:
+    def _hide_spoilers(self) -> None:
         """This runs before the pages next paint, so no answer is ever seen."""
         self.hidden = []
-        if self.sitting and self.task and not self.is_reviewing:
-            self.hidden = given_away(self.sitting.sheet, self.task, self.pad)
-        secrets: dict[str, Secret] = defaultdict(lambda: Secret.NOTHING)
+        if self.session and self.task and not self.is_reviewing:
+            self.hidden = given_away(self.session.sheet, self.task, self.pad)
+        spoilers: dict[str, Spoiler] = defaultdict(lambda: Spoiler.NOTHING)
         for task in self.hidden:
             topic = MEASURES[task.step.measure].topic
-            secret = Secret.OUTCOME | Secret.WEIGHTS if topic.in_weights else Secret.OUTCOME
+            spoiler = Spoiler.OUTCOME | Spoiler.WEIGHTS if topic.in_weights else Spoiler.OUTCOME
             for page in self._pages.names if task is self.task else topic.pages:
-                secrets[page] |= secret
+                spoilers[page] |= spoiler
         if self.task and self.task.step.guess and self.answer.given is None:
             # A guess of the author's own has no measure to say what would give it away.
-            secrets[self.task.page] |= Secret.OUTCOME
-        self._pages.keep(self, secrets)
+            spoilers[self.task.page] |= Spoiler.OUTCOME
+        self._pages.hide_spoilers(self, spoilers)

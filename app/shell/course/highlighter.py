@@ -8,40 +8,42 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 from hebbpad.app.pages.memory.stored import StoredCard
 from hebbpad.app.pages.page import Page
 from hebbpad.app.shell.course.answer_session import Purpose
-from hebbpad.app.shell.course.controller import Desk
-from hebbpad.app.shell.course.overlays import Overlay, Ring, Veil
+from hebbpad.app.shell.course.controller import CourseController
+from hebbpad.app.shell.course.overlays import Dimmer, Overlay, Ring
 from hebbpad.app.shell.page_stack import PageStack
 from hebbpad.app.teaching.course.steps import Change, Step
 from hebbpad.app.widgets.cards.card import Card, Extras
 
 
-class Spotlight(QObject):
-    """Follows the desk. Of the names in a step's `show`, the first gets a ring.
+class Highlighter(QObject):
+    """Follows the controller. Of the names in a step's `show`, the first gets a ring.
 
     Their tabs and folds are opened, and the cards that hold none of them are veiled.
     """
 
-    def __init__(self, desk: Desk, pages: PageStack) -> None:
-        super().__init__(desk)
-        self._desk = desk
+    def __init__(self, controller: CourseController, pages: PageStack) -> None:
+        super().__init__(controller)
+        self._controller = controller
         self._pages = pages
         self._page: Page | None = None
         self._is_answered = False
-        desk.turned.connect(self._follow_step)
-        desk.changed.connect(self._follow_answer)
+        controller.turned.connect(self._follow_step)
+        controller.changed.connect(self._follow_answer)
 
     def _follow_step(self) -> None:
         """Each step of a lesson starts with the folds shut, and the user's own come back after."""
-        is_lesson = self._desk.task is not None and self._desk.purpose == Purpose.LESSONS
+        is_lesson = (
+            self._controller.task is not None and self._controller.purpose == Purpose.LESSONS
+        )
         for extras in self._pages.findChildren(Extras):
             if is_lesson:
-                extras.lend(False)
+                extras.show_for_lesson(False)
             else:
-                extras.take_back()
-        task = self._desk.task
+                extras.restore_user_choice()
+        task = self._controller.task
         for card in self._pages.findChildren(StoredCard):
-            card.withhold_advice(task is not None and _bars_advice(task.step))
-        self._page = self._pages.page if self._desk.task else None
+            card.hide_advice(task is not None and _bars_advice(task.step))
+        self._page = self._pages.page if self._controller.task else None
         self._light(self._wanted_names())
 
     def _follow_answer(self) -> None:
@@ -50,11 +52,11 @@ class Spotlight(QObject):
 
     def _has_answer(self) -> bool:
         """In a homework, where to look afterwards might tell the answer, so none counts."""
-        task = self._desk.task
-        return bool(task and not task.course.homework and self._desk.answer.given is not None)
+        task = self._controller.task
+        return bool(task and not task.course.homework and self._controller.answer.given is not None)
 
     def _wanted_names(self) -> Sequence[str]:
-        task = self._desk.task
+        task = self._controller.task
         if not task:
             return ()
         after = task.step.show_after if self._has_answer() else ()
@@ -74,10 +76,10 @@ class Spotlight(QObject):
         Ring(_ringed(targets[0]))
         for card in self._page.findChildren(Card):
             if not any(map(card.isAncestorOf, targets)):
-                Veil(card)
+                Dimmer(card)
                 if card.title == "Recall":
                     # Its playback would move the cards that the step is about.
-                    self._page.stand_still()
+                    self._page.finish_playback()
 
 
 def find_part(page: QWidget, name: str) -> QWidget | None:
@@ -119,7 +121,7 @@ def _uncover(page: QWidget, target: QWidget) -> None:
     """Open the folds and the tabs that `target` lies in."""
     for extras in page.findChildren(Extras):
         if extras.holds(target):
-            extras.lend(True)
+            extras.show_for_lesson(True)
     for tabs in page.findChildren(QTabWidget):
         for index in range(tabs.count()):
             content = tabs.widget(index)

@@ -8,9 +8,9 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from hebbpad.app.shell.course.answer_session import Purpose, Sitting
-from hebbpad.app.shell.course.controller import Desk, lessons_folder
-from hebbpad.app.shell.recovery import Copy
+from hebbpad.app.shell.course.answer_session import AnswerSession, Purpose
+from hebbpad.app.shell.course.controller import CourseController, lessons_folder
+from hebbpad.app.shell.recovery import RecoveryFile
 from hebbpad.app.state.choosers import ask_open_paths, ask_save_path
 from hebbpad.app.state.jobs import Job
 from hebbpad.app.state.modal import attempt
@@ -39,20 +39,20 @@ _SAVE_AS = "Save &As…"
 class Homework:
     """What the student can do with a hand-in. Each method asks whatever it needs to."""
 
-    def __init__(self, window: QWidget, desk: Desk) -> None:
+    def __init__(self, window: QWidget, controller: CourseController) -> None:
         self._window = window
-        self._desk = desk
+        self._controller = controller
 
     @property
-    def sitting(self) -> Sitting | None:
+    def session(self) -> AnswerSession | None:
         """The hand-in that is being answered, if any."""
-        return self._desk.sitting if self._desk.purpose == Purpose.HOMEWORK else None
+        return self._controller.session if self._controller.purpose == Purpose.HOMEWORK else None
 
     # Starting and opening
 
     def start(self, typed_id: str) -> None:
-        """Begin a hand-in for the homework on the desk, in a file of the student's choice."""
-        course = self._desk.course
+        """Begin a hand-in for the open homework, in a file of the student's choice."""
+        course = self._controller.course
         student = plain_id(typed_id)
         if not student:
             dialogs.warn(self._window, "Type your student ID first. It chooses your questions.")
@@ -76,13 +76,13 @@ class Homework:
             self.open(path)
 
     def open(self, path: Path) -> None:
-        """Open a hand-in. If a corrected copy of its homework waits on the desk, offer that."""
+        """Open a hand-in. If a corrected copy of its homework is open, offer that."""
         if not self.may_leave():
             return
         file = self._read(real_path(path))
         if not file:
             return
-        waiting = self._desk.course if self._desk.sitting is None else None
+        waiting = self._controller.course if self._controller.session is None else None
         self._take_up(file)
         if waiting and reports.may_be_correction(file.sheet, waiting):
             self.offer_correction(waiting, "&Keep It as It Is")
@@ -92,23 +92,23 @@ class Homework:
 
         It gives the label of the button that was chosen, which may be `refusal`.
         """
-        sitting = self.sitting
-        assert sitting
-        revised = self._revised(sitting.sheet, course, sitting.sheet.student)
-        if revised is None or reports.is_same_homework(sitting.sheet, revised):
+        session = self.session
+        assert session
+        revised = self._revised(session.sheet, course, session.sheet.student)
+        if revised is None or reports.is_same_homework(session.sheet, revised):
             return ""
-        text = reports.correction_question(sitting.sheet, revised)
+        text = reports.correction_question(session.sheet, revised)
         choice = dialogs.choose(self._window, text, _UPDATE, refusal)
         if choice == _UPDATE:
-            self._revise(sitting, course, sitting.sheet.student)
+            self._revise(session, course, session.sheet.student)
         return choice
 
     def correct_id(self) -> None:
         """Change a mistyped ID, after saying which answers were for the old one's questions."""
-        sitting = self.sitting
-        if not sitting:
+        session = self.session
+        if not session:
             return
-        sheet = sitting.sheet
+        sheet = session.sheet
         typed = dialogs.ask_text(self._window, "Correct My ID", "Your student ID", sheet.student)
         student = plain_id(typed)[:LONGEST_ID]
         if student in ("", sheet.student):
@@ -117,61 +117,61 @@ class Homework:
         if revised and dialogs.confirm(
             self._window, reports.new_id_question(sheet, revised), "C&hange My ID"
         ):
-            self._revise(sitting, sheet.course, student)
+            self._revise(session, sheet.course, student)
 
     # Saving and closing
 
     def save(self) -> bool:
         """Save now. If that fails, offer another file, or to overrule another window."""
-        sitting = self.sitting
-        if not sitting or sitting.save():
+        session = self.session
+        if not session or session.save():
             return True
-        text = f"{sitting.file.path.name} cannot be saved: {sitting.problem}."
-        if isinstance(sitting.problem, ConflictError):
+        text = f"{session.file.path.name} cannot be saved: {session.problem}."
+        if isinstance(session.problem, ConflictError):
             text += " Replacing it would lose that change."
             choice = dialogs.choose(self._window, text, _SAVE_AS, "&Replace")
         else:
             choice = dialogs.choose(self._window, text, _SAVE_AS, "&Try Again")
         if choice == "&Replace":
-            return sitting.save(overrule=True) or self.save()
+            return session.save(overrule=True) or self.save()
         if choice == "&Try Again":
             return self.save()
         return choice == _SAVE_AS and self.save_as()
 
     def save_as(self) -> bool:
         """Keep the hand-in in another file from now on."""
-        sitting = self.sitting
-        assert sitting
-        path = ask_save_path(self._window, "Save Your Hand-In As", sitting.file.path.stem, _FORMATS)
+        session = self.session
+        assert session
+        path = ask_save_path(self._window, "Save Your Hand-In As", session.file.path.stem, _FORMATS)
         if path is None:
             return False
-        if not sitting.save_as(real_path(path)):
-            dialogs.warn(self._window, f"Saving failed.\n\n{sitting.problem}")
-        return sitting.problem is None
+        if not session.save_as(real_path(path)):
+            dialogs.warn(self._window, f"Saving failed.\n\n{session.problem}")
+        return session.problem is None
 
     def may_leave(self) -> bool:
         """Whether the answers are saved or the student lets them go, after asking if need be."""
-        sitting = self.sitting
-        if not sitting or sitting.save():
+        session = self.session
+        if not session or session.save():
             return True
         # Answers that were saved are at risk too, if their file has gone since.
-        if not sitting.file.modified and sitting.file.path.exists():
+        if not session.file.modified and session.file.path.exists():
             return True
-        text = f"Your latest answers are not in {sitting.file.path.name}: {sitting.problem}."
+        text = f"Your latest answers are not in {session.file.path.name}: {session.problem}."
         choice = dialogs.choose(self._window, text, _SAVE_AS, "&Discard Them")
         return self.save_as() if choice == _SAVE_AS else choice == "&Discard Them"
 
     def close(self) -> None:
         """Put the hand-in away, so that the next student at this computer starts their own."""
-        if self._desk.course.homework and self.may_leave():
-            self._desk.open_course(self._desk.course, self._desk.path)
+        if self._controller.course.homework and self.may_leave():
+            self._controller.open_course(self._controller.course, self._controller.path)
 
     def hand_in(self) -> None:
         """Say what is left to answer, and which file to send."""
-        sitting = self.sitting
-        if not sitting or not self.save():
+        session = self.session
+        if not session or not self.save():
             return
-        sheet = sitting.sheet
+        sheet = session.sheet
         found = attempt(
             self._window,
             "Looking over your answers",
@@ -179,7 +179,7 @@ class Homework:
         )
         if not found:
             return
-        path = sitting.file.path
+        path = session.file.path
         text = f"{found.value}\n\nSend your lecturer this one file:\n{path}"
         choice = dialogs.choose(
             self._window, text, "&Show the File", "C&lose My Hand-In", "Keep Working"
@@ -191,7 +191,7 @@ class Homework:
 
     # Recovery
 
-    def offer(self, copy: Copy) -> SheetFile | None:
+    def offer(self, copy: RecoveryFile) -> SheetFile | None:
         """Ask about answers that a killed window could not save. Gives them if they are wanted."""
         try:
             hand_in = read_hand_in(copy.path)
@@ -209,9 +209,9 @@ class Homework:
             return SheetFile(copy.origin.path, sheet, copy.origin.fingerprint, is_saved=False)
         return None
 
-    def restore(self, file: SheetFile, copy: Copy) -> None:
+    def restore(self, file: SheetFile, copy: RecoveryFile) -> None:
         """Carry on with answers from a recovery copy, which goes once they are saved."""
-        self._desk.open_answers(Sitting(self._window, file, Purpose.HOMEWORK, copy))
+        self._controller.open_answers(AnswerSession(self._window, file, Purpose.HOMEWORK, copy))
 
     def _create(self, path: Path, course: Course, student: str) -> None:
         def work(job: Job) -> SheetFile:
@@ -226,7 +226,7 @@ class Homework:
 
     def _carry_on_in(self, path: Path, student: str) -> bool:
         """An existing file is never replaced. Say whether it is the student's, and was opened."""
-        course = self._desk.course
+        course = self._controller.course
         try:
             hand_in = read_hand_in(path)
             is_theirs = hand_in.student == student and hand_in.title == course.title
@@ -236,17 +236,17 @@ class Homework:
             text = f"{path.name} exists, and is not your hand-in for this. Choose another name."
             dialogs.warn(self._window, text)
             return False
-        course_path = self._desk.path
+        course_path = self._controller.path
         if not (file := self._read(path)):
             return False
         self._take_up(file)
         if self.offer_correction(course, "It Is Another &Homework") in ("", _UPDATE):
             return True
-        self._desk.open_course(course, course_path)
+        self._controller.open_course(course, course_path)
         return False
 
     def _take_up(self, file: SheetFile) -> None:
-        self._desk.open_answers(Sitting(self._window, file, Purpose.HOMEWORK))
+        self._controller.open_answers(AnswerSession(self._window, file, Purpose.HOMEWORK))
 
     def _read(self, path: Path) -> SheetFile | None:
         def work(job: Job) -> tuple[AnswerSheet | OldHandIn, str]:
@@ -265,8 +265,8 @@ class Homework:
 
     def _old_sheet(self, hand_in: OldHandIn, path: Path) -> AnswerSheet | None:
         """A hand-in of format 1 has no homework inside it, so the student is asked for that."""
-        if self._desk.course.homework and hand_in.is_for(self._desk.course):
-            return hand_in.sheet_for(self._desk.course)
+        if self._controller.course.homework and hand_in.is_for(self._controller.course):
+            return hand_in.sheet_for(self._controller.course)
         text = (
             f"An older Hebbpad saved {path.name}, with the answers but not the questions. "
             f"Choose the file of the homework {quoted(hand_in.title)} next."
@@ -292,9 +292,9 @@ class Homework:
         )
         return found.value if found else None
 
-    def _revise(self, sitting: Sitting, course: Course, student: str) -> None:
+    def _revise(self, session: AnswerSession, course: Course, student: str) -> None:
         # Another window's answers are taken in first, while they still fit the questions.
-        sitting.save()
-        self._desk.leave_step()
-        sitting.change(lambda sheet: sheet.revised(course, student))
-        self._desk.resume()
+        session.save()
+        self._controller.leave_step()
+        session.change(lambda sheet: sheet.revised(course, student))
+        self._controller.resume()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from hebbpad.app.shell.course.controller import Desk
+from hebbpad.app.shell.course.controller import CourseController
 from hebbpad.app.shell.course.marks_window import MarksWindow
 from hebbpad.app.shell.course.panel import CoursePanel
 from hebbpad.app.shell.page_stack import PageStack
@@ -23,16 +23,20 @@ from hebbpad.core.files.atomic import write_bytes
 from hebbpad.core.files.formats import COURSE_SUFFIX, TABLE_FORMATS
 
 
-def print_worksheet(desk: Desk, panel: CoursePanel, pages: PageStack, with_key: bool) -> None:
+def print_worksheet(
+    controller: CourseController, panel: CoursePanel, pages: PageStack, with_key: bool
+) -> None:
     """Write the lesson that is chosen in the panel as a PDF."""
-    student = desk.sitting.sheet.student if desk.sitting else plain_id(panel.student.text())
-    if desk.course.homework and not student:
+    student = (
+        controller.session.sheet.student if controller.session else plain_id(panel.student.text())
+    )
+    if controller.course.homework and not student:
         dialogs.warn(panel, "Each student has their own variant, so type an ID first.")
         return
     chosen = panel.lesson
 
     def work(job: Job) -> str:
-        course = read_course(desk.path) if desk.path else desk.course
+        course = read_course(controller.path) if controller.path else controller.course
         lessons = {lesson.name: lesson for lesson in course.lessons}
         check_name(chosen.name, lessons, "lesson")
         return worksheet_html(course, lessons[chosen.name], student, with_key, job.progress)
@@ -69,9 +73,9 @@ def add_as_lesson(window: QWidget, document: Document, pages: PageStack) -> None
         pages.say(f"Added to {path.name}. Write its text and questions there, in any text editor.")
 
 
-def mark_hand_ins(window: QWidget, desk: Desk) -> MarksWindow | None:
+def mark_hand_ins(window: QWidget, controller: CourseController) -> MarksWindow | None:
     """Ask for the hand-ins and for the file of marks, and give the window that shows them."""
-    courses = [desk.path] if desk.path and desk.course.homework else []
+    courses = [controller.path] if controller.path and controller.course.homework else []
     courses = courses or ask_open_paths(
         window, "Your Own Copy of the Homework", "Courses", [COURSE_SUFFIX]
     )

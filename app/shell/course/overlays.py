@@ -1,4 +1,4 @@
-"""What a lesson lays over a page: a ring round one thing, and a veil over other cards."""
+"""What a lesson lays over a page: a ring round one thing, and a dimmer over other cards."""
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
@@ -10,7 +10,7 @@ from hebbpad.app.widgets.base.theme import colors
 
 _CORNER = 7
 _RING_WIDTH = 2
-_VEIL_OPACITY = 0.68
+_DIMMER_OPACITY = 0.68
 
 
 @guarded
@@ -55,7 +55,7 @@ class Ring(Overlay):
 
 
 @guarded
-class Veil(Overlay):
+class Dimmer(Overlay):
     """Fades a card, except while the pointer or the keyboard is in it."""
 
     def __init__(self, target: QWidget) -> None:
@@ -68,7 +68,7 @@ class Veil(Overlay):
         if self.target.underMouse() or self._holds(QApplication.focusWidget()):
             return
         color = QColor(colors().window)
-        color.setAlphaF(_VEIL_OPACITY)
+        color.setAlphaF(_DIMMER_OPACITY)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), color)
 

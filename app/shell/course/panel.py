@@ -6,8 +6,8 @@ from itertools import groupby
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
-from hebbpad.app.shell.course.answer_session import Purpose, Sitting
-from hebbpad.app.shell.course.controller import Desk
+from hebbpad.app.shell.course.answer_session import AnswerSession, Purpose
+from hebbpad.app.shell.course.controller import CourseController
 from hebbpad.app.shell.course.homework import LONGEST_ID, Homework
 from hebbpad.app.shell.course.lesson_list import LessonList
 from hebbpad.app.shell.course.step_view import StepView
@@ -36,20 +36,20 @@ class CoursePanel(Card):
 
     marks_asked = Signal()
 
-    def __init__(self, desk: Desk, homework: Homework) -> None:
+    def __init__(self, controller: CourseController, homework: Homework) -> None:
         self._title = Caption(role="heading")
         super().__init__("Lessons", (self._title, 1), titled=False)
-        self._desk = desk
+        self._controller = controller
         self._homework = homework
         # The course that the list of lessons shows.
         self._listed: Course | None = None
         self._whose = Caption(role="heading")
         self._saved = Caption()
         self._unsaved = label(role="problem", wrap=True)
-        self._mend = button(homework.save, "Save…", name="Save the hand-in", wide=True)
+        self._fix_button = button(homework.save, "Save…", name="Save the hand-in", wide=True)
         self.choice = LessonList()
         self.choice.edited.connect(self._choose_lesson)
-        self.step = StepView(desk)
+        self.step = StepView(controller)
         self._views = QStackedWidget()
         self._homework_cover = self._build_homework_cover()
         self._lesson_cover = self._build_lesson_cover()
@@ -57,10 +57,10 @@ class CoursePanel(Card):
             self._views.addWidget(view)
         self._hand_in = button(homework.hand_in, "Hand in…", name="Hand in", wide=True)
         self._to_marks = button(self.marks_asked.emit, "Back to the marks", wide=True)
-        self.add(self._whose, self._saved, self._unsaved, self._mend, self.choice)
+        self.add(self._whose, self._saved, self._unsaved, self._fix_button, self.choice)
         self.add((self._views, 1), self._hand_in, self._to_marks)
-        desk.turned.connect(self._show_view)
-        desk.changed.connect(self._show_state)
+        controller.turned.connect(self._show_view)
+        controller.changed.connect(self._show_state)
 
     def sizeHint(self) -> QSize:
         return QSize(max(em(self, 12), self.window().width() // 5), 0)
@@ -68,34 +68,34 @@ class CoursePanel(Card):
     @property
     def lesson(self) -> Lesson:
         """The lesson that is chosen in the list."""
-        return self._desk.course.lessons[max(self.choice.currentIndex(), 0)]
+        return self._controller.course.lessons[max(self.choice.currentIndex(), 0)]
 
     def set_up(self) -> None:
         """Take the chosen lesson up where it was left, or start the homework."""
-        if sitting := self._desk.sitting:
-            self._desk.go_to(sitting.sheet.first_step(self.lesson))
+        if session := self._controller.session:
+            self._controller.go_to(session.sheet.first_step(self.lesson))
         else:
             self._homework.start(self.student.text())
 
     def take_focus(self) -> None:
         """Put the cursor where a lesson is chosen, or where a homework asks for the ID."""
-        (self.choice if self._desk.sitting else self.student).setFocus()
+        (self.choice if self._controller.session else self.student).setFocus()
 
     def start_afresh(self) -> None:
         """Forget the answers to the chosen lesson, and go back to its first set-up."""
-        sitting = self._desk.sitting
-        if not sitting or sitting.purpose != Purpose.LESSONS:
+        session = self._controller.session
+        if not session or session.purpose != Purpose.LESSONS:
             return
-        first, *later = sitting.sheet.steps_of(self.lesson)
+        first, *later = session.sheet.steps_of(self.lesson)
 
         def forget(sheet: AnswerSheet) -> AnswerSheet:
             for task in later:
                 sheet = sheet.with_answer(task.key, given=None, work=None, wrong=())
             return sheet.with_answer(first.key, given=None, wrong=())
 
-        sitting.change(forget)
-        self._desk.go_to(first)
-        self._desk.put_set_up_back()
+        session.change(forget)
+        self._controller.go_to(first)
+        self._controller.put_set_up_back()
 
     def _build_homework_cover(self) -> QWidget:
         self._about = label(wrap=True)
@@ -121,27 +121,27 @@ class CoursePanel(Card):
         return holding(column((self._introduction, 1), self._start))
 
     def _choose_lesson(self) -> None:
-        if self._desk.task:
+        if self._controller.task:
             self.set_up()
-        elif self._desk.sitting:
-            self._show_lesson_cover(self._desk.sitting.sheet)
+        elif self._controller.session:
+            self._show_lesson_cover(self._controller.session.sheet)
 
     def _show_view(self) -> None:
-        desk = self._desk
-        is_new_course = self._listed is not desk.course
-        self._title.setText(desk.course.title)
+        controller = self._controller
+        is_new_course = self._listed is not controller.course
+        self._title.setText(controller.course.title)
         self._show_state()
-        if desk.task:
-            self._title.setText(desk.task.lesson.chapter or desk.course.title)
-            self.choice.show_value(desk.task.lesson.name)
+        if controller.task:
+            self._title.setText(controller.task.lesson.chapter or controller.course.title)
+            self.choice.show_value(controller.task.lesson.name)
             self._views.setCurrentWidget(self.step)
             self.step.show_step()
-        elif desk.sitting:
+        elif controller.session:
             if is_new_course:
-                self.choice.show_value(_first_open_lesson(desk.sitting.sheet).name)
-            self._show_lesson_cover(desk.sitting.sheet)
+                self.choice.show_value(_first_open_lesson(controller.session.sheet).name)
+            self._show_lesson_cover(controller.session.sheet)
         else:
-            self._about.setText(_about(desk.course))
+            self._about.setText(_about(controller.course))
             self.student.clear()
             self._views.setCurrentWidget(self._homework_cover)
             self.student.setFocus()
@@ -161,27 +161,29 @@ class CoursePanel(Card):
 
     def _show_state(self) -> None:
         """Show whose answers these are, whether they are saved, and which lessons are done."""
-        sitting = self._desk.sitting
-        purpose = self._desk.purpose
-        problem = sitting.problem if sitting else None
+        session = self._controller.session
+        purpose = self._controller.purpose
+        problem = session.problem if session else None
         is_homework = purpose == Purpose.HOMEWORK
         self._whose.setVisible(purpose in (Purpose.HOMEWORK, Purpose.REVIEW))
         self._saved.setVisible(purpose in (Purpose.HOMEWORK, Purpose.REVIEW) and not problem)
         self._unsaved.setVisible(bool(problem))
-        self._mend.setVisible(is_homework and bool(problem))
+        self._fix_button.setVisible(is_homework and bool(problem))
         self._hand_in.setVisible(is_homework)
         self._to_marks.setVisible(purpose == Purpose.REVIEW)
         self._unsaved.setText(sentence(f"not saved: {problem}"))
-        if sitting:
-            self._whose.setText(f"Student ID: {sitting.sheet.student}")
-            self._saved.setText(_saved_text(sitting))
+        if session:
+            self._whose.setText(f"Student ID: {session.sheet.student}")
+            self._saved.setText(_saved_text(session))
         self._list_lessons()
 
     def _list_lessons(self) -> None:
-        desk = self._desk
-        self.choice.show_lessons(desk.course, desk.sitting.sheet if desk.sitting else None)
-        self._listed = desk.course
-        self.choice.setVisible(self.choice.count() > 1 or desk.sitting is not None)
+        controller = self._controller
+        self.choice.show_lessons(
+            controller.course, controller.session.sheet if controller.session else None
+        )
+        self._listed = controller.course
+        self.choice.setVisible(self.choice.count() > 1 or controller.session is not None)
 
 
 def _about(course: Course) -> str:
@@ -194,10 +196,10 @@ def _about(course: Course) -> str:
     )
 
 
-def _saved_text(sitting: Sitting) -> str:
-    if sitting.purpose == Purpose.REVIEW:
+def _saved_text(session: AnswerSession) -> str:
+    if session.purpose == Purpose.REVIEW:
         return "Their hand-in, to read only"
-    return "Saving…" if sitting.file.modified else f"Saved in {sitting.file.path.name}"
+    return "Saving…" if session.file.modified else f"Saved in {session.file.path.name}"
 
 
 def _contents_html(course: Course) -> str:

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from hebbpad.app.shell.course.answer_session import Purpose, Sitting
-from hebbpad.app.shell.course.controller import Desk
-from hebbpad.app.shell.course.highlighter import Spotlight
+from hebbpad.app.shell.course.answer_session import AnswerSession, Purpose
+from hebbpad.app.shell.course.controller import CourseController
+from hebbpad.app.shell.course.highlighter import Highlighter
 from hebbpad.app.shell.course.homework import Homework
 from hebbpad.app.shell.course.panel import CoursePanel
 from hebbpad.app.shell.page_stack import PageStack
 from hebbpad.app.state.jobs import Job
-from hebbpad.app.state.memory_controller import Learner
+from hebbpad.app.state.memory_controller import MemoryController
 from hebbpad.app.state.modal import attempt
 from hebbpad.app.teaching.answers.reports import may_be_correction
 from hebbpad.app.teaching.answers.sheet import AnswerSheet
@@ -29,16 +29,18 @@ if TYPE_CHECKING:
 _ANOTHER = "It Is Another &Homework"
 
 
-class Classroom:
-    """Holds the desk, the student's commands and the panel, and for a lecturer the marks."""
+class CourseParts:
+    """Holds the controller, the student's commands, the panel, and a lecturer's marks."""
 
-    def __init__(self, window: QWidget, learner: Learner, pages: PageStack) -> None:
+    def __init__(
+        self, window: QWidget, memory_controller: MemoryController, pages: PageStack
+    ) -> None:
         self._window = window
         self._pages = pages
-        self.desk = Desk(window, learner, pages)
-        self.homework = Homework(window, self.desk)
-        self.panel = CoursePanel(self.desk, self.homework)
-        self.spotlight = Spotlight(self.desk, pages)
+        self.controller = CourseController(window, memory_controller, pages)
+        self.homework = Homework(window, self.controller)
+        self.panel = CoursePanel(self.controller, self.homework)
+        self.highlighter = Highlighter(self.controller, pages)
         self.marks: MarksWindow | None = None
         self.panel.marks_asked.connect(self._back_to_marks)
         # The first release remembered the ID, and so gave it to the next student at a shared login.
@@ -46,12 +48,12 @@ class Classroom:
 
     def fill_if_empty(self) -> None:
         """If no course is open yet, open the lessons that were open last."""
-        if self.desk.sitting or self.desk.course.homework:
+        if self.controller.session or self.controller.course.homework:
             return
         last = Path(str(preferences().value("course", "")))
         if last.is_file():
             self.open_course(last)
-        if not self.desk.sitting and not self.desk.course.homework:
+        if not self.controller.session and not self.controller.course.homework:
             self.open_course(None)
 
     def open_course(self, path: Path | None) -> None:
@@ -64,15 +66,15 @@ class Classroom:
         if not read:
             return
         course = read.value
-        sitting = self.homework.sitting
-        if sitting and may_be_correction(sitting.sheet, course):
+        session = self.homework.session
+        if session and may_be_correction(session.sheet, course):
             choice = self.homework.offer_correction(course, _ANOTHER)
             if not choice:
                 self._pages.say("Your hand-in answers this very homework.")
             if choice != _ANOTHER:
                 return
         if self.homework.may_leave():
-            self.desk.open_course(course, path)
+            self.controller.open_course(course, path)
             # Nothing of a homework is remembered, not even where it was.
             preferences().setValue("course", "" if course.homework or not path else str(path))
 
@@ -80,7 +82,7 @@ class Classroom:
         """Mark a class, and show the marks in a window of their own."""
         from hebbpad.app.shell.course.lecturer import mark_hand_ins
 
-        marks = mark_hand_ins(self._window, self.desk)
+        marks = mark_hand_ins(self._window, self.controller)
         if not marks:
             return
         if self.marks:
@@ -91,7 +93,9 @@ class Classroom:
     def _review(self, sheet: AnswerSheet, course_path: Path) -> None:
         if self.homework.may_leave():
             unwritten = SheetFile(Path(), sheet, "", is_saved=True)
-            self.desk.open_answers(Sitting(self._window, unwritten, Purpose.REVIEW), course_path)
+            self.controller.open_answers(
+                AnswerSession(self._window, unwritten, Purpose.REVIEW), course_path
+            )
 
     def _back_to_marks(self) -> None:
         if self.marks:

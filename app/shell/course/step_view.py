@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from hebbpad.app.model.art import grid_of
 from hebbpad.app.shell.course import step_text
 from hebbpad.app.shell.course.answer_session import Purpose
-from hebbpad.app.shell.course.controller import Desk
+from hebbpad.app.shell.course.controller import CourseController
 from hebbpad.app.shell.course.step_text import Judged
 from hebbpad.app.state.jobs import Cancelled, Job
 from hebbpad.app.state.modal import run_modally
@@ -28,9 +28,9 @@ from hebbpad.core.pad.fields import blank
 class StepView(QWidget):
     """In a lesson an answer is checked, and may be tried again. In a homework it is only kept."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, controller: CourseController) -> None:
         super().__init__()
-        self._desk = desk
+        self._controller = controller
         # The pad that last missed this step's goal, and how many have.
         self._missed_with: Given | None = None
         self._misses = 0
@@ -42,7 +42,7 @@ class StepView(QWidget):
         self.answer.entered.connect(self._submit)
         self.answer.edited.connect(self._keep_typing)
         self.problem = label(role="problem", wrap=True)
-        self._reset = button(desk.put_set_up_back, "Put the set-up back", wide=True)
+        self._reset = button(controller.put_set_up_back, "Put the set-up back", wide=True)
         self._reset.setToolTip("Undo your changes to this step's own set-up")
         self._check = button(
             self._submit, name="Check the answer", text="Check", primary=True, wide=True
@@ -55,24 +55,24 @@ class StepView(QWidget):
         steps = row(self._back, (self._place, 1), self._next)
         controls = (self.answer, self.problem, self._reset, self._check, self._give_up)
         self.setLayout(column((self.text, 1000), *controls, STRETCH, self._source, steps, gap=5))
-        desk.changed.connect(self._show_buttons)
-        desk.changed.connect(self._drop_stale_verdict)
+        controller.changed.connect(self._show_buttons)
+        controller.changed.connect(self._drop_stale_verdict)
 
     def show_step(self) -> None:
-        """Show the desk's step afresh, with whatever answer it has."""
+        """Show the current step afresh, with whatever answer it has."""
         task = self._task
         self._missed_with = None
         self._misses = 0
         self._show_place()
         self._show_answer()
-        given = self._desk.answer.given
-        if self._desk.is_reviewing and task.step.goal:
-            given = given or self._desk.answer.work
+        given = self._controller.answer.given
+        if self._controller.is_reviewing and task.step.goal:
+            given = given or self._controller.answer.work
         self._show_text("")
         if given is not None and (self._reveals or task.step.goal):
             self._show_text(self._reply_to(given))
-        elif self._desk.purpose == Purpose.LESSONS and self._is_second_try:
-            judged = self._judged(self._desk.answer.wrong[-1])
+        elif self._controller.purpose == Purpose.LESSONS and self._is_second_try:
+            judged = self._judged(self._controller.answer.wrong[-1])
             self._show_text(step_text.second_try_html(task, judged.nearness if judged else ""))
         takes_typing = task.step.asks and not task.step.goal and not self._is_locked
         self._next.setFocus()
@@ -85,54 +85,54 @@ class StepView(QWidget):
 
     @property
     def _task(self) -> Task:
-        assert self._desk.task
-        return self._desk.task
+        assert self._controller.task
+        return self._controller.task
 
     @property
     def _reveals(self) -> bool:
-        return self._desk.purpose != Purpose.HOMEWORK
+        return self._controller.purpose != Purpose.HOMEWORK
 
     @property
     def _is_locked(self) -> bool:
-        if self._desk.purpose == Purpose.LESSONS:
-            return self._desk.answer.given is not None
-        return self._desk.is_reviewing
+        if self._controller.purpose == Purpose.LESSONS:
+            return self._controller.answer.given is not None
+        return self._controller.is_reviewing
 
     @property
     def _has_chosen(self) -> bool:
         """Whether a lesson's choice stands. The reply then needs the room of its buttons."""
         is_choice = self._task.form == AnswerForm.CHOICE
-        return is_choice and self._is_locked and self._desk.purpose == Purpose.LESSONS
+        return is_choice and self._is_locked and self._controller.purpose == Purpose.LESSONS
 
     @property
     def _is_second_try(self) -> bool:
-        return bool(self._desk.answer.wrong) and not self._is_locked
+        return bool(self._controller.answer.wrong) and not self._is_locked
 
     def _all_steps(self) -> list[Task]:
-        assert self._desk.sitting
-        return list(self._desk.sitting.sheet.tasks.values())
+        assert self._controller.session
+        return list(self._controller.session.sheet.tasks.values())
 
     def _turn(self, by: int) -> None:
-        assert self._desk.sitting
+        assert self._controller.session
         old = self._task
         steps = self._all_steps()
         new = steps[steps.index(old) + by]
-        if self._desk.purpose == Purpose.LESSONS and new.lesson is not old.lesson:
-            new = self._desk.sitting.sheet.first_step(new.lesson)
+        if self._controller.purpose == Purpose.LESSONS and new.lesson is not old.lesson:
+            new = self._controller.session.sheet.first_step(new.lesson)
         # Something to read or try carries on with the pad as it is.
         carries_on = not new.step.asks and new.lesson is old.lesson and new.step.set == old.step.set
-        self._desk.go_to(new, keep_pad=carries_on)
+        self._controller.go_to(new, keep_pad=carries_on)
 
     def _keep_typing(self) -> None:
-        if self._desk.purpose == Purpose.HOMEWORK:
+        if self._controller.purpose == Purpose.HOMEWORK:
             self.problem.hide()
-            self._desk.give(self.answer.answer or None)
+            self._controller.give(self.answer.answer or None)
 
     def _submit(self) -> None:
         task = self._task
         if not task.step.asks or self._is_locked:
             return
-        given: Given = self._desk.pad if task.step.goal else self.answer.answer
+        given: Given = self._controller.pad if task.step.goal else self.answer.answer
         if given == "":
             self._complain("Give your answer first.")
         elif task.step.goal:
@@ -150,7 +150,7 @@ class StepView(QWidget):
         self._missed_with = None if judged.judgement.right else pad
         way = ""
         if judged.judgement.right:
-            self._desk.give(pad)
+            self._controller.give(pad)
             self._next.setFocus()
         else:
             way = step_text.way_html(self._task) if self._misses else ""
@@ -159,22 +159,22 @@ class StepView(QWidget):
 
     def _drop_stale_verdict(self) -> None:
         """A miss is about one pad. Once that changes, only the advice still holds."""
-        if self._desk.task and self._missed_with not in (None, self._desk.pad):
+        if self._controller.task and self._missed_with not in (None, self._controller.pad):
             self._missed_with = None
             way = step_text.way_html(self._task) if self._misses > 1 else ""
             self._show_text(step_text.hint_html(self._task) + way)
 
     def _show_the_answer(self) -> None:
-        self._settle(self._desk.answer.wrong[-1])
+        self._settle(self._controller.answer.wrong[-1])
         self.show_step()
 
     def _settle(self, given: Given) -> None:
-        self._desk.give(given)
-        self._desk.put_set_up_back()
+        self._controller.give(given)
+        self._controller.put_set_up_back()
 
     def _submit_in_lesson(self, given: Given) -> None:
         task = self._task
-        if given in self._desk.answer.wrong:
+        if given in self._controller.answer.wrong:
             self._complain("You have tried that answer. Give another.")
             return
         if not task.step.written:
@@ -182,20 +182,20 @@ class StepView(QWidget):
             if not judged:
                 return
             if not judged.judgement.right and not task.step.guess:
-                self._desk.note_wrong(str(given))
-        if not has_another_try(self._desk.answer, given):
+                self._controller.note_wrong(str(given))
+        if not has_another_try(self._controller.answer, given):
             self._settle(given)
         self.show_step()
 
     def _submit_in_homework(self, given: Given) -> None:
         """The answer is judged only to find out whether it has the right form."""
-        self._desk.give(given)
+        self._controller.give(given)
         if not self._task.step.written and not self._judged(given):
             return
         if self._next.isEnabled():
             self._turn(1)
-        elif self._desk.sitting:
-            self._desk.sitting.save()
+        elif self._controller.session:
+            self._controller.session.save()
             self._show_text(step_text.last_step_html())
 
     def _reply_to(self, given: Given) -> str:
@@ -212,19 +212,19 @@ class StepView(QWidget):
             judged = judged.without_reason()
         if self._reveals:
             return step_text.reply_html(self._task, judged)
-        was_reached = self._desk.answer.given is not None
+        was_reached = self._controller.answer.given is not None
         return step_text.homework_goal_html(judged.judgement, was_reached)
 
     def _reason_gives_away(self, given: Given) -> bool:
-        if isinstance(given, str) or self._desk.is_reviewing:
+        if isinstance(given, str) or self._controller.is_reviewing:
             return False
-        assert self._desk.sitting
-        return goal_gives_away(self._desk.sitting.sheet, self._task, given)
+        assert self._controller.session
+        return goal_gives_away(self._controller.session.sheet, self._task, given)
 
     def _judged(self, given: Given) -> Judged | None:
         """Give None if the work was cancelled, or the answer's form was complained of."""
         task = self._task
-        at_hand = self._desk.learner.ready_for(task.pad)
+        at_hand = self._controller.memory_controller.ready_for(task.pad)
 
         def work(job: Job) -> Judged:
             subject = Subject(task.pad, job.progress, at_hand)
@@ -261,7 +261,7 @@ class StepView(QWidget):
 
     def _show_answer(self) -> None:
         task = self._task
-        answer = self._desk.answer
+        answer = self._controller.answer
         last_try = answer.wrong[-1] if answer.wrong else ""
         text = answer.given if isinstance(answer.given, str) else last_try
         self.problem.hide()
@@ -280,14 +280,14 @@ class StepView(QWidget):
             self.answer.ask_nothing()
 
     def _show_text(self, reply: str) -> None:
-        assert self._desk.sitting
+        assert self._controller.session
         task = self._task
         hidden = [
             each
-            for each in self._desk.hidden
+            for each in self._controller.hidden
             if each is task or task.page in MEASURES[each.step.measure].topic.pages
         ]
-        html = step_text.question_html(task, self._desk.sitting.sheet) + reply
+        html = step_text.question_html(task, self._controller.session.sheet) + reply
         # A homework is covered throughout, which its author's own questions need not explain.
         goes_without_saying = task.step.is_own and task.course.homework
         if hidden and task not in hidden and not goes_without_saying:
@@ -300,13 +300,15 @@ class StepView(QWidget):
         self._show_buttons()
 
     def _show_buttons(self) -> None:
-        task = self._desk.task
+        task = self._controller.task
         if not task:
             return
         is_waiting = task.step.asks and not self._is_locked
         self._check.setVisible(is_waiting)
-        self._give_up.setVisible(self._desk.purpose == Purpose.LESSONS and self._is_second_try)
-        self._reset.setVisible(is_waiting and self._desk.pad != task.pad)
+        self._give_up.setVisible(
+            self._controller.purpose == Purpose.LESSONS and self._is_second_try
+        )
+        self._reset.setVisible(is_waiting and self._controller.pad != task.pad)
         if task.step.guess:
             self._check.setText("Find out")
         else:

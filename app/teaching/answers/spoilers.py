@@ -11,22 +11,22 @@ from hebbpad.core.pad.fields import Pad
 
 
 def given_away(sheet: AnswerSheet, shown: Task, pad: Pad) -> list[Task]:
-    """Give the predictions that must stay secret, and that `pad` would answer at the step `shown`.
+    """Give the predictions that must stay hidden, and that `pad` would answer at the step `shown`.
 
-    In a homework every prediction is secret to the end. In a lesson, its own open ones are.
+    In a homework every prediction is hidden to the end. In a lesson, its own open ones are.
     """
     if sheet.course.homework:
-        secret = [task for task in sheet.questions if task.step.measure]
+        hidden = [task for task in sheet.questions if task.step.measure]
     else:
         steps = sheet.steps_of(shown.lesson)
-        secret = [task for task in steps if task.step.measure and sheet.is_open(task)]
+        hidden = [task for task in steps if task.step.measure and sheet.is_open(task)]
     # A small change to a prediction's own pad would still tell its answer.
-    pads = [pad, shown.pad] if shown in secret else [pad]
-    return [task for task in secret if any(_answers(each, task) for each in pads)]
+    pads = [pad, shown.pad] if shown in hidden else [pad]
+    return [task for task in hidden if any(_answers(each, task) for each in pads)]
 
 
 def goal_gives_away(sheet: AnswerSheet, goal: Task, theirs: Pad) -> bool:
-    """Whether the reason for a goal's verdict could answer a secret prediction.
+    """Whether the reason for a goal's verdict could answer a hidden prediction.
 
     The pad that is judged takes only some parts of `theirs`, so it may when the screen does not.
     """

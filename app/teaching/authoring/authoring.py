@@ -71,16 +71,16 @@ def setup_of(pad: Pad) -> dict[str, Any]:
     setup |= _cue_keys(pad, names)
     setup |= _memory_keys(pad)
     setup["mode"] = str(pad.recall.mode)
-    setup |= departures(pad.recall.active, usual.recall)
+    setup |= changed_fields(pad.recall.active, usual.recall)
     drawings = (_drawn(pattern.cells) for pattern in pad.patterns)
     setup["patterns"] = dict(zip(names, drawings, strict=True))
     for key in TABLES:
-        if table := departures(getattr(pad, key), getattr(usual, key)):
+        if table := changed_fields(getattr(pad, key), getattr(usual, key)):
             setup[key] = table
     return setup
 
 
-def departures(settings: Spec, usual: Spec) -> dict[str, Any]:
+def changed_fields(settings: Spec, usual: Spec) -> dict[str, Any]:
     """Give the fields in which `settings` differ from the `usual` ones, as TOML can hold them."""
     theirs = json.loads(msgspec.json.encode(settings))
     defaults = json.loads(msgspec.json.encode(usual))
@@ -141,7 +141,7 @@ def _memory_keys(pad: Pad) -> dict[str, Any]:
     spec = pad.memory.active
     if spec.own or _has_own_seed(spec, pad.seed):
         return _written_out_weights(pad)
-    changed = departures(spec, MemorySpec())
+    changed = changed_fields(spec, MemorySpec())
     conventions = {key: changed[key] for key in spec.described() if key in changed}
     return {"rule": spec.rule, **changed.get("parameters", {}), **conventions}
 

@@ -289,7 +289,7 @@ def _count_patterns(subject: Subject, stable: bool) -> Measured:
     """A pattern that repeats another, or is its inverse, is not counted again."""
     memory = subject.memory
     indices = np.flatnonzero(memory.correct == stable).tolist()
-    count = len(set(indices) - set(subject.stored.twins))
+    count = len(set(indices) - set(subject.stored.repeats))
     failing = np.flatnonzero(~memory.correct)
     if not len(failing):
         return Measured(count, "Every stored pattern is stable.")

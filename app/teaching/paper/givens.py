@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from hebbpad.app.model.art import cue_grid, mask_of
-from hebbpad.app.teaching.authoring.authoring import departures
+from hebbpad.app.teaching.authoring.authoring import changed_fields
 from hebbpad.app.teaching.course.wording import value_text
 from hebbpad.app.teaching.measures.measures import MEASURES
 from hebbpad.app.teaching.measures.subject import Subject
@@ -145,7 +145,7 @@ def _plasticity(pad: Pad) -> list[str]:
     settings = pad.plasticity
     shown: dict[str, object] = {"rules": settings.rules, "source": settings.source}
     shown |= {name: msgspec.to_builtins(getattr(settings, name)) for name in _used_by(settings)}
-    shown |= departures(settings, PlasticitySettings())
+    shown |= changed_fields(settings, PlasticitySettings())
     left_out = {*FORMULA_FIELDS, "table", "targets", "picture", "steps"}
     if not settings.rules:
         left_out.add("rules")

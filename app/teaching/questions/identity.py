@@ -40,7 +40,7 @@ def question_of(task: Task) -> Question:
 
 
 def fingerprint_of(task: Task) -> str:
-    """Give a short hash of the step's pad, as files and dice have made it, and of what it asks.
+    """Give a short hash of the step's pad, with its files and variant, and of what it asks.
 
     Hand-ins hold these, so a release must not change what goes into them.
     """
@@ -70,10 +70,10 @@ def _described(pad: Pad) -> dict[str, object]:
         "patterns": [(each.name, each.cells, each.enabled) for each in pad.patterns],
         "cue": (pad.cue.source, pad.clean_cue, pad.cue.flipped, pad.cue.occluded),
         "occluded as": pad.cue.occluded_as,
-        "memory": _departures(pad.memory.active),
-        "recall": _departures(pad.recall.active),
-        "associator": _departures(pad.associator.but(other_parameters={})),
-        "plasticity": _departures(pad.plasticity),
+        "memory": _changed_fields(pad.memory.active),
+        "recall": _changed_fields(pad.recall.active),
+        "associator": _changed_fields(pad.associator.but(other_parameters={})),
+        "plasticity": _changed_fields(pad.plasticity),
     }
 
 
@@ -82,12 +82,12 @@ def _defaults_of(kind: type[Struct]) -> Struct:
     return kind()
 
 
-def _departures(settings: Struct) -> dict[str, object]:
+def _changed_fields(settings: Struct) -> dict[str, object]:
     """The fields that are not at their defaults, so that a new field changes no fingerprint."""
     usual = _defaults_of(type(settings))
-    departures: dict[str, object] = {}
+    changed_fields: dict[str, object] = {}
     for name in settings.__struct_fields__:
         value = getattr(settings, name)
         if value != getattr(usual, name):
-            departures[name] = _departures(value) if isinstance(value, Struct) else value
-    return departures
+            changed_fields[name] = _changed_fields(value) if isinstance(value, Struct) else value
+    return changed_fields

@@ -79,8 +79,8 @@ def _judge_grid(task: Task, art: str, solution: Solution, subject: Subject) -> J
     credit = 0.0
     if task.step.partial:
         # The drawing starts as the cue, so the cells that the cue has right earn nothing.
-        to_mend = max(int(np.count_nonzero(task.first_drawing != recalled)), 1)
-        credit = max(1 - len(wrong) / to_mend, 0)
+        to_correct = max(int(np.count_nonzero(task.first_drawing != recalled)), 1)
+        credit = max(1 - len(wrong) / to_correct, 0)
     cell = int(wrong[0])
     colour = "dark" if to_vectors(recalled)[cell] > 0 else "white"
     words = (

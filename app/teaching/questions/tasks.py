@@ -18,7 +18,7 @@ from hebbpad.app.teaching.measures.subject import Subject
 from hebbpad.app.teaching.mistakes import CourseError, mistakes_in
 from hebbpad.app.teaching.questions.numeric import NumericAnswer, array_text, choice_texts
 from hebbpad.app.teaching.setups.setup import Setup, pad_of, settled
-from hebbpad.app.teaching.setups.variants import Dice
+from hebbpad.app.teaching.setups.variants import Variant
 from hebbpad.core.base.arrays import Cells, from_dark
 from hebbpad.core.base.grids import to_art
 from hebbpad.core.display.text.sentences import quoted
@@ -76,13 +76,13 @@ class Task:
             with suppress(CourseError):
                 return self._before.setup
         with self._mistakes_in_setup():
-            return settled(self.step.set, self._dice)
+            return settled(self.step.set, self._variant)
 
     @cached_property
     def further(self) -> dict[str, Any]:
         """The measure's own keys, as the student's ID has decided them."""
         with self.mistakes():
-            return dict(self._dice.settled(self.key, self.step.further))
+            return dict(self._variant.settled(self.key, self.step.further))
 
     @cached_property
     def pad(self) -> Pad:
@@ -91,7 +91,7 @@ class Task:
                 return self._before.pad
         setup = self.setup
         with self._mistakes_in_setup():
-            return pad_of(setup, self._dice, self.course.sources)
+            return pad_of(setup, self._variant, self.course.sources)
 
     @property
     def page(self) -> str:
@@ -212,8 +212,8 @@ class Task:
         return Task(self.course, self.lesson, 0, self.student) if task.place else task
 
     @property
-    def _dice(self) -> Dice:
-        return Dice(self.student if self.course.homework else "", self.lesson.name)
+    def _variant(self) -> Variant:
+        return Variant(self.student if self.course.homework else "", self.lesson.name)
 
     def _mistakes_in_setup(self) -> AbstractContextManager[None]:
         """The first step's set-up is mostly written under the lesson's own heading."""

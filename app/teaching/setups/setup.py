@@ -15,7 +15,7 @@ from hebbpad.app.model.plasticity.own_rule import check_formula
 from hebbpad.app.model.weight_edits import use_weights
 from hebbpad.app.teaching.mistakes import check_name, expect, mistakes_in
 from hebbpad.app.teaching.setups.sources import Sources
-from hebbpad.app.teaching.setups.variants import Dice, options_of
+from hebbpad.app.teaching.setups.variants import Variant, options_of
 from hebbpad.core.base.arrays import Cells, as_count, from_dark
 from hebbpad.core.base.builtin import BUILTIN_NAMES, builtin_set
 from hebbpad.core.base.corruption import Side, occlusion_mask
@@ -68,19 +68,19 @@ def merged(earlier: Setup, later: Setup) -> Setup:
     return setup
 
 
-def settled(setup: Setup, dice: Dice) -> Setup:
-    """Give the set-up with every varied value in it decided by the dice."""
+def settled(setup: Setup, variant: Variant) -> Setup:
+    """Give the set-up with every varied value in it decided by the student's variant."""
     values = {}
     for key, value in setup.items():
         check_name(key, KEYS, "key")
         with mistakes_in(key):
-            values[key] = dice.settled(key, value)
+            values[key] = variant.settled(key, value)
     return values
 
 
-def pad_of(setup: Setup, dice: Dice, sources: Sources) -> Pad:
-    """Build the pad of a `settled` set-up. The dice choose its random patterns, cue and flips."""
-    return _Builder(setup, dice, sources).build()
+def pad_of(setup: Setup, variant: Variant, sources: Sources) -> Pad:
+    """Build the pad of a `settled` set-up. The variant gives its random choices."""
+    return _Builder(setup, variant, sources).build()
 
 
 def named_files(setup: Setup) -> tuple[list[str], list[str]]:
@@ -102,9 +102,9 @@ def _is_file(name: str) -> bool:
 class _Builder:
     """Applies a set-up's keys in order. Each that is not simply a setting has a method."""
 
-    def __init__(self, setup: Setup, dice: Dice, sources: Sources) -> None:
+    def __init__(self, setup: Setup, variant: Variant, sources: Sources) -> None:
         self._setup = setup
-        self._dice = dice
+        self._variant = variant
         self._sources = sources
 
     def build(self) -> Pad:
@@ -113,8 +113,8 @@ class _Builder:
             if key in self._setup:
                 with mistakes_in(key):
                     pad = self._apply(pad, key, self._setup[key])
-        pad.memory.refuse_idle(self._setup)
-        pad.recall.refuse_idle(self._setup)
+        pad.memory.refuse_ineffective(self._setup)
+        pad.recall.refuse_ineffective(self._setup)
         return pad
 
     def _apply(self, pad: Pad, key: str, value: Any) -> Pad:
@@ -162,13 +162,13 @@ class _Builder:
 
     def _random_set(self, pad: Pad, count: int, dark_share: float) -> PatternSet:
         as_count(count, "the number of patterns", 1, MAX_PATTERNS)
-        dark = self._dice.numbers("patterns", count * pad.size) < dark_share
+        dark = self._variant.numbers("patterns", count * pad.size) < dark_share
         names = tuple(f"R{number}" for number in range(1, count + 1))
         return PatternSet(names, from_dark(dark.reshape(count, *pad.shape)))
 
     def _choose(self, pad: Pad, count: object) -> Pad:
         among = len(pad.patterns)
-        places = self._dice.sample("choose", as_count(count, "it", 1, among), among)
+        places = self._variant.sample("choose", as_count(count, "it", 1, among), among)
         chosen = tuple(pad.patterns[place] for place in places)
         return cue_edits.cue_from_pattern(pad.but(patterns=chosen, editing=None), 0)
 
@@ -185,7 +185,7 @@ class _Builder:
         is_name = any(cue == pattern.name for pattern in pad.patterns)
         enabled = [place for place, pattern in enumerate(pad.patterns) if pattern.enabled]
         if cue == "any" and not is_name and enabled:
-            (chosen,) = self._dice.sample("cue", 1, len(enabled))
+            (chosen,) = self._variant.sample("cue", 1, len(enabled))
             return cue_edits.cue_from_pattern(pad, enabled[chosen])
         if isinstance(cue, str) and not is_name and is_drawn(cue):
             return cue_edits.cue_from_grid(pad, _grid(cue, pad.shape))
@@ -194,7 +194,7 @@ class _Builder:
     def _flips(self, pad: Pad, flips: object) -> Pad:
         if isinstance(flips, str):
             return changed(pad, "cue.flipped", to_art(_grid(flips, pad.shape)))
-        places = self._dice.sample("flips", as_count(flips, "it", 0, pad.size), pad.size)
+        places = self._variant.sample("flips", as_count(flips, "it", 0, pad.size), pad.size)
         flipped = to_grids(np.isin(range(pad.size), places), pad.shape)
         return changed(pad, "cue.flipped", to_art(flipped))
 

@@ -22,7 +22,7 @@ def plain_id(student: str) -> str:
     return seen if seen == student else plain_id(seen)
 
 
-class Dice(NamedTuple):
+class Variant(NamedTuple):
     """The random numbers of one student in one lesson.
 
     Each `purpose` has its own, so that a change to one key moves no other. They come from
@@ -59,7 +59,7 @@ class Dice(NamedTuple):
 
 
 def is_varied(value: object) -> bool:
-    """Whether this value itself is one that the dice decide."""
+    """Whether this value itself is one that differs between variants."""
     return isinstance(value, dict) and value.keys() in ({"one_of"}, {"from", "to"})
 
 

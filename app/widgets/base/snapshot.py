@@ -27,7 +27,7 @@ _CONTROLS = (QToolButton, QSlider, QTabBar)
 
 
 @contextmanager
-def posed(widget: QWidget) -> Iterator[None]:
+def without_controls(widget: QWidget) -> Iterator[None]:
     """Within this block the widget has no buttons, sliders, tabs or hints, for its picture."""
     focus = QApplication.focusWidget()
     controls = [
@@ -35,14 +35,14 @@ def posed(widget: QWidget) -> Iterator[None]:
         for each in widget.findChildren(QWidget)
         if each.isVisible() and (isinstance(each, _CONTROLS) or each.property("hint"))
     ]
-    widget.window().setProperty("posing", True)
+    widget.window().setProperty("pictured", True)
     for each in controls:
         each.hide()
     _lay_out()
     try:
         yield
     finally:
-        widget.window().setProperty("posing", False)
+        widget.window().setProperty("pictured", False)
         for each in controls:
             each.show()
         _lay_out()
@@ -50,9 +50,9 @@ def posed(widget: QWidget) -> Iterator[None]:
             focus.setFocus()
 
 
-def is_posing(widget: QWidget) -> bool:
+def is_being_pictured(widget: QWidget) -> bool:
     """Whether a picture is being taken, from which a widget should leave its prompts."""
-    return bool(widget.window().property("posing"))
+    return bool(widget.window().property("pictured"))
 
 
 def _lay_out() -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QTextBrowser, QWidget
 
 from hebbpad.app.widgets.base.guard import guarded
-from hebbpad.app.widgets.base.snapshot import is_posing
+from hebbpad.app.widgets.base.snapshot import is_being_pictured
 from hebbpad.app.widgets.base.theme import colors
 
 _NARROWEST = 200
@@ -130,7 +130,7 @@ class Caption(QLabel):
         self._as_wide_as = as_wide_as
         self._align = align
         self._text = ""
-        self._posed_text = ""
+        self._text_in_pictures = ""
         self._color = ""
         self._scale = 1.3 if role == "headline" else 1
         across = QSizePolicy.Policy.Fixed if as_wide_as else QSizePolicy.Policy.Ignored
@@ -145,7 +145,7 @@ class Caption(QLabel):
 
         A `hint` at how to work the window follows the text, but not in a saved picture.
         """
-        self._posed_text = text
+        self._text_in_pictures = text
         text = f"{text} {hint}".strip() if hint else text
         if (text, color) != (self._text, self._color):
             self._text = text
@@ -176,7 +176,7 @@ class Caption(QLabel):
         with QPainter(self) as painter:
             if self._color:
                 painter.setPen(QColor(getattr(colors(), self._color)))
-            text = self._posed_text if is_posing(self) else self._text
+            text = self._text_in_pictures if is_being_pictured(self) else self._text
             draw_fitted(painter, self.rect(), flags, text, self._scale)
 
 

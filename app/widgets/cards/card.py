@@ -57,7 +57,7 @@ class Card(QFrame):
 class Extras(QAction):
     """A switch that shows more controls. What the user opens is open at the next start too.
 
-    While it is lent to a lesson, nothing that is done with it is remembered.
+    While a lesson sets it, nothing that is done with it is remembered.
     """
 
     def __init__(self, text: str, key: str, parent: QWidget) -> None:
@@ -65,8 +65,8 @@ class Extras(QAction):
         self._key = f"open/{key}"
         self._parts: list[QWidget] = []
         self._is_needed = False
-        # The choice that stands in for the user's own, while the switch is lent.
-        self._lent_choice: bool | None = None
+        # The choice that stands in for the user's own, while a lesson sets the switch.
+        self._user_choice: bool | None = None
         self.setCheckable(True)
         self.setChecked(self._chosen)
         self.toggled.connect(self._remember)
@@ -93,22 +93,22 @@ class Extras(QAction):
         """Whether `widget` is among the controls that this switch shows."""
         return any(part.isAncestorOf(widget) for part in self._parts)
 
-    def lend(self, shown: bool) -> None:
-        """Show or hide the controls for a lesson, until `take_back` is called."""
-        self._lent_choice = shown
+    def show_for_lesson(self, shown: bool) -> None:
+        """Show or hide the controls for a lesson, until `restore_user_choice` is called."""
+        self._user_choice = shown
         self._show(self._is_needed or shown)
 
-    def take_back(self) -> None:
-        """Show the controls as the user had them before they were lent."""
-        if self._lent_choice is not None:
-            self._lent_choice = None
+    def restore_user_choice(self) -> None:
+        """Show the controls as the user had them before the lesson."""
+        if self._user_choice is not None:
+            self._user_choice = None
             self._show(self._is_needed or self._chosen)
 
     @property
     def _chosen(self) -> bool:
-        if self._lent_choice is None:
+        if self._user_choice is None:
             return bool(preferences().value(self._key, False, bool))
-        return self._lent_choice
+        return self._user_choice
 
     def _show(self, shown: bool) -> None:
         if shown != self.isChecked():
@@ -117,10 +117,10 @@ class Extras(QAction):
             self._remember(chosen)
 
     def _remember(self, checked: bool) -> None:
-        if self._lent_choice is None:
+        if self._user_choice is None:
             preferences().setValue(self._key, checked)
         else:
-            self._lent_choice = checked
+            self._user_choice = checked
 
 
 class Fold(QWidget):

@@ -18,7 +18,7 @@ _FRAME_MS = 16
 
 
 @guarded
-class Transport(QWidget):
+class PlaybackBar(QWidget):
     """The buttons and the slider that play `subject`, such as "the recall".
 
     Emits `moved(position)` when the user or the playback moves it.

@@ -1,4 +1,4 @@
-"""A cover for what would give an answer away."""
+"""Hiding what would give an answer away."""
 
 from enum import Flag, auto
 
@@ -9,7 +9,7 @@ from hebbpad.app.widgets.base.layout import holding
 from hebbpad.app.widgets.base.text import label
 
 
-class Secret(Flag):
+class Spoiler(Flag):
     """What a question may keep from view until it is answered."""
 
     NOTHING = 0
@@ -17,22 +17,22 @@ class Secret(Flag):
     WEIGHTS = auto()
 
 
-class Curtain(QStackedWidget):
-    """Holds `content`, and shows `words` in its place while its `secret` is kept."""
+class SpoilerBox(QStackedWidget):
+    """Holds `content`, and shows `words` in its place while its `spoiler` is hidden."""
 
     def __init__(
-        self, content: QWidget | QLayout, secret: Secret = Secret.OUTCOME, words: str = "?"
+        self, content: QWidget | QLayout, spoiler: Spoiler = Spoiler.OUTCOME, words: str = "?"
     ) -> None:
         super().__init__()
-        self.secret = secret
+        self.spoiler = spoiler
         self._words = words
         self.addWidget(content if isinstance(content, QWidget) else holding(content))
 
-    def keep(self, secrets: Secret) -> None:
-        """Cover the content if its secret is among `secrets`, and otherwise uncover it."""
-        covered = bool(secrets & self.secret)
+    def hide_spoilers(self, spoilers: Spoiler) -> None:
+        """Hide the content if its spoiler is among `spoilers`, and otherwise show it."""
+        covered = bool(spoilers & self.spoiler)
         if covered and self.count() == 1:
-            cover = label(self._words, "curtain", wrap=True)
+            cover = label(self._words, "spoiler", wrap=True)
             cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
             cover.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self.addWidget(cover)

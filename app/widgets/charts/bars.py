@@ -92,9 +92,9 @@ class BarChart(Plot):
                 foot = QPointF(self.pixel_of((index, 0)).x(), self.height())
                 self._write(painter, note, foot, colors().muted)
 
-    def _dress_axes(self) -> None:
+    def _style_axes(self) -> None:
         """The line at zero is the only one."""
-        super()._dress_axes()
+        super()._style_axes()
         self.x_axis.setPen(None)
         self.y_axis.setPen(None)
 

@@ -25,7 +25,7 @@ from hebbpad.app.widgets.grids.cells import fitted, paint_picture, paint_pixels
 from hebbpad.app.widgets.grids.pattern_grid import ARROWS
 from hebbpad.core.base.arrays import Floats
 from hebbpad.core.base.grids import Position
-from hebbpad.core.display.views.basin_view import EndLabel, Terrain
+from hebbpad.core.display.views.basin_view import BasinView, EndLabel
 from hebbpad.core.display.views.chart import Chart
 from hebbpad.core.display.views.picture import Picture
 
@@ -48,7 +48,7 @@ class _Label(NamedTuple):
 
 
 @guarded
-class TerrainView(Plot):
+class BasinPlot(Plot):
     """Emits `pointed(place or None)` and `picked(place)`. A place is a row and a column.
 
     path: (K, 2), the part of the path that is drawn.
@@ -70,7 +70,7 @@ class TerrainView(Plot):
         self.box.setMouseEnabled(False, False)
         for axis in (self.x_axis, self.y_axis):
             axis.setGrid(False)
-        self.terrain: Terrain | None = None
+        self.basin_view: BasinView | None = None
         self.place: Position | None = None
         self.path: Floats = np.zeros((0, 2))
         self.end_box = QRectF()
@@ -78,13 +78,13 @@ class TerrainView(Plot):
         self._end_label: EndLabel | None = None
         self._labels: list[_Label] = []
 
-    def show_terrain(self, terrain: Terrain) -> None:
+    def show_basin_view(self, basin_view: BasinView) -> None:
         """Show this map. The place that is pointed at stays, if the new map has it."""
-        self.terrain = terrain
-        rows, cols, _ = terrain.pixels.shape
+        self.basin_view = basin_view
+        rows, cols, _ = basin_view.pixels.shape
         if self.place and not (self.place[0] < rows and self.place[1] < cols):
             self.place = None
-        self.show_chart(Chart(x_label=terrain.x_label, y_label=terrain.y_label, whole_x=True))
+        self.show_chart(Chart(x_label=basin_view.x_label, y_label=basin_view.y_label, whole_x=True))
 
     def show_path(self, path: Floats, reached: int, end_label: EndLabel | None) -> None:
         """Draw `path` (K, 2) as far as its point `reached`, and `end_label` once that is its end.
@@ -101,7 +101,7 @@ class TerrainView(Plot):
     def centre_of(self, place: Position) -> QPointF:
         """Return the pixel in the middle of a place."""
         row, col = place
-        across, up = self.terrain.steps if self.terrain else (1, 1)
+        across, up = self.basin_view.steps if self.basin_view else (1, 1)
         return self.pixel_of((col * across, row * up))
 
     # Pointing and picking.
@@ -125,16 +125,16 @@ class TerrainView(Plot):
         self._point_at(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.terrain and event.key() in ARROWS:
-            self._move(self.terrain, *ARROWS[event.key()])
+        if self.basin_view and event.key() in ARROWS:
+            self._move(self.basin_view, *ARROWS[event.key()])
         elif self.place and event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return):
             self.picked.emit(self.place)
         else:
             event.ignore()
 
-    def _move(self, terrain: Terrain, down: int, right: int) -> None:
+    def _move(self, basin_view: BasinView, down: int, right: int) -> None:
         """Point at the next place, or at first at the middle one. Row 0 is the lowest."""
-        rows, cols, _ = terrain.pixels.shape
+        rows, cols, _ = basin_view.pixels.shape
         if self.place is None:
             self._point_at((rows // 2, cols // 2))
             return
@@ -149,12 +149,12 @@ class TerrainView(Plot):
             self.pointed.emit(place)
 
     def _place_at(self, pixel: QPointF) -> Position | None:
-        if not self.terrain:
+        if not self.basin_view:
             return None
-        frame = self._frame(self.terrain)
+        frame = self._frame(self.basin_view)
         if not frame.contains(pixel):
             return None
-        rows, cols, _ = self.terrain.pixels.shape
+        rows, cols, _ = self.basin_view.pixels.shape
         row = int((frame.bottom() - pixel.y()) * rows / frame.height())
         col = int((pixel.x() - frame.left()) * cols / frame.width())
         return min(row, rows - 1), min(col, cols - 1)
@@ -167,32 +167,32 @@ class TerrainView(Plot):
         centre = self.centre_of(place)
         return QRectF(centre - diagonal / 2, centre + diagonal / 2)
 
-    def _frame(self, terrain: Terrain) -> QRectF:
+    def _frame(self, basin_view: BasinView) -> QRectF:
         """The pixels of the whole map."""
-        rows, cols, _ = terrain.pixels.shape
+        rows, cols, _ = basin_view.pixels.shape
         return self._cell((0, 0)).united(self._cell((rows - 1, cols - 1)))
 
     def _spans(self) -> tuple[Span, Span]:
         """The axes have room for half a place all round, and for a strip above and below."""
-        if not self.terrain:
+        if not self.basin_view:
             return super()._spans()
-        right, top = self.terrain.reach
-        across, up = self.terrain.steps
+        right, top = self.basin_view.reach
+        across, up = self.basin_view.steps
         strip = em(self, _STRIP)
         map_height = max(self.box.height() - 2 * strip, 9)
         margin = up / 2 + (top + up) * strip / map_height
         return (-across / 2, right + across / 2), (-margin, top + margin)
 
     def _y_ticks(self, span: Span, pixels: float) -> Ticks:
-        top = self.terrain.reach[1] if self.terrain else 1
+        top = self.basin_view.reach[1] if self.basin_view else 1
         ticks = round_ticks(span, pixels, lambda _: em(self, 2), least=1)
         return [(value, text) for value, text in ticks if 0 <= value <= top]
 
     def _layers(self) -> Iterator[Layer]:
-        if not self.terrain:
+        if not self.basin_view:
             return
-        contours = [contour.segments for contour in self.terrain.contours]
-        yield self._layer(self.terrain.borders, QColor(255, 255, 255, 220), 1.6)
+        contours = [contour.segments for contour in self.basin_view.contours]
+        yield self._layer(self.basin_view.borders, QColor(255, 255, 255, 220), 1.6)
         yield self._layer(np.concatenate([np.zeros((0, 2, 2)), *contours]), QColor(32, 37, 46, 120))
 
     def _layer(self, segments: Floats, color: QColor, width: float = 1) -> Layer:
@@ -203,20 +203,20 @@ class TerrainView(Plot):
         super()._place_items()
         self._labels = []
         self.end_box = QRectF()
-        terrain = self.terrain
-        if not terrain:
+        basin_view = self.basin_view
+        if not basin_view:
             return
-        frame = self._frame(terrain)
+        frame = self._frame(basin_view)
         path = self._path_pixels()
         if self._end_label:
             self.end_box = place_end_label(self._end_label, path, frame, self)
-        for text, places in terrain.tags:
+        for text, places in basin_view.tags:
             if not self._add_label(text, places, frame, path, is_region=True):
                 # A region that the path fills is still named, under it.
                 self._add_label(text, places, frame, np.zeros((2, 0)), is_region=True)
-        for level, segments in terrain.contours:
+        for level, segments in basin_view.contours:
             starts = segments[:, 0]
-            order = np.argsort(np.abs(starts[:, 0] - _CONTOUR_LABELS_AT * terrain.reach[0]))
+            order = np.argsort(np.abs(starts[:, 0] - _CONTOUR_LABELS_AT * basin_view.reach[0]))
             self._add_label(value_text(level), starts[order], frame, path, is_region=False)
 
     def _path_pixels(self) -> Floats:
@@ -250,14 +250,14 @@ class TerrainView(Plot):
     # Painting.
 
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
-        if self.terrain:
-            paint_pixels(painter, self._frame(self.terrain), self.terrain.pixels[::-1])
+        if self.basin_view:
+            paint_pixels(painter, self._frame(self.basin_view), self.basin_view.pixels[::-1])
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
-        if not self.terrain:
+        if not self.basin_view:
             return
         painter.setFont(self.font())
-        self._paint_corners(painter, self.terrain)
+        self._paint_corners(painter, self.basin_view)
         for label in self._labels:
             self._paint_label(painter, label)
         if len(self.path):
@@ -282,11 +282,11 @@ class TerrainView(Plot):
         scale = 1 if label.is_region else 0.8
         draw_fitted(painter, label.box.toRect(), Qt.AlignmentFlag.AlignCenter, label.text, scale)
 
-    def _paint_corners(self, painter: QPainter, terrain: Terrain) -> None:
+    def _paint_corners(self, painter: QPainter, basin_view: BasinView) -> None:
         """Each corner's picture and name stand in the strip below or above the map."""
-        frame = self._frame(terrain).toRect()
+        frame = self._frame(basin_view).toRect()
         strip = em(self, _STRIP)
-        for index, (name, grid) in enumerate(terrain.corners):
+        for index, (name, grid) in enumerate(basin_view.corners):
             is_upper, is_right = divmod(index, 2)
             top = frame.top() - strip if is_upper else frame.bottom() + 4
             picture = fitted(QRect(0, top, 2 * strip, strip - 6), grid.shape)

@@ -142,7 +142,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         if look != self._look:
             self._look = look
             self._stale = True
-            self._dress_axes()
+            self._style_axes()
         if self._stale:
             self._stale = False
             self._arrange()
@@ -166,7 +166,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.redraw(zoomed=False)
 
-    def _dress_axes(self) -> None:
+    def _style_axes(self) -> None:
         """Give the axes their titles, and the present font and colours."""
         for axis, title in ((self.x_axis, self.chart.x_label), (self.y_axis, self.chart.y_label)):
             axis.setTickFont(self.font())

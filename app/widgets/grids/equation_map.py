@@ -36,7 +36,7 @@ _SMOOTH = QEasingCurve(QEasingCurve.Type.InOutCubic)
 
 
 @dataclass(frozen=True, eq=False)
-class _Joining:
+class _AddedProduct:
     """A pattern's outer product x xᵀ on its way into W, with the pictures of it and the old W."""
 
     pattern: Cells
@@ -57,7 +57,7 @@ class EquationMap(WeightMap):
         super().__init__(name)
         self.equation: Equation | None = None
         self.outlined: int | None = None
-        self.joining: _Joining | None = None
+        self.added_product: _AddedProduct | None = None
         self._has_bias = False
         self._clock = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._clock.setDuration(round(1000 * JOINING_SECONDS))
@@ -85,15 +85,15 @@ class EquationMap(WeightMap):
         factor = pattern[None].astype(float)
         product = heat_pixels(Weights(factor, factor).block(rows, cols), _PRODUCT_LIMIT)
         old = heat_pixels(before.block(rows, cols), self.canvas.limit)
-        self.joining = _Joining(pattern, name, product, old)
+        self.added_product = _AddedProduct(pattern, name, product, old)
         self._clock.stop()
         self._clock.start()
         self.update()
 
     def stop_joining(self) -> None:
         """Show the weights as they are now."""
-        if self.joining:
-            self.joining = None
+        if self.added_product:
+            self.added_product = None
             self._clock.stop()
             self.update()
             self.canvas.viewport().update()
@@ -142,8 +142,8 @@ class EquationMap(WeightMap):
 
     def _titles(self) -> tuple[str, str, str]:
         """The words above the state, the net inputs and the result."""
-        if self.joining:
-            return f"{self.joining.words} times itself joins W", "", ""
+        if self.added_product:
+            return f"{self.added_product.words} times itself joins W", "", ""
         if self.equation is None:
             return "", "", ""
         is_cue = self.equation.sweep == 1 and self.equation.row is None
@@ -158,9 +158,9 @@ class EquationMap(WeightMap):
         if not exposed.subtracted(self._strips_region() + frame).isEmpty():
             self._paint_words(painter, frame)
         rows, cols = self.canvas.shown
-        if self.joining:
-            self._paint_state(painter, self.joining.pattern[cols])
-            self._paint_beside(painter, self.joining.pattern[rows], self._bars_rect().left())
+        if self.added_product:
+            self._paint_state(painter, self.added_product.pattern[cols])
+            self._paint_beside(painter, self.added_product.pattern[rows], self._bars_rect().left())
         elif self.equation and len(self.equation.state) == self.canvas.shape[1]:
             self._paint_state(painter, self.equation.state[cols])
             self._paint_nets(painter, self.equation)
@@ -236,41 +236,43 @@ class EquationMap(WeightMap):
         return None if index is None else self.canvas.row_rect(index)
 
     def _paint_overlay(self, painter: QPainter) -> None:
-        if self.joining:
-            self._paint_joining(painter, self.joining, self._clock.currentValue())
+        if self.added_product:
+            self._paint_added_product(painter, self.added_product, self._clock.currentValue())
             return
         if self.equation is None:
             return
         whole = self.canvas.picture_rect
-        veil = QColor(colors().card)
-        veil.setAlphaF(0.62)
+        dimmer = QColor(colors().card)
+        dimmer.setAlphaF(0.62)
         row = self._marked_row(painter)
         if self.equation.result is None and self.equation.summed:
-            self._paint_sum_so_far(painter, self.equation.summed, veil)
+            self._paint_sum_so_far(painter, self.equation.summed, dimmer)
         elif self.equation.row is not None and row:
-            veil.setAlphaF(0.4)
-            painter.fillRect(QRectF(whole.topLeft(), row.topRight()), veil)
-            painter.fillRect(QRectF(row.bottomLeft(), whole.bottomRight()), veil)
+            dimmer.setAlphaF(0.4)
+            painter.fillRect(QRectF(whole.topLeft(), row.topRight()), dimmer)
+            painter.fillRect(QRectF(row.bottomLeft(), whole.bottomRight()), dimmer)
         if row:
             painter.drawRect(row)
 
-    def _paint_sum_so_far(self, painter: QPainter, summed: int, veil: QColor) -> None:
-        """Veil the columns that the sum has yet to cross, behind a line."""
+    def _paint_sum_so_far(self, painter: QPainter, summed: int, dimmer: QColor) -> None:
+        """Dim the columns that the sum has yet to cross, behind a line."""
         whole = self.canvas.picture_rect
         edge = self.canvas.entry_rect(0, summed).left()
-        painter.fillRect(QRectF(edge, whole.top(), whole.right() - edge, whole.height()), veil)
+        painter.fillRect(QRectF(edge, whole.top(), whole.right() - edge, whole.height()), dimmer)
         painter.fillRect(QRectF(edge - 1.5, whole.top(), 3, whole.height()), QColor(LIT_COLOR))
 
-    def _paint_joining(self, painter: QPainter, joining: _Joining, share: float) -> None:
+    def _paint_added_product(
+        self, painter: QPainter, added_product: _AddedProduct, share: float
+    ) -> None:
         whole = self.canvas.picture_rect
         growth = _SMOOTH.valueForProgress(min(share / _GROWING_SHARE, 1))
         sunk = _SMOOTH.valueForProgress(max(share - _GROWING_SHARE, 0) / (1 - _GROWING_SHARE))
         if growth < 1:
-            paint_pixels(painter, whole, joining.before)
+            paint_pixels(painter, whole, added_product.before)
         size = whole.size() * (_FIRST_SIZE + (1 - _FIRST_SIZE) * growth)
         product = QRectF(whole.right() - size.width(), whole.top(), size.width(), size.height())
         painter.setOpacity(1 - sunk)
-        paint_pixels(painter, product, joining.product)
+        paint_pixels(painter, product, added_product.product)
         painter.setPen(QPen(QColor(LIT_COLOR), 3))
         painter.drawRect(product)
         painter.setOpacity(1)

@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from hebbpad.app.model.memory.links import Wiring
+from hebbpad.app.model.memory.links import IncomingLinks
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.text import draw_fitted
 from hebbpad.app.widgets.base.theme import Colors, colors, em
@@ -42,29 +42,29 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 @guarded
 class NetworkView(QWidget):
-    """A picture of one cell's `Wiring`. Emits `picked(cell)` for a click on a neuron."""
+    """A picture of one cell's `IncomingLinks`. Emits `picked(cell)` for a click on a neuron."""
 
     picked = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
-        self.wiring: Wiring | None = None
+        self.incoming_links: IncomingLinks | None = None
         self.setAccessibleName("Network")
         self.setMinimumSize(200, 90)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
-    def show_wiring(self, wiring: Wiring) -> None:
-        """Show `wiring` in place of the present one."""
-        self.wiring = wiring
+    def show_links(self, incoming_links: IncomingLinks) -> None:
+        """Show `incoming_links` in place of the present one."""
+        self.incoming_links = incoming_links
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.wiring is None or self.wiring.cell is None:
+        if self.incoming_links is None or self.incoming_links.cell is None:
             return
         field = self._field()
         if field.contains(event.position()):
-            rows, cols = self.wiring.inputs.shape
+            rows, cols = self.incoming_links.inputs.shape
             offset = event.position() - field.topLeft()
             row = int(offset.y() * rows / (field.height() + 1))
             col = int(offset.x() * cols / (field.width() + 1))
@@ -73,31 +73,33 @@ class NetworkView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colors().card))
-            if not (wiring := self.wiring):
+            if not (incoming_links := self.incoming_links):
                 return
             field = self._field()
             if not self.draws_neurons:
                 paint_picture(
-                    painter, field.toRect(), Picture(wiring.pushes, heat=True, pushes=True)
+                    painter, field.toRect(), Picture(incoming_links.pushes, heat=True, pushes=True)
                 )
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.draws_neurons:
-                self._paint_links(painter, wiring, field)
-                self._paint_neurons(painter, wiring, field)
+                self._paint_links(painter, incoming_links, field)
+                self._paint_neurons(painter, incoming_links, field)
             else:
-                self._paint_bundles(painter, wiring, field)
-            self._paint_sums(painter, wiring, field)
+                self._paint_bundles(painter, incoming_links, field)
+            self._paint_sums(painter, incoming_links, field)
 
     @property
     def draws_neurons(self) -> bool:
         """Whether the senders are few enough to draw. If not, a map of their pushes stands in."""
-        return self.wiring is None or self.wiring.inputs.size <= _MOST_NEURONS
+        return self.incoming_links is None or self.incoming_links.inputs.size <= _MOST_NEURONS
 
-    def _paint_bundles(self, painter: QPainter, wiring: Wiring, field: QRectF) -> None:
+    def _paint_bundles(
+        self, painter: QPainter, incoming_links: IncomingLinks, field: QRectF
+    ) -> None:
         """Paint all the links that push one way as one band, as wide as their sum."""
-        largest = max(map(abs, wiring.totals)) or 1
+        largest = max(map(abs, incoming_links.totals)) or 1
         start = QPointF(field.right() + 4, field.center().y())
-        for dark, total in zip((True, False), wiring.totals, strict=True):
+        for dark, total in zip((True, False), incoming_links.totals, strict=True):
             color = QColor(PUSH_DARK_COLOR if dark else PUSH_WHITE_COLOR)
             width = em(self, 0.9) * abs(total) / largest
             painter.setPen(QPen(color, width, c=Qt.PenCapStyle.FlatCap))
@@ -105,7 +107,7 @@ class NetworkView(QWidget):
 
     def _field(self) -> QRectF:
         """Return the area in which the neurons stand, in the order of their grid."""
-        rows, cols = self.wiring.inputs.shape if self.wiring else (1, 1)
+        rows, cols = self.incoming_links.inputs.shape if self.incoming_links else (1, 1)
         room = 0.44 * self.width()
         row_height = min((self.height() - 2) / rows, room / cols, em(self, 3))
         # Large neurons stand further apart sideways, so that the links between them show.
@@ -115,7 +117,9 @@ class NetworkView(QWidget):
         return QRectF(1 + (room - width) / 2, (self.height() - height) / 2, width, height)
 
     def _radius(self, field: QRectF) -> float:
-        return 0.4 * field.height() / (len(self.wiring.inputs) if self.wiring else 1)
+        return (
+            0.4 * field.height() / (len(self.incoming_links.inputs) if self.incoming_links else 1)
+        )
 
     def _hub(self, towards_dark: bool) -> QRectF:
         """Return the box in which the pushes towards dark, or towards white, are summed."""
@@ -123,9 +127,9 @@ class NetworkView(QWidget):
         middle = self.height() * (0.25 if towards_dark else 0.75)
         return QRectF(0.57 * self.width(), middle - height / 2, 0.19 * self.width(), height)
 
-    def _paint_links(self, painter: QPainter, wiring: Wiring, field: QRectF) -> None:
+    def _paint_links(self, painter: QPainter, incoming_links: IncomingLinks, field: QRectF) -> None:
         scale = heat_colors(colors())
-        for share, group in self._links_by_strength(wiring, field).items():
+        for share, group in self._links_by_strength(incoming_links, field).items():
             # The weight map's colours, but never so pale as to vanish.
             level = math.copysign(0.45 + 0.55 * abs(share), share)
             color = QColor(*scale[round((level + 1) * (len(scale) // 2))].tolist())
@@ -133,36 +137,40 @@ class NetworkView(QWidget):
             painter.setPen(QPen(color, 1 if abs(share) < 0.5 else 1 + em(self, 0.1) * share**2))
             painter.drawLines(group)
 
-    def _links_by_strength(self, wiring: Wiring, field: QRectF) -> dict[float, list[QLineF]]:
+    def _links_by_strength(
+        self, incoming_links: IncomingLinks, field: QRectF
+    ) -> dict[float, list[QLineF]]:
         """Return the lines from senders to hubs, by their weight as a share of the strongest."""
-        strongest = np.abs(wiring.weights).max() or 1
-        shares = (wiring.weights / strongest).round(1).tolist()
-        pushes = wiring.pushes.tolist()
+        strongest = np.abs(incoming_links.weights).max() or 1
+        shares = (incoming_links.weights / strongest).round(1).tolist()
+        pushes = incoming_links.pushes.tolist()
         dark_end = _middle_left(self._hub(towards_dark=True))
         white_end = _middle_left(self._hub(towards_dark=False))
         lines: dict[float, list[QLineF]] = defaultdict(list)
-        for row, col in wiring.strongest:
+        for row, col in incoming_links.strongest:
             if push := pushes[row][col]:
-                start = _centre(field, wiring, (row, col))
+                start = _centre(field, incoming_links, (row, col))
                 lines[shares[row][col]].append(QLineF(start, dark_end if push > 0 else white_end))
         return lines
 
-    def _paint_neurons(self, painter: QPainter, wiring: Wiring, field: QRectF) -> None:
+    def _paint_neurons(
+        self, painter: QPainter, incoming_links: IncomingLinks, field: QRectF
+    ) -> None:
         """Paint each sender with its own value, and ring the receiver."""
-        rows, cols = wiring.inputs.shape
+        rows, cols = incoming_links.inputs.shape
         radius = max(self._radius(field), _SMALLEST_NEURON / 2)
         font = self.font()
         font.setPixelSize(round(min(1.15 * radius, em(self, 0.75))))
         look = _Look(radius, font.toString(), colors(), self.devicePixelRatio())
-        values = wiring.inputs.tolist()
+        values = incoming_links.inputs.tolist()
         corner = QPointF(radius + 1, radius + 1)
         as_vectors = draws_vectors(painter)
         for row, col in product(range(rows), range(cols)):
             value = values[row][col]
-            if wiring.cell is None and not value:
+            if incoming_links.cell is None and not value:
                 continue  # a spare place in the grid of patterns
-            centre = _centre(field, wiring, (row, col))
-            sent = max(value, 0) if wiring.total.binary else value
+            centre = _centre(field, incoming_links, (row, col))
+            sent = max(value, 0) if incoming_links.total.binary else value
             text = number_text(sent, signed=True) if radius > _SMALLEST_NEURON else ""
             if as_vectors:
                 _paint_neuron(painter, centre, value, text, look)
@@ -171,15 +179,15 @@ class NetworkView(QWidget):
         painter.setFont(self.font())
         painter.setPen(QPen(QColor(SELECTED_COLOR), 3))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        if wiring.cell is not None:
-            own = _centre(field, wiring, cell_position(wiring.cell, (rows, cols)))
+        if incoming_links.cell is not None:
+            own = _centre(field, incoming_links, cell_position(incoming_links.cell, (rows, cols)))
             painter.drawEllipse(own, radius + 1.5, radius + 1.5)
 
-    def _paint_sums(self, painter: QPainter, wiring: Wiring, field: QRectF) -> None:
+    def _paint_sums(self, painter: QPainter, incoming_links: IncomingLinks, field: QRectF) -> None:
         """Paint the two boxes that sum the pushes, and the cell that they lead to."""
         theme = colors()
         centre = QPointF(0.89 * self.width(), self.height() / 2)
-        for dark, total in zip((True, False), wiring.totals, strict=True):
+        for dark, total in zip((True, False), incoming_links.totals, strict=True):
             hub = self._hub(dark)
             painter.setPen(QPen(QColor(theme.muted), 1.5))
             painter.drawLine(QPointF(hub.right(), hub.center().y()), centre)
@@ -188,37 +196,39 @@ class NetworkView(QWidget):
             painter.setPen(QColor(theme.paper if dark else theme.ink))
             words = f"push {'dark' if dark else 'white'}\n{number_text(total, signed=True)}"
             draw_fitted(painter, hub.toRect(), _CENTRED, words)
-        self._paint_receiver(painter, wiring, centre)
+        self._paint_receiver(painter, incoming_links, centre)
 
-    def _paint_receiver(self, painter: QPainter, wiring: Wiring, centre: QPointF) -> None:
+    def _paint_receiver(
+        self, painter: QPainter, incoming_links: IncomingLinks, centre: QPointF
+    ) -> None:
         """Paint the cell with its net input, and say what became of it."""
         theme = colors()
-        net_text = number_text(wiring.total.net, signed=True)
+        net_text = number_text(incoming_links.total.net, signed=True)
         radius = min(em(self, 1.5), self.width() / 16, self.height() / 5)
         painter.setPen(QPen(QColor(SELECTED_COLOR), 3))
-        painter.setBrush(QColor(theme.ink if wiring.dark else theme.paper))
-        if wiring.dark is None:
+        painter.setBrush(QColor(theme.ink if incoming_links.dark else theme.paper))
+        if incoming_links.dark is None:
             painter.setBrush(QColor(COVER_COLOR))
         # The circle grows sideways to hold a long number.
         reach = max(radius, self.fontMetrics().horizontalAdvance(net_text) / 2 + 6)
         face = QRectF(centre - QPointF(reach, radius), QSizeF(2 * reach, 2 * radius)).toRect()
         painter.drawRoundedRect(face, radius, radius)
-        painter.setPen(QColor(theme.paper if wiring.dark else theme.ink))
+        painter.setPen(QColor(theme.paper if incoming_links.dark else theme.ink))
         draw_fitted(painter, face, _CENTRED, net_text)
         painter.setPen(QColor(theme.text))
         left = int(0.765 * self.width())
         below = QRect(left, face.bottom() + 4, self.width() - left, em(self, 1.1))
         above = below.translated(0, -face.height() - below.height() - 7)
-        draw_fitted(painter, above, _CENTRED, "net input" if wiring.total.net else "a tie")
-        draw_fitted(painter, below, _CENTRED, _result_words(wiring))
+        draw_fitted(painter, above, _CENTRED, "net input" if incoming_links.total.net else "a tie")
+        draw_fitted(painter, below, _CENTRED, _result_words(incoming_links))
 
 
-def _result_words(wiring: Wiring) -> str:
-    if wiring.dark is None:
+def _result_words(incoming_links: IncomingLinks) -> str:
+    if incoming_links.dark is None:
         return "never drawn"
-    colour = "dark" if wiring.dark else "white"
-    net = wiring.total.net
-    against_its_input = net != 0 and wiring.dark != (net > 0)
+    colour = "dark" if incoming_links.dark else "white"
+    net = incoming_links.total.net
+    against_its_input = net != 0 and incoming_links.dark != (net > 0)
     return f"{colour} by chance" if against_its_input else f"it goes {colour}"
 
 
@@ -226,8 +236,8 @@ def _middle_left(box: QRectF) -> QPointF:
     return QPointF(box.left(), box.center().y())
 
 
-def _centre(field: QRectF, wiring: Wiring, place: Sequence[int]) -> QPointF:
-    rows, cols = wiring.inputs.shape
+def _centre(field: QRectF, incoming_links: IncomingLinks, place: Sequence[int]) -> QPointF:
+    rows, cols = incoming_links.inputs.shape
     row, col = place
     x = field.x() + (col + 0.5) * field.width() / cols
     y = field.y() + (row + 0.5) * field.height() / rows

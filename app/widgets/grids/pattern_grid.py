@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from hebbpad.app.widgets.base.drag import Drag
 from hebbpad.app.widgets.base.guard import guarded
-from hebbpad.app.widgets.base.snapshot import is_posing
+from hebbpad.app.widgets.base.snapshot import is_being_pictured
 from hebbpad.app.widgets.base.text import draw_fitted
 from hebbpad.app.widgets.base.theme import colors
 from hebbpad.app.widgets.grids.cells import (
@@ -133,7 +133,7 @@ class PatternGrid(QWidget):
         with QPainter(self) as painter:
             paint_picture(painter, self.rect(), self.picture, self.tinted)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self.prompt and self.picture.values.max() < 0 and not is_posing(self):
+            if self.prompt and self.picture.values.max() < 0 and not is_being_pictured(self):
                 self._paint_prompt(painter)
             if self.selected:
                 self._outline(painter, self.selected, SELECTED_COLOR)
@@ -238,19 +238,19 @@ class PatternGrid(QWidget):
 
 @guarded
 class GridHolder(QWidget):
-    """Keeps a grid as large as fits, with square cells, and the size of those of its `peers`."""
+    """Keeps a grid as large as fits, with square cells of the size that its `linked_grids` have."""
 
     def __init__(self, grid: PatternGrid, least: int = 90) -> None:
         super().__init__()
         self._grid = grid
-        self.peers: Sequence[GridHolder] = (self,)
+        self.linked_grids: Sequence[GridHolder] = (self,)
         grid.setParent(self)
         self.setMinimumSize(least, least)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def fit(self) -> None:
         """Give this grid, and those of its visible peers, the largest size that fits them all."""
-        beside = [each for each in self.peers if each is self or each.isVisible()]
+        beside = [each for each in self.linked_grids if each is self or each.isVisible()]
         width = min(each.width() for each in beside)
         height = min(each.height() for each in beside)
         room = QRect(0, 0, width, height)

@@ -18,7 +18,7 @@ from hebbpad.core.display.figures.plotting import (
     Patch,
 )
 from hebbpad.core.display.figures.tiles import diverging_scale, draw_cell_lines
-from hebbpad.core.display.views.basin_view import Terrain
+from hebbpad.core.display.views.basin_view import BasinView
 from hebbpad.core.display.views.chart import SERIES_COLORS, Chart, Series, Shares
 from hebbpad.core.display.views.heatmap import color_limit, tick_label, tick_places
 from hebbpad.core.display.views.matrix import MOST_WEIGHTS_DRAWN, Matrix
@@ -149,28 +149,28 @@ def draw_shares(axes: Axes, table: Shares) -> None:
         axes.text(col, row, f"{percent:.1f}", ha="center", va="center", color=color, size=8)
 
 
-def draw_terrain(axes: Axes, terrain: Terrain) -> None:
+def draw_basin_view(axes: Axes, basin_view: BasinView) -> None:
     """Draw a map of basins, with its borders and the key to its colours."""
-    width, height = terrain.reach
-    across, up = terrain.steps
+    width, height = basin_view.reach
+    across, up = basin_view.steps
     extent = (-across / 2, width + across / 2, -up / 2, height + up / 2)
     axes.imshow(
-        terrain.pixels, origin="lower", extent=extent, interpolation="nearest", aspect="auto"
+        basin_view.pixels, origin="lower", extent=extent, interpolation="nearest", aspect="auto"
     )
     axes.grid(False)
-    borders = LineCollection(list(terrain.borders), colors=_MAP_INK, linewidths=1)
+    borders = LineCollection(list(basin_view.borders), colors=_MAP_INK, linewidths=1)
     axes.add_collection(borders, autolim=False)
-    for tag in terrain.tags:
+    for tag in basin_view.tags:
         x, y = tag.places[0]
         axes.text(x, y, shortened(tag.text), ha="center", va="center", color=_MAP_INK, **PLAIN_TEXT)
-    swatches = [Patch(color=color) for color, _ in terrain.key]
-    meanings = [textwrap.fill(meaning, _KEY_LETTERS, max_lines=2) for _, meaning in terrain.key]
+    swatches = [Patch(color=color) for color, _ in basin_view.key]
+    meanings = [textwrap.fill(meaning, _KEY_LETTERS, max_lines=2) for _, meaning in basin_view.key]
     key = axes.legend(swatches, meanings, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
     for text in key.get_texts():
         text.set(**PLAIN_TEXT)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True))
-    _label(axes, "Where each state ends", terrain.x_label, terrain.y_label)
+    _label(axes, "Where each state ends", basin_view.x_label, basin_view.y_label)
 
 
 def _label(axes: Axes, title: str, x_label: str, y_label: str) -> None:

@@ -8,7 +8,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from hebbpad.core.base.numbers import counted
-from hebbpad.core.display.figures.drawing import draw_chart, draw_matrix, draw_shares, draw_terrain
+from hebbpad.core.display.figures.drawing import (
+    draw_basin_view,
+    draw_chart,
+    draw_matrix,
+    draw_shares,
+)
 from hebbpad.core.display.figures.figures import shares_size
 from hebbpad.core.display.figures.plotting import PLAIN_TEXT, Axes, Figure, new_figure
 from hebbpad.core.display.figures.tiles import Slots, draw_tiles
@@ -74,7 +79,7 @@ def _draw(axes: Axes, panel: Panel, palette: Sequence[str] = ()) -> None:
     elif isinstance(panel, Matrix):
         draw_matrix(axes, panel)
     else:
-        draw_terrain(axes, panel)
+        draw_basin_view(axes, panel)
 
 
 def _draw_fitted_tiles(axes: Axes, tiles: Tiles) -> None:

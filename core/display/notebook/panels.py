@@ -20,7 +20,7 @@ from hebbpad.core.display.plasticity_charts import (
     with_rate_marks,
 )
 from hebbpad.core.display.text.sentences import quoted
-from hebbpad.core.display.views.basin_view import Terrain
+from hebbpad.core.display.views.basin_view import BasinView
 from hebbpad.core.display.views.chart import Chart, Shares, Tiles
 from hebbpad.core.display.views.matrix import Matrix, describe, matrix_of
 from hebbpad.core.display.views.picture import Picture
@@ -34,7 +34,7 @@ from hebbpad.core.memory.recall import Recall
 from hebbpad.core.plasticity.run import Run
 from hebbpad.core.plasticity.trainer import Trainer
 
-Panel = Chart | Tiles | Shares | Matrix | Terrain
+Panel = Chart | Tiles | Shares | Matrix | BasinView
 
 # A longer vector is folded into rows, or its cells could not be seen.
 _LONGEST_ROW = 16
@@ -133,7 +133,7 @@ def _of_fixed_points(found: FixedPoints) -> Sequence[Panel]:
 
 @panels.register
 def _of_basin_map(basins: BasinMap) -> Sequence[Panel]:
-    return [basins.terrain()]
+    return [basins.basin_view()]
 
 
 @panels.register

@@ -12,7 +12,7 @@ from hebbpad.core.base.frozen import FrozenArrays
 from hebbpad.core.display.views.contours import Contour
 
 
-class Fate(IntEnum):
+class Destination(IntEnum):
     """Where a state ends, as far as the map's colours tell."""
 
     FIRST = 0
@@ -25,9 +25,9 @@ class Fate(IntEnum):
     UNSETTLED = 7
 
 
-# In the order of `Fate`. An inverse has a pale form of its pattern's colour. All are light enough
-# for dark lines and text.
-FATE_COLORS = (
+# In the order of `Destination`. An inverse has a pale form of its pattern's colour. All are
+# light enough for dark lines and text.
+DESTINATION_COLORS = (
     "#4f9fdc",
     "#f0923f",
     "#45bd97",
@@ -51,7 +51,7 @@ class Tag(NamedTuple):
 
 
 class EndLabel(NamedTuple):
-    """What a path's last state is: its `grid`, the `color` of its own fate, and lines of words."""
+    """What a path's last state is: its `grid`, the `color` of its destination, and some words."""
 
     grid: Cells
     color: str
@@ -60,7 +60,7 @@ class EndLabel(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Terrain(FrozenArrays):
+class BasinView(FrozenArrays):
     """A lattice of places from (0, 0) to `reach`. Row 0 of `pixels` (rows, cols, 3) is the lowest.
 
     borders: (K, 2, 2), the edges between regions. tags: the regions' names, the smallest first.
@@ -86,8 +86,8 @@ class Terrain(FrozenArrays):
 
 
 def mixed_colors(shares: Floats) -> NDArray[np.uint8]:
-    """Return the red, green and blue (..., 3) of places with these `shares` (..., fates)."""
-    palette = np.array([_channels(color) for color in FATE_COLORS], np.float64)
+    """Return the red, green and blue (..., 3) of places with these `shares` (..., ends)."""
+    palette = np.array([_channels(color) for color in DESTINATION_COLORS], np.float64)
     weights = shares**_CONTRAST
     mixed = np.asarray(weights @ palette / weights.sum(axis=-1, keepdims=True))
     return mixed.round().astype(np.uint8)

@@ -26,14 +26,14 @@ def has_grey(values: NDArray[Any]) -> bool:
     return bool(((values != white) & (values != dark)).any())
 
 
-def from_tones(lightness: Floats, threshold: float | None, two_tones: bool) -> Cells:
+def from_brightness(lightness: Floats, threshold: float | None, two_levels: bool) -> Cells:
     """Return ±1 cells from lightnesses between 0 and 1. Those below `threshold` are dark.
 
     With no threshold, Otsu's is taken, which keeps thin strokes. Where there is no contrast to
-    speak of, it is 0.5. If the source has just `two_tones`, even a faint contrast is meant.
+    speak of, it is 0.5. If the source has just `two_levels`, even a faint contrast is meant.
     """
     if threshold is None:
-        plain = np.ptp(lightness) <= (_ROUNDING if two_tones else _GRAIN)
+        plain = np.ptp(lightness) <= (_ROUNDING if two_levels else _GRAIN)
         threshold = 0.5 if plain else _otsu_threshold(lightness)
     return from_dark(lightness < threshold)
 
@@ -66,14 +66,14 @@ def cells_of(array: NamedArray, threshold: float | None) -> Cells:
     if impossible.any():
         raise _refusal(array, impossible, "is neither dark nor white")
     levels = np.unique(values).astype(float)
-    two_tones = len(levels) == 2
+    two_levels = len(levels) == 2
     fractions = len(levels) > 4 and levels[-1] <= 1
     # A few other numbers among 0s and 1s are slips, not shades.
     if not (len(levels) < 3 or fractions or others.sum() > dark.sum()):
         raise _refusal(array, others, "is neither dark nor white")
     low = min(levels[0], 0)
     high = max(levels[-1], 0)
-    return from_tones((high - values) / (high - low), threshold, two_tones)
+    return from_brightness((high - values) / (high - low), threshold, two_levels)
 
 
 def _refusal(array: NamedArray, faulty: Mask, fault: str) -> ReadError:

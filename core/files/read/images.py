@@ -10,7 +10,7 @@ import numpy as np
 
 from hebbpad.core.base.arrays import Floats, from_dark
 from hebbpad.core.base.grids import MAX_SIDE, PatternSet, Shape, check_pattern_count
-from hebbpad.core.files.read.brightness import from_tones
+from hebbpad.core.files.read.brightness import from_brightness
 from hebbpad.core.files.read.reading import FilePatterns, Reading, checked_patterns
 from hebbpad.core.files.source import ReadError, UnsaidError, as_damage
 
@@ -36,7 +36,7 @@ class _Frame(NamedTuple):
     """One picture of an image file. Lightness runs from 0 to 1."""
 
     cells: Floats  # each cell's mean lightness
-    two_tones: bool  # whether its pixels have no more than two tones
+    two_levels: bool  # whether its pixels have no more than two tones
     darkest: float  # the lightness of its darkest pixel
 
 
@@ -63,8 +63,8 @@ def parse_image(data: bytes, reading: Reading) -> FilePatterns:
     threshold = reading.threshold
     if threshold is None and all(frame.darkest > _PAPER for frame in frames):
         threshold = 0.5
-    two_tones = all(frame.two_tones for frame in frames)
-    patterns = checked_patterns(from_tones(tones, threshold, two_tones), reading)
+    two_levels = all(frame.two_levels for frame in frames)
+    patterns = checked_patterns(from_brightness(tones, threshold, two_levels), reading)
     grey = ((tones > 0) & (tones < 1)).any()
     return patterns.using("threshold") if grey else patterns
 
@@ -144,7 +144,7 @@ def _reduced(tones: "Image", shape: Shape | None) -> _Frame:
     reduced = tones.resize((shape[1], shape[0]), Resampling.BOX) if shape else tones
     return _Frame(
         cells=np.asarray(reduced, np.float64) / 255,
-        two_tones=bool(tones.getcolors(2)),
+        two_levels=bool(tones.getcolors(2)),
         darkest=float(np.min(tones.getextrema())) / 255,
     )
 
@@ -154,8 +154,8 @@ def _grids_for(tones: "Image") -> list[Shape]:
     from PIL.Image import Resampling
 
     counts, _ = np.histogram(np.asarray(tones.resize((128, 128), Resampling.NEAREST)), 16)
-    in_two_commonest_tones = np.sort(counts)[-2:].sum()
-    if in_two_commonest_tones > 0.85 * counts.sum():
+    in_two_commonest_levels = np.sort(counts)[-2:].sum()
+    if in_two_commonest_levels > 0.85 * counts.sum():
         return []
     shapes = []
     for longer_side in (48, MAX_SIDE, 32, 16):

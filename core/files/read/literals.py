@@ -61,10 +61,10 @@ def operated_on(literal: Any, operation: Operation) -> Any:
     arrays = arrays_of(literal)
     if not arrays:
         return literal
-    return tuple(each._replace(operation=_graver(each.operation, operation)) for each in arrays)
+    return tuple(each._replace(operation=_stronger(each.operation, operation)) for each in arrays)
 
 
-def _graver(one: Operation | None, other: Operation | None) -> Operation | None:
+def _stronger(one: Operation | None, other: Operation | None) -> Operation | None:
     """Of two operations, the one that does more to a pattern."""
     if one is None or one is Operation.ARITHMETIC:
         return other or one
@@ -141,7 +141,7 @@ def _nested(items: list[Any], name: str) -> list[NamedArray]:
     if len({each.values.shape for each in arrays}) == 1:
         operation = None
         for each in arrays:
-            operation = _graver(operation, each.operation)
+            operation = _stronger(operation, each.operation)
         return [NamedArray(name, np.array([each.values for each in arrays]), operation=operation)]
     # Rows of cells that are nearly of one length are a matrix with a slip in it.
     if all(each.values.ndim == 1 for each in arrays) and mostly_binary(arrays[0].values):

@@ -21,7 +21,7 @@ from hebbpad.core.base.grids import (
     to_vectors,
 )
 from hebbpad.core.base.progress import Progress, part_of, silent
-from hebbpad.core.display.animations import RecallFilm, learning_animation
+from hebbpad.core.display.animations import RecallAnimation, learning_animation
 from hebbpad.core.display.views.chart import Table, Tiles, View
 from hebbpad.core.display.views.matrix import Matrix, Weighted, describe
 from hebbpad.core.files.atomic import PathLike, atomic_write
@@ -220,7 +220,7 @@ def write_filmstrip(
         raise ValueError(f"pass the shape as (rows, columns) of {size:,} cells, not {shape!r}")
     targets = None if wanted is None else _targets(wanted, shape, trace)
     covered = None if occluded is None else to_vectors(as_mask(occluded, shape, "occluded mask"))
-    film = RecallFilm(trace, shape, title, targets, covered)
+    film = RecallAnimation(trace, shape, title, targets, covered)
     if format_of(path, FILM_FORMATS) == "gif":
         _write_animation(film.animation(), path, progress)
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from hebbpad.core.base.frozen import Sealed
+from hebbpad.core.base.frozen import ReadOnly
 from hebbpad.core.plasticity.language.operations import BY_SYNAPSE, FUNCTIONS, OPERATIONS, Varies
 from hebbpad.core.plasticity.language.syntax import (
     AVERAGE_INPUT,
@@ -33,7 +33,7 @@ GIVEN: Mapping[str, Varies] = {
 _FIXED = {"u": "the input", "t": "the target", "eta": "the rate", "step": "the count of samples"}
 
 
-class Program(Sealed):
+class Program(ReadOnly):
     """A formula's text, checked. A mistake in it raises a `FormulaError`.
 
     lines: its assignments.
@@ -59,7 +59,7 @@ class Program(Sealed):
         if "w" not in assigned:
             cause = "no line changes the weights: write one such as w += eta*v*u"
             raise FormulaError(cause, text, len(text), len(text))
-        self._seal()
+        self._make_read_only()
 
     def uses(self, name: str) -> bool:
         """Return whether any line reads `name`."""

@@ -10,7 +10,7 @@ from hebbpad.app.model.edits import starting_pad
 from hebbpad.app.model.landscape import landscape
 from hebbpad.core import builtin_set
 from hebbpad.core.base.grids import to_art
-from hebbpad.core.display.views.basin_view import FATE_COLORS, Fate
+from hebbpad.core.display.views.basin_view import DESTINATION_COLORS, Destination
 from hebbpad.core.files import read_pad, write_pad
 
 PAD = starting_pad()
@@ -18,7 +18,7 @@ STATE = -grid_of(PAD.patterns[1].cells, PAD.shape)
 
 
 def pair_of(pad):
-    basins = landscape.atlas_of(pad, stored(pad))().basins
+    basins = landscape.drawn_basins_of(pad, stored(pad))().basins
     return [basins.names[index] for index in basins.pair]
 
 
@@ -32,10 +32,12 @@ def test_the_pair_follows_its_patterns_and_is_saved(tmp_path):
 
 def test_the_path_begins_with_the_memory_pages_step():
     memory = stored(PAD)
-    atlas = landscape.atlas_of(PAD, memory)()
-    journey = landscape.journey_of(PAD, memory, atlas)()
-    assert (journey.places[:2] == atlas.basins.plane.places(replay(PAD).trace.states)).all()
-    assert journey.sentences[-1].endswith("−452 by sweep 1. It ends at “0”.")
+    drawn_basins = landscape.drawn_basins_of(PAD, memory)()
+    recall_path = landscape.recall_path_of(PAD, memory, drawn_basins)()
+    assert (
+        recall_path.places[:2] == drawn_basins.basins.plane.places(replay(PAD).trace.states)
+    ).all()
+    assert recall_path.sentences[-1].endswith("−452 by sweep 1. It ends at “0”.")
 
 
 def test_opening_and_storing_cover_no_drawing():
@@ -64,35 +66,42 @@ def test_a_state_from_before_a_resize_is_refused(edit):
         edit(edits.resize(PAD, (8, 8)), grid_of(PAD.clean_cue, PAD.shape))
 
 
-def journey_on(pad):
+def recall_path_on(pad):
     memory = stored(pad)
-    atlas = landscape.atlas_of(pad, memory)()
-    return atlas, landscape.journey_of(pad, memory, atlas)()
+    drawn_basins = landscape.drawn_basins_of(pad, memory)()
+    return drawn_basins, landscape.recall_path_of(pad, memory, drawn_basins)()
 
 
 def test_an_end_in_another_patterns_region_is_labelled_with_its_own_name_and_energy():
     digits = edits.load_set(PAD, builtin_set("digits"))
     pad = edits.choose_rule(digits, "pseudoinverse")
     pad = cue_edits.cue_from_grid(pad, builtin_set("digits").grids[7])
-    atlas, journey = journey_on(pad)
-    place = atlas.basins.nearest(journey.places[-1])
-    assert atlas.basins.region_name(*place) != "“7”" and atlas.basins.energies[place] > -10
+    drawn_basins, recall_path = recall_path_on(pad)
+    place = drawn_basins.basins.nearest(recall_path.places[-1])
+    assert (
+        drawn_basins.basins.region_name(*place) != "“7”"
+        and drawn_basins.basins.energies[place] > -10
+    )
     # A projection leaves a stored pattern as it is, so its energy is −N/2.
-    label = journey.end_label
+    label = recall_path.end_label
     assert (label.title, label.details[0]) == ("Ends at “7”", "with the energy −15")
-    assert label.color == FATE_COLORS[Fate.OTHER_PATTERN]
+    assert label.color == DESTINATION_COLORS[Destination.OTHER_PATTERN]
     assert to_art(label.grid) == pad.patterns[7].cells
-    assert label.details[2].startswith(f"{atlas.basins.region_name(*place)}, mean energy −")
+    assert label.details[2].startswith(f"{drawn_basins.basins.region_name(*place)}, mean energy −")
 
 
 def test_an_end_in_a_corner_needs_no_word_on_other_states():
-    assert journey_on(PAD)[1].end_label.details == ("with the energy −452",)
+    assert recall_path_on(PAD)[1].end_label.details == ("with the energy −452",)
 
 
 def test_a_sequence_has_no_energy_on_the_map():
     pad = edits.set_sequence(PAD, True)
-    atlas, journey = journey_on(pad)
-    words = [*journey.sentences, *journey.end_label.details, atlas.basins.reading(1, 1)]
-    assert atlas.terrain.contours == () and not any("energy" in each for each in words)
-    assert journey.end_label.title == "Does not settle"
-    assert "not symmetric" in landscape.provisos(pad, stored(pad))
+    drawn_basins, recall_path = recall_path_on(pad)
+    words = [
+        *recall_path.sentences,
+        *recall_path.end_label.details,
+        drawn_basins.basins.reading(1, 1),
+    ]
+    assert drawn_basins.basin_view.contours == () and not any("energy" in each for each in words)
+    assert recall_path.end_label.title == "Does not settle"
+    assert "not symmetric" in landscape.caveats(pad, stored(pad))

@@ -49,18 +49,22 @@ def test_every_view_of_a_cell_gives_the_net_input_that_decided_it(mode, order, s
     memory = shown.stored.memory
     for time in range(0, shown.trace.updates + 1, 10):
         moment = shown.at(time)
-        for cell in {shown.telling_cell(moment), *range(0, 30, 4), *np.flatnonzero(moment.ties)}:
+        for cell in {shown.cell_to_explain(moment), *range(0, 30, 4), *np.flatnonzero(moment.ties)}:
             update = shown.update_of(cell, time)
             net = pytest.approx(memory.weights[cell] @ update.seen + memory.bias[cell], abs=1e-9)
-            wiring = shown.wiring(cell, update)
-            assert shown.explain(cell, time)[0].net == wiring.total.net == net
-            assert sum(wiring.totals) == net
+            incoming_links = shown.incoming_links(cell, update)
+            assert shown.explain(cell, time)[0].net == incoming_links.total.net == net
+            assert sum(incoming_links.totals) == net
             if moment.ties[cell]:
-                assert wiring.total.net == 0
+                assert incoming_links.total.net == 0
             if update.time is not None and update.time <= time:
-                assert wiring.dark == (moment.state[cell] > 0) == (wiring.total.net >= 0)
+                assert (
+                    incoming_links.dark
+                    == (moment.state[cell] > 0)
+                    == (incoming_links.total.net >= 0)
+                )
         if time % 30:
-            assert shown.update_of(shown.telling_cell(moment), time).time == time
+            assert shown.update_of(shown.cell_to_explain(moment), time).time == time
 
 
 def test_the_energy_chart_marks_the_energy_of_the_state_on_screen():

@@ -37,7 +37,7 @@ def test_any_card_fills_the_window_with_larger_text_and_comes_back(user, page):
 def test_a_card_is_copied_and_saved_as_a_picture(user, dialogs, tmp_path):
     user.do("Lower 67 %")
     user.stroke("Recall grid", (1, 0))
-    card = user.page.insight
+    card = user.page.explanation
     choose(card, "Copy as Picture")
     assert QGuiApplication.clipboard().image().size() == card.size() * 2
     for suffix in ("png", "svg", "pdf"):

@@ -7,8 +7,8 @@ import pytest
 from driver import Driver, wait_until
 
 from hebbpad.app.model.edits import starting_pad
-from hebbpad.app.shell.launch import Desktop
-from hebbpad.app.shell.recovery import Copy, orphaned_copies
+from hebbpad.app.shell.launch import OpenWindows
+from hebbpad.app.shell.recovery import RecoveryFile, orphaned_recovery_files
 from hebbpad.app.state.document import Origin
 from hebbpad.app.widgets.base.preferences import home
 from hebbpad.app.window import MainWindow
@@ -35,21 +35,21 @@ os._exit(9)
         subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2]).returncode
         == 9
     )
-    desktop = Desktop(MainWindow)
-    desktop.new_window()
+    open_windows = OpenWindows(MainWindow)
+    open_windows.new_window()
     dialogs.answers = ["Later", "Later", "Restore", "Restore"]
-    desktop.offer_recovery()
-    desktop.offer_recovery()
+    open_windows.offer_recovery()
+    open_windows.offer_recovery()
     assert len(dialogs.messages) == 4
-    assert sorted(len(window.document.pad.patterns) for window in desktop.windows) == [10, 26]
-    assert all(window.document.modified for window in desktop.windows)
-    for window in desktop.windows:
+    assert sorted(len(window.document.pad.patterns) for window in open_windows.windows) == [10, 26]
+    assert all(window.document.modified for window in open_windows.windows)
+    for window in open_windows.windows:
         Driver(window).close()
     assert len(list(home().glob("recovery/*.hebb"))) == 1
 
 
 def orphan(origin=None):
-    copy = Copy(home() / "recovery" / "old.hebb")
+    copy = RecoveryFile(home() / "recovery" / "old.hebb")
     copy.write(empty_pad((3, 3)), origin)
     copy.release()
     return copy
@@ -59,7 +59,7 @@ def orphan(origin=None):
 def test_a_lock_that_nobody_holds_hides_no_copy(qapp, lock):
     copy = orphan()
     copy.path.with_suffix(".lock").write_text(lock)
-    assert [each.path for each in orphaned_copies()] == [copy.path]
+    assert [each.path for each in orphaned_recovery_files()] == [copy.path]
 
 
 @pytest.mark.parametrize("fingerprint", ["", "of an earlier state"])

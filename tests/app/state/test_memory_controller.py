@@ -19,7 +19,7 @@ def learned(monkeypatch):
 
 
 def test_only_the_pads_own_memory_serves_again(user):
-    ready_for = user.window.learner.ready_for
+    ready_for = user.window.memory_controller.ready_for
     assert ready_for(edits.paint(user.pad, [(0, 0)], True)) is user.page.stored is not None
     others = (
         edits.toggle(user.pad, 0),

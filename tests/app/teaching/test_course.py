@@ -19,7 +19,7 @@ from hebbpad.app.teaching.questions.judging import judge
 from hebbpad.app.teaching.questions.tasks import tasks_of
 from hebbpad.app.teaching.setups.setup import KEYS, RULE_KEYS
 from hebbpad.app.teaching.setups.sources import Sources
-from hebbpad.app.teaching.setups.variants import Dice
+from hebbpad.app.teaching.setups.variants import Variant
 from hebbpad.app.teaching.text.markup import html_of
 from hebbpad.core.files.padfile import write_pad
 from hebbpad.core.pad.checks import check_pad
@@ -134,7 +134,7 @@ def test_a_variant_depends_on_the_id_but_not_on_its_case_or_spaces():
 
 
 def test_the_dice_are_the_same_on_every_machine():
-    assert Dice("ab123", "arrows").sample("flips", 3, 12) == [0, 8, 10]
+    assert Variant("ab123", "arrows").sample("flips", 3, 12) == [0, 8, 10]
 
 
 @pytest.mark.parametrize(

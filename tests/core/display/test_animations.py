@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 from hebbpad.core import Memory, builtin_set, occlude, occlusion_mask
 from hebbpad.core.base.grids import to_vectors
 from hebbpad.core.base.progress import silent
-from hebbpad.core.display.animations import RecallFilm, learning_animation
+from hebbpad.core.display.animations import RecallAnimation, learning_animation
 
 TEXTBOOK = builtin_set("textbook").grids
 
@@ -14,7 +14,7 @@ TEXTBOOK = builtin_set("textbook").grids
 def film(mode):
     memory, mask = Memory(TEXTBOOK), occlusion_mask((6, 5), 0.67)
     trace = memory.recall(occlude(TEXTBOOK[0], mask), mode, trace=True).trace
-    return RecallFilm(
+    return RecallAnimation(
         trace, (6, 5), "", np.tile(memory.vectors[0], (trace.sweeps + 1, 1)), to_vectors(mask)
     )
 
@@ -49,7 +49,7 @@ def test_a_film_gives_an_energy_only_where_there_is_one():
     cue = film("step").trace.states[0]
     assert film("step").strip().captions[0] == f"Cue\nenergy −{cue @ weights @ cue / 2:.0f}"
     trace = Memory(TEXTBOOK, sequence=True).recall(TEXTBOOK[0], "sync", trace=True).trace
-    sequence = RecallFilm(trace, (6, 5), "", None, None)
+    sequence = RecallAnimation(trace, (6, 5), "", None, None)
     for tiles in (sequence.strip(), *sequence.animation()):
         assert "energy" not in "".join(tiles.captions)
 

@@ -184,8 +184,8 @@ def test_several_axes_get_a_panel_each():
 def test_a_table_gives_plain_rows_and_loses_no_column():
     (row, _) = SHOWN["sweep"]().table()
     assert type(row["mode"]) is str and row["flips"] == 2
-    twins = PatternSet(("other", "other"), DIGITS.grids[:2])
-    assert next(iter(experiments.confusion(twins, flips=0).table())) == {
+    repeats = PatternSet(("other", "other"), DIGITS.grids[:2])
+    assert next(iter(experiments.confusion(repeats, flips=0).table())) == {
         "cued": "other",
         "other": 1,
         "other (2)": 0,

@@ -61,8 +61,8 @@ def test_a_memory_as_the_patterns_is_refused_and_its_patterns_serve(name):
 def test_the_map_takes_a_memory_and_a_mode_by_name():
     with pytest.raises(ValueError, match="takes a Memory"):
         basin_map(PATTERNS)
-    in_turn, together = (basin_map(MEMORY, recall=mode) for mode in ("async", "sync"))
-    assert (in_turn.shares != together.shares).any()
+    in_turn, synchronous = (basin_map(MEMORY, recall=mode) for mode in ("async", "sync"))
+    assert (in_turn.shares != synchronous.shares).any()
 
 
 def test_one_number_serves_for_a_list():

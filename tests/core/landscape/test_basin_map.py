@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from hebbpad.core import Memory, builtin_set, random_set
-from hebbpad.core.display.views.basin_view import Fate
+from hebbpad.core.display.views.basin_view import Destination
 from hebbpad.core.experiments import basin_map
 from hebbpad.core.memory.spec import RecallSpec
 from hebbpad.core.patterns import to_vectors
@@ -22,8 +22,13 @@ def test_each_spot_lies_at_its_place_and_ends_where_it_says(mode):
             assert (flipped[differ].sum(), flipped[~differ].sum()) == (across, up)
             assert found.plane.places(to_vectors(spot.state)[None]).tolist() == [[across, up]]
             assert_array_equal(memory.recall(spot.state, recall).states, spot.end)
-    corners = [found.spots[row][col].fate for row in (0, -1) for col in (0, -1)]
-    assert corners == [Fate.FIRST, Fate.SECOND, Fate.SECOND_INVERSE, Fate.FIRST_INVERSE]
+    corners = [found.spots[row][col].destination for row in (0, -1) for col in (0, -1)]
+    assert corners == [
+        Destination.FIRST,
+        Destination.SECOND,
+        Destination.SECOND_INVERSE,
+        Destination.FIRST_INVERSE,
+    ]
     assert_allclose(found.shares.sum(axis=2), 1)
 
 
@@ -36,7 +41,7 @@ def test_the_energy_of_two_patterns_follows_from_the_place():
 
 def test_basins_shrink_vanish_under_hebb_and_return_under_robust():
     def share(patterns, rule="hebb"):
-        return basin_map(Memory(patterns, rule)).shares[..., Fate.FIRST].mean()
+        return basin_map(Memory(patterns, rule)).shares[..., Destination.FIRST].mean()
 
     assert share(DIGITS[:2]) > share(DIGITS[:3]) > share(DIGITS[:5]) > share(DIGITS) == 0
     assert share(DIGITS, "robust") > 0.1
@@ -46,15 +51,15 @@ def test_basins_shrink_vanish_under_hebb_and_return_under_robust():
 def test_a_stand_in_serves_where_no_pattern_spans_a_plane(signs):
     found = basin_map(Memory([sign * TEXTBOOK[0] for sign in signs]), 0, len(signs) - 1)
     assert (found.pair, found.plane.reach) == ((0, None), (15, 15))
-    assert found.terrain().corners[1][0] == "“0”, right half inverted"
-    assert not found.shares[..., Fate.SECOND].any()
+    assert found.basin_view().corners[1][0] == "“0”, right half inverted"
+    assert not found.shares[..., Destination.SECOND].any()
 
 
 def test_the_smallest_and_the_largest_grid():
-    assert basin_map(Memory([[[1, -1]]])).terrain().pixels.shape == (2, 2, 3)
+    assert basin_map(Memory([[[1, -1]]])).basin_view().pixels.shape == (2, 2, 3)
     found = basin_map(Memory(random_set(2, (64, 64)).grids))
     assert (found.across[-1], found.up[-1]) == found.plane.reach
-    assert {tag.text for tag in found.terrain().tags} >= {
+    assert {tag.text for tag in found.basin_view().tags} >= {
         "“0”",
         "“1”",
         "inverse “0”",

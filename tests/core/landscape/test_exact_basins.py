@@ -10,7 +10,7 @@ from hebbpad.core import Memory, random_set
 from hebbpad.core.base.grids import to_vectors
 from hebbpad.core.base.progress import silent
 from hebbpad.core.experiments import Contender, landscape
-from hebbpad.core.landscape.attractors import survey
+from hebbpad.core.landscape.attractors import find_attractors
 from hebbpad.core.memory.spec import RecallSpec
 
 RECALLS = [
@@ -25,7 +25,7 @@ def check_against_recalling_each_state(memory, recall):
     is_fixed = memory.network.fixed(ended.states)
     ends = Counter(map(tuple, ended.states[is_fixed].tolist()))
     cycling = ended.stops.count("cycle")
-    result = survey(memory, recall, "abcdefghij", 0, silent)
+    result = find_attractors(memory, recall, "abcdefghij", 0, silent)
     fixed = [each for each in result.attractors if each.period == 1]
     assert {tuple(to_vectors(each.state).tolist()): each.basin for each in fixed} == ends
     assert (result.cycling, result.unsettled) == (cycling, len(states) - is_fixed.sum() - cycling)

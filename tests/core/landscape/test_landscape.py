@@ -55,14 +55,14 @@ def test_a_cycle_is_listed_once_wherever_it_is_entered():
 
 
 def test_two_cells_with_no_diagonal_swap_for_ever_unless_they_take_turns():
-    together, in_turn = (
+    synchronous, in_turn = (
         landscape([[1, 1]], f"hebb:{mode}:zero-diagonal") for mode in ("sync", "async")
     )
-    assert [each.period for each in together.attractors] == [1, 1, 2]
-    assert together.attractors[2].share == pytest.approx(0.5, abs=0.02)
+    assert [each.period for each in synchronous.attractors] == [1, 1, 2]
+    assert synchronous.attractors[2].share == pytest.approx(0.5, abs=0.02)
     # Half of the four states swap for ever. That is a cycle, and so not also unsettled.
-    assert together.cycling == pytest.approx(together.cues / 2, rel=0.04)
-    assert together.unsettled == 0 and "still change" not in together.sampling
+    assert synchronous.cycling == pytest.approx(synchronous.cues / 2, rel=0.04)
+    assert synchronous.unsettled == 0 and "still change" not in synchronous.sampling
     assert in_turn.cycling == 0 and "asynchronously" in in_turn.sampling
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from hebbpad.core import Memory, random_set
 from hebbpad.core.experiments import fixed_points
+from hebbpad.core.landscape import prefilter
 from hebbpad.core.rules import RULES
 
 TIES = ["plus", "minus", "keep"]

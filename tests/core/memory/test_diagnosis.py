@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from hebbpad.core import Memory, builtin_set
 from hebbpad.core.display.text.sentences import stability_sentence, weight_sum
-from hebbpad.core.memory.diagnosis import explain_cell, overlap_matrix, twins
+from hebbpad.core.memory.diagnosis import explain_cell, overlap_matrix, repeats
 
 DIGITS = builtin_set("digits")
 
@@ -34,7 +34,7 @@ def test_overlaps_of_the_textbook_digits():
 
 def test_duplicates_and_inverses_are_found():
     vectors = Memory(DIGITS.grids).vectors
-    assert twins(np.array([vectors[0], vectors[1], -vectors[0], vectors[1]])) == {
+    assert repeats(np.array([vectors[0], vectors[1], -vectors[0], vectors[1]])) == {
         2: (0, -1),
         3: (1, 1),
     }

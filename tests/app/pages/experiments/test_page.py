@@ -90,7 +90,7 @@ def test_a_failure_opens_on_the_memory_page(user):
     user.do("Play or Pause")
     user.click_item("Confusion table", 1, 4)
     assert user.find("Noise").value() == 7
-    assert "not “1”" in user.page.insight.detail.text()
+    assert "not “1”" in user.page.explanation.detail.text()
 
 
 @pytest.mark.parametrize(

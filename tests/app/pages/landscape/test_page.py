@@ -14,7 +14,7 @@ from hebbpad.app.model import cue_edits, edits
 from hebbpad.app.widgets.base.snapshot import picture_of
 from hebbpad.core import Memory, builtin_set, random_set
 from hebbpad.core.base.grids import to_art
-from hebbpad.core.display.views.basin_view import FATE_COLORS, Fate
+from hebbpad.core.display.views.basin_view import DESTINATION_COLORS, Destination
 from hebbpad.core.rules import Rule
 
 Key = Qt.Key
@@ -40,14 +40,14 @@ def color_at(page, place):
 
 def test_the_count_and_the_map_follow_the_patterns_and_the_rule(user, page):
     assert page.attractors.headline.text() == "15 fixed points"
-    assert color_at(page, (0, 0)) == QColor(FATE_COLORS[Fate.FIRST])
-    assert color_at(page, (0, 15)) == QColor(FATE_COLORS[Fate.SECOND])
+    assert color_at(page, (0, 0)) == QColor(DESTINATION_COLORS[Destination.FIRST])
+    assert color_at(page, (0, 15)) == QColor(DESTINATION_COLORS[Destination.SECOND])
     user.do("Digits")
     assert page.attractors.headline.text() == "276 fixed points"
-    assert color_at(page, (0, 0)) == QColor(FATE_COLORS[Fate.NOT_STORED])
+    assert color_at(page, (0, 0)) == QColor(DESTINATION_COLORS[Destination.NOT_STORED])
     user.choose("Rule", "pseudoinverse")
     assert page.attractors.headline.text() == "212,202 fixed points"
-    assert color_at(page, (0, 0)) == QColor(FATE_COLORS[Fate.FIRST])
+    assert color_at(page, (0, 0)) == QColor(DESTINATION_COLORS[Destination.FIRST])
     user.document.set("", "memory.pruned", 1.0)
     user.settle()
     assert page.landscape.count == 2**30
@@ -70,7 +70,7 @@ def test_an_attractor_is_explained_and_stored_by_keyboard(user, page):
 
 
 def test_pointing_shows_a_state_and_a_click_makes_it_the_cue(user, page):
-    view, spot = page.basins.view, page.basins.atlas.basins.spots[3][12]
+    view, spot = page.basins.view, page.basins.drawn_basins.basins.spots[3][12]
     where = view.centre_of((3, 12)).toPoint()
     QTest.mouseMove(view.viewport(), where)
     flush()
@@ -91,12 +91,12 @@ def test_the_keyboard_moves_on_the_map_and_the_path_plays_cell_by_cell(user, pag
     user.do("Rewind", "Step Forward")
     assert len(view.path) == 2 and abs(view.path[1] - view.path[0]).sum() == 1
     user.do("Play or Pause")
-    assert page.basins.transport.playing
+    assert page.basins.playback_bar.playing
 
 
 def test_the_pair_is_chosen_turned_round_and_undone(user, page):
     def corners():
-        return [name for name, _ in page.basins.view.terrain.corners[:2]]
+        return [name for name, _ in page.basins.view.basin_view.corners[:2]]
 
     user.choose("Second pattern", "2")
     assert corners() == ["“0”", "“2”"]
@@ -131,18 +131,18 @@ def test_editing_a_pattern_leads_to_the_drawing_grid(user, page):
 def test_answers_can_be_hidden(user, page):
     user.do("Hide Answers")
     assert not page.basins.view.isVisible() and not page.attractors.headline.isVisible()
-    assert page.patterns.model.secret and user.find("First pattern").isEnabled()
+    assert page.patterns.model.is_answer_hidden and user.find("First pattern").isEnabled()
 
 
 def test_what_is_ignored_or_wrong_is_said(user, page, dialogs):
     user.document.set("", "recall.temperature", 5.0)
     user.settle()
-    assert "ignore the temperature" in page.basins.proviso.text() and page.landscape.count == 15
+    assert "ignore the temperature" in page.basins.caveat.text() and page.landscape.count == 15
     user.choose("Rule", "delta")
     user.document.set("", "memory.rate", 0.5)
     user.settle()
     user.do("Export Results")
-    assert "diverged" in page.basins.proviso.text() and "diverges" in dialogs.messages[0]
+    assert "diverged" in page.basins.caveat.text() and "diverges" in dialogs.messages[0]
     user.do("Remove All Patterns")
     assert not page.basins.view.isVisible() and page.landscape.count == 1
 
@@ -154,7 +154,7 @@ def test_any_set_gets_a_map_and_a_list(user, count, shape):
     user.document.edit("", edits.load_set, random_set(count, shape))
     page = opened(user)
     assert not user.window.grab().isNull()
-    assert page.basins.view.terrain.corners[0][1].shape == shape
+    assert page.basins.view.basin_view.corners[0][1].shape == shape
     assert page.attractors.list.model().rowCount() == len(page.landscape.attractors) > 1
     assert page.attractors.headline.text().endswith("found") == (shape == (64, 64))
 
@@ -182,12 +182,12 @@ def test_the_paths_end_is_labelled_on_screen_and_in_the_picture(user):
     user.document.edit("", cue_edits.flip_mask, np.arange(30).reshape(6, 5) == 29)
     page = opened(user)
     view = page.basins.view
-    assert patch_color() == QColor(FATE_COLORS[Fate.OTHER_PATTERN])
+    assert patch_color() == QColor(DESTINATION_COLORS[Destination.OTHER_PATTERN])
     assert not view.end_box.contains(view.pixel_of(view.path[-1]))
     svg = picture_of(page.basins, "svg", "Basins").decode()
     assert "Ends at “7”" in svg and "with the energy −15" in svg
     user.do("Rewind")
-    assert patch_color() != QColor(FATE_COLORS[Fate.OTHER_PATTERN])
+    assert patch_color() != QColor(DESTINATION_COLORS[Destination.OTHER_PATTERN])
 
 
 def test_an_earlier_pads_map_and_list_are_taken_down(user, page):
@@ -224,13 +224,13 @@ def test_first_results_are_shown_while_the_search_goes_on(user, page, monkeypatc
         wait_until(lambda: "so far" in page.attractors.headline.text(), 20)
         wait_until(lambda: "1 of" in page.basins.state.text(), 20)
         assert page.attractors.headline.text() == "4 fixed points found so far…"
-        assert page.landscape is None and page.basins.atlas is None
-        corner = page.basins.view.terrain.pixels[0, 0]
-        assert QColor(*corner.tolist()) == QColor(FATE_COLORS[Fate.FIRST])
+        assert page.landscape is None and page.basins.drawn_basins is None
+        corner = page.basins.view.basin_view.pixels[0, 0]
+        assert QColor(*corner.tolist()) == QColor(DESTINATION_COLORS[Destination.FIRST])
     finally:
         go_on.set()
     user.settle()
-    assert page.attractors.headline.text().endswith("found") and page.basins.atlas
+    assert page.attractors.headline.text().endswith("found") and page.basins.drawn_basins
 
 
 @pytest.mark.parametrize("shape", [(5, 4), (6, 5)])

@@ -35,8 +35,8 @@ def clock(user, monkeypatch):
     return made
 
 
-def transport(user):
-    return user.page.recall.transport
+def playback_bar(user):
+    return user.page.recall.playback_bar
 
 
 def cue_of(user):
@@ -47,17 +47,17 @@ def test_a_click_plays_the_sum_from_the_cue_and_ends_within_a_second(user, clock
     user.stroke("Cue grid", (0, 0))
     assert user.seen("Recall grid") == user.seen("Cue grid")
     clock.now = 0.6
-    wait_until(lambda: transport(user).position > 0)
-    summed = transport(user).position
+    wait_until(lambda: playback_bar(user).position > 0)
+    summed = playback_bar(user).position
     assert summed < 30
     equation = user.page.weights.map.equation
     assert_array_equal(equation.nets, W[:, :summed] @ cue_of(user)[:summed])
-    assert user.page.insight.headline.text() == "Recalling…"
+    assert user.page.explanation.headline.text() == "Recalling…"
     clock.now = 1.0
-    wait_until(lambda: not transport(user).playing)
+    wait_until(lambda: not playback_bar(user).playing)
     assert user.seen("Recall grid") == ZERO
     assert_array_equal(user.page.weights.map.equation.nets, W @ cue_of(user))
-    assert user.page.insight.headline.text() == "✓ Recalled “0”"
+    assert user.page.explanation.headline.text() == "✓ Recalled “0”"
 
 
 def test_cells_take_their_turns_as_their_rows_light_up(user):
@@ -79,23 +79,23 @@ def test_a_drag_is_followed_at_once_and_plays_at_its_release(user, clock, contro
     QTest.mousePress(widget, LEFT, pos=start)
     QTest.mouseMove(widget, (start + widget.rect().topLeft()) / 2)
     user.settle()
-    assert user.document.modified and not transport(user).playing
-    assert transport(user).position == transport(user).last
+    assert user.document.modified and not playback_bar(user).playing
+    assert playback_bar(user).position == playback_bar(user).last
     QTest.mouseRelease(widget, LEFT, pos=(start + widget.rect().topLeft()) / 2)
-    wait_until(lambda: transport(user).playing)
-    assert transport(user).position == 0
+    wait_until(lambda: playback_bar(user).playing)
+    assert playback_bar(user).position == 0
 
 
 def test_a_step_takes_over_from_the_playback(user, clock):
     user.click_item("Stored patterns", 1)
     user.do("Step Forward")
-    assert (transport(user).playing, transport(user).position) == (False, 1)
+    assert (playback_bar(user).playing, playback_bar(user).position) == (False, 1)
 
 
 def test_an_export_holds_the_result_while_the_recall_still_plays(user, clock, dialogs, tmp_path):
     user.click_item("Stored patterns", 1)
     user.click_item("Stored patterns", 0)
-    assert transport(user).playing
+    assert playback_bar(user).playing
     dialogs.path = tmp_path / "playing.png"
     user.do("Export Results", "Motion")
     dialogs.path = tmp_path / "still.png"
@@ -106,7 +106,7 @@ def test_an_export_holds_the_result_while_the_recall_still_plays(user, clock, di
 
 def test_with_motion_off_the_answer_is_there_at_once_and_that_is_remembered(user):
     user.click_item("Stored patterns", 1)
-    assert not transport(user).playing and user.seen("Recall grid") == to_art(TEXTBOOK[1])
+    assert not playback_bar(user).playing and user.seen("Recall grid") == to_art(TEXTBOOK[1])
     window = MainWindow()
     assert not window.menus.motion.isChecked()
     later = Driver(window, motion=True)
@@ -117,17 +117,17 @@ def test_with_motion_off_the_answer_is_there_at_once_and_that_is_remembered(user
 def test_storing_shows_the_outer_product_joining_the_weights(user, clock):
     user.stroke("Drawing grid", (0, 0), (5, 0))
     user.press("Store")
-    joining = user.page.weights.map.joining
-    assert joining.pattern.tolist() == [1] * 6 + [-1] * 24
-    is_orange = joining.product[..., 0] > joining.product[..., 2]
-    assert_array_equal(is_orange, np.outer(joining.pattern, joining.pattern) > 0)
+    added_product = user.page.weights.map.added_product
+    assert added_product.pattern.tolist() == [1] * 6 + [-1] * 24
+    is_orange = added_product.product[..., 0] > added_product.product[..., 2]
+    assert_array_equal(is_orange, np.outer(added_product.pattern, added_product.pattern) > 0)
 
 
 def test_no_outer_product_is_shown_for_a_rule_that_adds_none(user, clock):
     user.choose("Rule", "pseudoinverse")
     user.stroke("Drawing grid", (0, 0), (5, 0))
     user.press("Store")
-    assert user.page.weights.map.joining is None
+    assert user.page.weights.map.added_product is None
 
 
 VERDICTS = {
@@ -143,9 +143,9 @@ def test_each_example_opens_playing_and_shows_what_its_title_says(user, clock):
     assert [example.lesson.title for example in examples()] == list(VERDICTS)
     for title, headline in VERDICTS.items():
         user.open_example(title)
-        assert transport(user).playing, title
-        user.find("Position in the recall").setValue(transport(user).last)
-        assert user.page.insight.headline.text() == headline
+        assert playback_bar(user).playing, title
+        user.find("Position in the recall").setValue(playback_bar(user).last)
+        assert user.page.explanation.headline.text() == headline
 
 
 def test_an_example_is_one_undo_and_keeps_the_work_on_other_pages(user):
@@ -177,4 +177,4 @@ def test_a_sum_of_weights_that_are_all_zero_is_shown_under_way(user):
 def test_a_heated_recall_is_not_said_to_follow_the_sign(user):
     user.open_example("A picture that melts")
     user.do("Rewind", "Step Forward")
-    assert "left to chance" in user.page.insight.detail.text()
+    assert "left to chance" in user.page.explanation.detail.text()

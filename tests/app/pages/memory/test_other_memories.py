@@ -99,7 +99,7 @@ def test_the_digits_count_as_a_sequence_plays(user):
     user.do("Digits", "Restore Cue")
     user.choose("Rule", "pseudoinverse")
     user.tick("Sequence")
-    assert "Each led to its successor" in user.page.insight.headline.text()
+    assert "Each led to its successor" in user.page.explanation.headline.text()
     user.do("Rewind")
     for digit in builtin_set("digits").grids[1:4]:
         user.do("Step Forward")
@@ -108,7 +108,7 @@ def test_the_digits_count_as_a_sequence_plays(user):
             and not user.find("Recall grid").picture.wrong.any()
         )
     user.choose("Rule", "hebb")
-    assert "Missed the successor" in user.page.insight.headline.text()
+    assert "Missed the successor" in user.page.explanation.headline.text()
 
 
 def test_noise_shakes_a_mixture_into_a_stored_pattern_and_plays_on(user):
@@ -119,18 +119,18 @@ def test_noise_shakes_a_mixture_into_a_stored_pattern_and_plays_on(user):
     user.document.load(cue_edits.cue_from_grid(pad, np.sign(patterns.grids.sum(axis=0))), None)
     user.do("Temperature and Order")
     user.choose("Recall mode", "async")
-    assert "a mixture of" in user.page.insight.detail.text()
+    assert "a mixture of" in user.page.explanation.detail.text()
     user.choose("Order", "rows")
     assert user.find("Temperature slider").mark == 0.5
     user.type("Temperature", "0.1")
-    assert "Stays in a mixture" in user.page.insight.headline.text()
+    assert "Stays in a mixture" in user.page.explanation.headline.text()
     user.type("Temperature", "0.5")
-    assert user.page.insight.headline.text().startswith("✓ Stays near")
-    transport = user.page.recall.transport
-    transport.toggle()
-    user.find("Position in the recall").setValue(transport.last)
-    wait_until(lambda: transport.position < transport.last)
-    assert transport.playing
+    assert user.page.explanation.headline.text().startswith("✓ Stays near")
+    playback_bar = user.page.recall.playback_bar
+    playback_bar.toggle()
+    user.find("Position in the recall").setValue(playback_bar.last)
+    wait_until(lambda: playback_bar.position < playback_bar.last)
+    assert playback_bar.playing
 
 
 def test_random_patterns_join_the_stored_ones_on_a_plain_vector(user, dialogs):

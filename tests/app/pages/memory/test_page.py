@@ -60,7 +60,7 @@ def numbers(*values):
 def test_it_opens_on_a_recalled_cue(user):
     assert user.seen("Cue grid") == ".###./#...#/#...#/...../...../....."
     assert user.seen("Recall grid") == ARTS[0]
-    assert user.page.insight.headline.text() == "✓ Recalled “0”"
+    assert user.page.explanation.headline.text() == "✓ Recalled “0”"
     assert_array_equal(weights(user), Memory(TEXTBOOK).weights)
     assert not user.document.modified
 
@@ -79,10 +79,11 @@ def test_the_textbook_occlusions(user, preset, wrong):
 def test_the_failure_of_the_zero_is_explained(user):
     user.do("Lower 67 %")
     assert (
-        "overlaps “0” by +12, but also “1” by +14 and “2” by +4" in user.page.insight.detail.text()
+        "overlaps “0” by +12, but also “1” by +14 and “2” by +4"
+        in user.page.explanation.detail.text()
     )
     user.stroke("Recall grid", (1, 0))
-    assert user.page.insight.cell.words.text() == (
+    assert user.page.explanation.cell.words.text() == (
         "Row 2, column 1: signal +12 and crosstalk −18 make −6, so it is white. It should be dark."
     )
     assert [bar.value for bar in user.find("Terms of the net input").bars] == [12, -14, -4, -6]
@@ -221,10 +222,10 @@ def test_playback_by_cell(user):
     assert user.seen("Recall grid") == user.seen("Cue grid")
     user.press("Step forward in the recall")
     user.do("Step Forward")
-    assert user.page.recall.transport.position == 2
+    assert user.page.recall.playback_bar.position == 2
     assert differing(user.seen("Recall grid"), user.seen("Cue grid")) <= 2
     user.do("Play or Pause")
-    wait_until(lambda: user.page.recall.transport.position > 4)
+    wait_until(lambda: user.page.recall.playback_bar.position > 4)
 
 
 def test_hovering_links_weights_and_cells(user):
@@ -310,7 +311,7 @@ def test_learning_can_be_scrubbed_and_is_then_not_exported(user, dialogs, tmp_pa
     user.open_tab("Explanations", "Learning")
     user.press("Step back in the presentations")
     assert_array_equal(weights(user), Memory(TEXTBOOK[:2]).weights)
-    assert "rewound to presentation 2 of 3" in user.page.insight.detail.text()
+    assert "rewound to presentation 2 of 3" in user.page.explanation.detail.text()
     dialogs.path = tmp_path / "w"
     user.do("Export Weights", "Export Results", "Copy Weights")
     assert ["rewound" in message for message in dialogs.messages] == [True] * 3
@@ -360,7 +361,7 @@ def test_a_large_recall_shows_the_state_and_not_the_target(user, side):
 
 def test_an_empty_memory_a_white_cue_and_more_patterns_than_cells(user, dialogs):
     user.do("Remove All Patterns", "Use Drawing as Cue")
-    assert user.page.insight.headline.text() == "Nothing is stored yet"
+    assert user.page.explanation.headline.text() == "Nothing is stored yet"
     assert user.find("Recall grid").picture.values.max() == -1
     dialogs.answers = [numbers(2, 2), numbers(9, 50, 0)]
     user.do("Grid Size", "Random")
@@ -371,7 +372,7 @@ def test_overlaps_name_what_interferes(user):
     user.do("Digits")
     user.open_tab("Explanations", "Overlaps")
     assert user.find("Overlaps between the stored patterns").values[1, 2] == 8
-    assert "“0” is unstable" in user.page.insight.overlaps.content.words.text()
+    assert "“0” is unstable" in user.page.explanation.overlaps.content.words.text()
     assert statuses(user).count("✓ stable") == 1
 
 
@@ -424,13 +425,17 @@ def test_the_network_adds_up_and_follows_the_recall_and_the_pointer(user):
     user.open_tab("Explanations", "Network")
     view = user.find("Network")
     user.do("Lower 67 %")
-    assert (view.wiring.cell, view.wiring.totals, view.wiring.total.net) == (1, (22, -28), -6)
-    assert_array_equal(view.wiring.weights.T.ravel(), weights(user)[1])
+    assert (
+        view.incoming_links.cell,
+        view.incoming_links.totals,
+        view.incoming_links.total.net,
+    ) == (1, (22, -28), -6)
+    assert_array_equal(view.incoming_links.weights.T.ravel(), weights(user)[1])
     user.choose("Recall mode", "async")
     user.do("Rewind", "Step Forward", "Step Forward")
-    assert view.wiring.cell == np.random.default_rng(0).permutation(30)[1]
+    assert view.incoming_links.cell == np.random.default_rng(0).permutation(30)[1]
     QTest.mouseClick(view, LEFT, pos=(view._field().bottomRight() - QPointF(3, 3)).toPoint())
-    assert (view.wiring.cell, user.find("Recall grid").selected) == (29, (5, 4))
+    assert (view.incoming_links.cell, user.find("Recall grid").selected) == (29, (5, 4))
 
 
 def test_the_remedy_for_unstable_patterns_is_one_click_and_one_undo(user):
@@ -443,9 +448,9 @@ def test_the_remedy_for_unstable_patterns_is_one_click_and_one_undo(user):
 
 
 def test_energy_overlaps_histogram_and_eigenvalues(user):
-    assert "−452" in user.page.insight.energy.text()
+    assert "−452" in user.page.explanation.energy.text()
     user.open_tab("Explanations", "Over time")
-    curves = user.page.insight.course.content.overlaps.chart.series
+    curves = user.page.explanation.course.content.overlaps.chart.series
     assert [curve.y.tolist() for curve in curves] == [[16, 30], [10, 0], [0, -2]]
     user.open_tab("Views of the weights", "Histogram")
     links = Memory(TEXTBOOK).weights[~np.eye(30, dtype=bool)]
@@ -470,24 +475,24 @@ def test_a_crowded_histogram_has_whole_labels(user):
 def test_network_and_why_this_cell_give_one_net_input(user):
     user.choose("Recall mode", "async")
     user.do("Lower 67 %")
-    insight = user.page.insight
+    explanation = user.page.explanation
     for cell in [(1, 0), (2, 2), (5, 1)]:
         user.open_tab("Explanations", "Why this cell?")
         user.stroke("Recall grid", cell)
-        summed = insight.cell.bars.bars[-1].value
+        summed = explanation.cell.bars.bars[-1].value
         user.open_tab("Explanations", "Network")
-        assert insight.network.content.view.wiring.total.net == summed
+        assert explanation.network.content.view.incoming_links.total.net == summed
 
 
 def test_a_sequence_is_given_no_energy(user):
     user.open_tab("Explanations", "Over time")
-    insight = user.page.insight
-    assert insight.course.content.energy.isVisible()
+    explanation = user.page.explanation
+    assert explanation.course.content.energy.isVisible()
     user.document.edit("", edits.set_sequence, True)
     user.settle()
-    assert insight.energy.text() == "No energy"
-    assert not insight.course.content.energy.isVisible()
-    assert "valleys" not in insight.course.content.words.text()
+    assert explanation.energy.text() == "No energy"
+    assert not explanation.course.content.energy.isVisible()
+    assert "valleys" not in explanation.course.content.words.text()
 
 
 @pytest.mark.parametrize("page", ["Memory", "Associator"])

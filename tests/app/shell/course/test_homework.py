@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from hebbpad.app.cli import main
 from hebbpad.app.model.edits import choose_rule
-from hebbpad.app.shell.launch import Desktop
+from hebbpad.app.shell.launch import OpenWindows
 from hebbpad.app.teaching.answers.handin import read_hand_in
 from hebbpad.app.widgets.base.preferences import home
 from hebbpad.app.window import MainWindow
@@ -61,7 +61,7 @@ def paint(user, name, rows):
 
 
 def saved(user, path):
-    wait_until(lambda: not user.window.courses.classroom.desk.sitting.file.modified)
+    wait_until(lambda: not user.window.courses.parts.controller.session.file.modified)
     return given_on(read_hand_in(path).own_sheet())
 
 
@@ -275,8 +275,8 @@ def test_work_that_a_background_save_takes_in_is_shown(user, other, dialogs, pat
     other.stroke("Drawing grid", (0, 0))
     saved(other, path)
     # As when an earlier step's answer could not be saved at first.
-    sitting = user.window.courses.classroom.desk.sitting
-    sitting.change(lambda sheet: sheet.with_answer("arrows.1", given="9"))
+    session = user.window.courses.parts.controller.session
+    session.change(lambda sheet: sheet.with_answer("arrows.1", given="9"))
     assert saved(user, path) == {"arrows.1": "9"}
     user.settle()
     assert user.pad == other.pad
@@ -308,10 +308,10 @@ def test_such_an_answer_is_offered_after_a_kill(user, dialogs, stranded, tmp_pat
     assert user.window.close()
     monkeypatch.setenv("HEBBPAD_HOME", str(tmp_path / "after"))
     (tmp_path / "pulled").rename(stranded.parent)
-    desktop = Desktop(MainWindow)
-    later = Driver(desktop.new_window())
+    open_windows = OpenWindows(MainWindow)
+    later = Driver(open_windows.new_window())
     dialogs.answers = ["Restore"]
-    desktop.offer_recovery()
+    open_windows.offer_recovery()
     assert saved(later, stranded) == {"arrows.1": "9"}
     later.close()
     assert not list(home().glob("recovery/*"))
@@ -444,7 +444,7 @@ def test_checking_a_goal_tells_nothing_of_a_question_on_the_pad_that_is_judged(u
     # The goal takes only the patterns, so the lecturer's own memory is what is judged.
     user.window.document.edit("Rule", choose_rule, "pseudoinverse")
     user.stroke("Cue grid", (0, 0))
-    assert not user.window.courses.classroom.desk.hidden
+    assert not user.window.courses.parts.controller.hidden
     user.press("Check the answer")
     assert "Not yet" in said(user) and "You have" not in said(user)
 

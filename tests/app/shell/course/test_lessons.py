@@ -58,12 +58,12 @@ def test_a_prediction_is_about_the_lessons_own_set_up(user):
 def test_progress_is_remembered(user):
     begin(user, "postulate")
     user.type("Your answer", "one")
-    assert user.window.courses.classroom.panel.step.problem.isVisible()
+    assert user.window.courses.parts.panel.step.problem.isVisible()
     user.type("Your answer", "1")
     assert user.window.close()
     later = Driver(MainWindow())
     begin(later, "postulate")
-    assert later.window.courses.classroom.desk.task.key == "postulate.2"
+    assert later.window.courses.parts.controller.task.key == "postulate.2"
     later.press("Previous step")
     assert "Right" in said(later)
     later.close()
@@ -125,7 +125,7 @@ def test_a_lesson_can_be_taken_from_the_keyboard(user, monkeypatch, patience):
         QTest.keyClick(focused(user), Qt.Key.Key_Return)
         assert "Right" in said(user)
         QTest.keyClick(focused(user), Qt.Key.Key_Space)
-    assert user.window.courses.classroom.desk.task.key == "digits.1"
+    assert user.window.courses.parts.controller.task.key == "digits.1"
 
 
 def test_a_question_and_its_verdict_follow_the_theme(user):

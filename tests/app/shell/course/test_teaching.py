@@ -1,4 +1,4 @@
-"""Second tries, guesses, scores and the spotlight, in the real window."""
+"""Second tries, guesses, scores and the highlighter, in the real window."""
 
 from driver import Driver
 from PySide6.QtCore import Qt
@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from hebbpad.app.shell.course.highlighter import find_part
 from hebbpad.app.shell.course.lesson_list import CHAPTER_ROLE
-from hebbpad.app.shell.course.overlays import Overlay, Ring, Veil
+from hebbpad.app.shell.course.overlays import Dimmer, Overlay, Ring
 from hebbpad.app.window import MainWindow
 
 
@@ -116,9 +116,9 @@ def test_a_step_points_at_its_subject_and_moves_on_with_the_answer(user):
     begin(user, "decay")
     page = user.page
     assert under(user, Ring) == [page.patterns]
-    assert page.draw in under(user, Veil) and page.weights not in under(user, Veil)
+    assert page.draw in under(user, Dimmer) and page.weights not in under(user, Dimmer)
     user.type("Your answer", "1/4")
-    assert under(user, Ring) == [page.insight] and page.learning.isVisible()
+    assert under(user, Ring) == [page.explanation] and page.learning.isVisible()
     user.press("Back to My Work")
     assert under(user, Overlay) == []
 
@@ -154,7 +154,7 @@ def test_the_remedy_is_offered_only_where_it_reaches_the_goal(user):
 
 def test_all_that_the_lessons_point_at_is_on_their_pages(user):
     begin(user, "postulate")
-    tasks = user.window.courses.classroom.desk.sitting.sheet.tasks
+    tasks = user.window.courses.parts.controller.session.sheet.tasks
     missing = [
         (key, name)
         for key in user.each_lesson_step()

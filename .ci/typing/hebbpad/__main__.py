@@ -1,1 +1,0 @@
-../../../app/hebbpad.top/__main__.py

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
+from hebbpad.app.model.page_name import PageName
 from hebbpad.app.pages.memory.actions import MemoryActions
 from hebbpad.app.pages.memory.page import MemoryPage
 from hebbpad.app.pages.page import Page
@@ -29,7 +30,6 @@ from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.commands import NumberRow
 from hebbpad.core.files.formats import COURSE_SUFFIX, HAND_IN_SUFFIX
 from hebbpad.core.files.padfile import PAD_SUFFIX
-from hebbpad.core.pad.fields import PAGES
 
 # Room for the title bar and borders, which are not known until the window is shown.
 _FRAME = QSize(16, 48)
@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         self.storage = Storage(self.document, self)
         self.importer = Importer(self.document, self)
         self.memory_actions = MemoryActions(self.document, self)
-        self.pages = PageStack(PAGES, self._new_page)
+        self.pages = PageStack(tuple(PageName), self._new_page)
         self.courses = Courses(self, self.storage, self.memory_controller, self.pages)
         self.menus = Menus(
             self, self.pages, self.storage, self.importer, self.memory_actions, self.courses
@@ -70,9 +70,9 @@ class MainWindow(QMainWindow):
         self.storage.autosave.failed.connect(self.pages.say)
         self.courses.changed.connect(self._show_title)
         self.menus.open_asked.connect(self._open_document)
-        self.importer.imported.connect(lambda: self.pages.show_page(PAGES[0]))
+        self.importer.imported.connect(lambda: self.pages.show_page(PageName.MEMORY))
         self._show_title()
-        self.pages.show_page(PAGES[0])
+        self.pages.show_page(PageName.MEMORY)
         room = self.screen().availableSize() - _FRAME
         self.resize(QSize(1280, 720).boundedTo(room).expandedTo(room * 0.75))
 
@@ -141,21 +141,21 @@ class MainWindow(QMainWindow):
         """Pages are imported and built when first shown, so that the window opens sooner."""
         export_weights = self.menus.export_weights
         export_results = self.menus.export_results
-        if name == "Landscape":
+        if name == PageName.LANDSCAPE:
             from hebbpad.app.pages.landscape.page import LandscapePage
 
             return LandscapePage(self.memory_controller, self.memory_actions, self.menus)
-        if name == "Associator":
+        if name == PageName.ASSOCIATOR:
             from hebbpad.app.pages.associator.page import AssociatorPage
 
             return AssociatorPage(self.document, export_weights)
-        if name == "Experiments":
+        if name == PageName.EXPERIMENTS:
             from hebbpad.app.pages.experiments.page import ExperimentsPage
 
             return ExperimentsPage(
                 self.memory_controller, export_results, self.memory_actions.examples.sets_menu
             )
-        if name == "Plasticity":
+        if name == PageName.PLASTICITY:
             from hebbpad.app.pages.plasticity.page import PlasticityPage
 
             return PlasticityPage(

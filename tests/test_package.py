@@ -1,8 +1,10 @@
 import ast
+import doctest
 import json
 import os
 import subprocess
 import sys
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +27,19 @@ def test_the_package_has_the_librarys_names():
         assert getattr(hebbpad, name) is getattr(core, name)
     assert {*core.__all__, "view", "files", "__version__"} <= set(dir(hebbpad))
     assert not hasattr(hebbpad, "Memories")
+
+
+def test_the_five_lines_of_numpy_equal_a_memory():
+    result = doctest.testmod(core)
+    assert result.attempted and not result.failed
+
+
+def test_a_users_script_gets_the_librarys_types_from_the_folders_alone():
+    """Editors and type checkers run no import hook."""
+    found = PathFinder.find_spec("hebbpad")
+    (folder,) = map(Path, found.submodule_search_locations)
+    assert (folder / "py.typed").exists()
+    assert "class Memory(" in (folder / "core" / "memory" / "memory.py").read_text("utf-8")
 
 
 def test_the_program_loads_no_numpy_early_and_the_library_no_qt_or_backend():

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QActionGroup, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
+from hebbpad.app.model.page_name import PageName
 from hebbpad.app.pages.memory.actions import MemoryActions
 from hebbpad.app.pages.page import Page
 from hebbpad.app.shell.about import show_about
@@ -215,7 +216,7 @@ class Menus(QObject):
 
     def _import_samples(self) -> None:
         if self._importer.choose_samples():
-            self._pages.show_page("Plasticity")
+            self._pages.show_page(PageName.PLASTICITY)
 
     def _copy_patterns(self) -> None:
         QGuiApplication.clipboard().setText(
@@ -232,7 +233,7 @@ class Menus(QObject):
     def _hide_answers(self) -> None:
         spoilers = dict.fromkeys(self._pages.names, Spoiler.OUTCOME)
         # What a plasticity rule comes to is its weights.
-        spoilers["Plasticity"] |= Spoiler.WEIGHTS
+        spoilers[PageName.PLASTICITY] |= Spoiler.WEIGHTS
         self._pages.hide_spoilers(self, spoilers if self.hide_answers.isChecked() else {})
 
     def _prefer(self, key: str, value: object) -> None:

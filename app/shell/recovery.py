@@ -1,6 +1,7 @@
 """A copy of each window's unsaved work, for the next start if this one is killed."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -9,7 +10,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from hebbpad.app.state.document import Document, Origin
-from hebbpad.app.state.jobs import Job, Worker
+from hebbpad.app.state.saver import BackgroundSaver
 from hebbpad.app.widgets.base.preferences import home
 from hebbpad.app.widgets.controls import dialogs
 from hebbpad.core.files.atomic import write_bytes
@@ -17,7 +18,6 @@ from hebbpad.core.files.formats import HAND_IN_SUFFIX
 from hebbpad.core.files.padfile import PAD_SUFFIX, write_pad
 from hebbpad.core.pad.fields import Pad
 
-DELAY_MS = 300
 _CHECK_MS = 5000
 
 
@@ -108,40 +108,47 @@ class Autosave(QObject):
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
         self._document = document
-        self._worker = Worker(self)
         self._copy = RecoveryFile.new(PAD_SUFFIX)
         self._restored: RecoveryFile | None = None
-        self._written = False
-        self._timer = QTimer(self, interval=DELAY_MS, singleShot=True)
-        self._timer.timeout.connect(self.write)
+        self._is_written = False
+        self._saver = BackgroundSaver(self._prepare, self)
+        self._saver.finished.connect(self._finish)
         check = QTimer(self, interval=_CHECK_MS)
         check.timeout.connect(self.check)
         check.start()
-        document.changed.connect(self._schedule)
-        document.file_changed.connect(self.write)
+        document.changed.connect(lambda: self._saver.schedule())
+        document.file_changed.connect(self._saver.save_now)
 
     def take_over(self, old: RecoveryFile) -> None:
         """Let go of a copy whose work this window has restored, once that is in its own."""
         self._restored = old
-        self.write()
+        self._saver.save_now()
 
     def check(self) -> None:
         """Write the copy again if it is gone.
 
         Where a shared folder cannot lock, another host may have taken it for an orphan.
         """
-        if self._written and not self._worker.busy and not self._copy.path.exists():
-            self.write()
+        if self._is_written and not self._saver.busy and not self._copy.path.exists():
+            self._saver.save_now()
 
-    def write(self) -> None:
-        """Bring the copy up to date in the background, or delete it if the pad is saved."""
+    def close(self) -> None:
+        """Stop, and delete the copy: the window is closing, with its work saved or given up."""
+        self._saver.close()
+        for copy in filter(None, (self._copy, self._restored)):
+            copy.discard()
+            copy.release()
+
+    def _prepare(self) -> Callable[[], None]:
+        """The work that brings the copy up to date, or deletes it if the pad is saved."""
         pad = self._document.own_pad
         origin = self._document.origin
         modified = self._document.modified
         page = self._document.page
         restored = self._restored
+        self._is_written = modified
 
-        def work(job: Job) -> None:
+        def save() -> None:
             if modified:
                 self._copy.write(pad, origin, page)
             else:
@@ -150,28 +157,14 @@ class Autosave(QObject):
                 restored.discard()
                 restored.release()
 
-        def done(_: None) -> None:
-            self._written = modified
+        return save
+
+    def _finish(self, error: Exception | None) -> None:
+        if error:
+            self._is_written = False
+            self.failed.emit(f"No recovery copy, so save your work: {error}")
+        else:
             self._restored = None
-
-        self._written = False
-        self._worker.run(work, done, self._report, wait_a_moment=False)
-
-    def close(self) -> None:
-        """Stop, and delete the copy: the window is closing, with its work saved or given up."""
-        self._timer.stop()
-        self._worker.close(finish=True)
-        for copy in filter(None, (self._copy, self._restored)):
-            copy.discard()
-            copy.release()
-
-    def _schedule(self) -> None:
-        # Not restarted by each edit, or a long stroke would never be copied.
-        if not self._timer.isActive():
-            self._timer.start()
-
-    def _report(self, error: Exception) -> None:
-        self.failed.emit(f"No recovery copy, so save your work: {error}")
 
 
 def set_aside(path: Path) -> Path:

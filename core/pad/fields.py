@@ -19,8 +19,6 @@ from hebbpad.core.memory.spec import (
 from hebbpad.core.pad.associator import AssociatorSettings
 from hebbpad.core.pad.plasticity import PlasticitySettings
 
-PAGES = ("Memory", "Landscape", "Associator", "Experiments", "Plasticity")
-
 
 class Occluded(Option):
     """What the memory is told of a covered cell."""

@@ -2,7 +2,9 @@
 
     W ← (1 − d) W + γ t xᵀ,  with d = 0 unless it has decay
 
-So W is a sum of outer products, one for each pair, and the pairs themselves are its factors.
+So W is a sum of outer products, one for each pair. With the pairs as rows, that is
+`W = rate * targets.T @ inputs`. `Weights` keeps these two factors and multiplies them only when
+asked, since a recall is much quicker through the factors than through W.
 """
 
 import numpy as np

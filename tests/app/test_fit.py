@@ -4,9 +4,9 @@ import pytest
 from fitting import misfits
 from PySide6.QtWidgets import QTabBar
 
+from hebbpad.app.model.page_name import PageName
 from hebbpad.app.teaching.examples import examples
 from hebbpad.core import RULES
-from hebbpad.core.pad.fields import PAGES
 
 # What is left of 1366×768 and of 1920×1080 beside a task bar and under a title bar.
 pytestmark = pytest.mark.parametrize("size", [(1366, 700), (1920, 1000)], ids=["small", "large"])
@@ -34,7 +34,7 @@ def test_text_that_does_not_fit_is_found(user, size):
     assert found == {"shrunk", "elided", "QToolButton"}
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", tuple(PageName))
 def test_each_page_fits_beside_the_lessons(user, size, page):
     user.window.resize(*size)
     user.do(page, "Lessons")

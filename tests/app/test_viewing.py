@@ -25,8 +25,8 @@ def report(desktop):
     os._exit(0)
 
 def open_window(pad, real=cli.open_window):
-    from hebbpad.app.shell.launch import Desktop
-    Desktop.offer_recovery = report
+    from hebbpad.app.shell.launch import OpenWindows
+    OpenWindows.offer_recovery = report
     for _ in range(1200):
         if pathlib.Path(sys.argv[1], "go").exists():
             return real(pad)

@@ -22,11 +22,11 @@ from PySide6.QtWidgets import (
 from walk import undo_all, walk
 
 import hebbpad.app
+from hebbpad.app.model.page_name import PageName
 from hebbpad.app.shell.launch import OpenWindows
 from hebbpad.app.widgets.base import theme
 from hebbpad.app.widgets.base.guard import overrides
 from hebbpad.app.window import MainWindow
-from hebbpad.core.pad.fields import PAGES
 
 
 def test_an_unexpected_exception_shows_a_dialog_and_keeps_the_work(user, dialogs, monkeypatch):
@@ -71,7 +71,7 @@ def test_weights_go_to_the_clipboard(user):
     assert (len(rows), sum(int(text) for row in rows for text in row)) == (30, 296)
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", tuple(PageName))
 @pytest.mark.parametrize(("size", "look"), [((1264, 632), "Light"), ((1350, 680), "Large Text")])
 def test_each_page_fits_a_small_screen_and_names_its_controls(user, name, size, look):
     user.window.resize(*size)

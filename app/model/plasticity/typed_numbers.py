@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hebbpad.app.model.typed_matrix import parse_matrix
 from hebbpad.core.base.arrays import Floats
 from hebbpad.core.base.numbers import number_text, parse_number
 from hebbpad.core.pad.fields import Pad
@@ -15,17 +16,8 @@ _EXACT_DIGITS = 12
 _SHOWN_DIGITS = 3
 
 
-def rows_of(text: str) -> Rows:
-    """Read a small matrix such as `1 0; 0 1`, `(0.6, 0.5)` or `[[2, 1], [1, 2]]`."""
-    lines = re.split(r"[;\n]|[\])]\s*,?\s*[\[(]", text)
-    rows = tuple(_row_of(line.strip("[]() ")) for line in lines if line.strip("[]() "))
-    if len(set(map(len, rows))) > 1:
-        raise ValueError("every row needs equally many numbers")
-    return rows
-
-
 def rows_text(rows: Sequence[Sequence[float]], digits: int = _EXACT_DIGITS) -> str:
-    """Write a small matrix as `rows_of` reads it."""
+    """Write a small matrix as `parse_matrix` reads it."""
     return "; ".join(" ".join(number_text(each, digits) for each in row) for row in rows)
 
 
@@ -36,7 +28,7 @@ def range_text(rows: Sequence[Sequence[float]]) -> str:
 
 def set_start(pad: Pad, text: str) -> Pad:
     """Set the typed starting weights: one row for all neurons, or a row for each."""
-    return _with(pad, pad.plasticity.but(start_weights=rows_of(text)))
+    return _with(pad, pad.plasticity.but(start_weights=parse_matrix(text)))
 
 
 def covariance_text(cloud: Cloud) -> str:
@@ -48,13 +40,13 @@ def covariance_text(cloud: Cloud) -> str:
 def set_covariance(pad: Pad, text: str) -> Pad:
     """Give the cloud the covariance matrix that is typed."""
     settings = pad.plasticity
-    angle, spread = cloud_shape(rows_of(text))
+    angle, spread = cloud_shape(parse_matrix(text))
     return _with(pad, settings.but(cloud=settings.cloud.but(angle=angle, spread=spread)))
 
 
 def set_mean(pad: Pad, text: str) -> Pad:
     """Give the cloud the mean that is typed."""
-    mean = tuple(number for row in rows_of(text) for number in row)
+    mean = tuple(number for row in parse_matrix(text) for number in row)
     if len(mean) != 2:
         raise ValueError("a cloud's mean is two numbers, such as 1 0.5")
     settings = pad.plasticity
@@ -120,12 +112,6 @@ def _resize_table(pad: Pad, rows: int, inputs: int, targets: int) -> Pad:
 def _with(pad: Pad, settings: PlasticitySettings) -> Pad:
     check_typed_numbers(settings)
     return pad.but(plasticity=settings)
-
-
-def _row_of(line: str) -> tuple[float, ...]:
-    """A comma between digits is a decimal comma only where spaces part the numbers."""
-    separator = r",?\s+" if re.search(r"\s", line) else ","
-    return tuple(map(parse_number, re.split(separator, line)))
 
 
 def _numbers(entries: Sequence[Sequence[str]]) -> Floats:

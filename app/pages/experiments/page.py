@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from hebbpad.app.model import experiment
 from hebbpad.app.model.derivation import Derivation
+from hebbpad.app.model.page_name import PageName
 from hebbpad.app.pages.experiments.setup import SetupCard
 from hebbpad.app.pages.patterns_page import PatternsPage
 from hebbpad.app.state.memory_controller import MemoryController
@@ -179,4 +180,4 @@ class ExperimentsPage(PatternsPage):
         example = self.result.example(index.row(), index.column()) if self.result else None
         if example:
             self.document.edit("Open Cue", experiment.open_example, example)
-            self.page_asked.emit("Memory")
+            self.page_asked.emit(PageName.MEMORY)

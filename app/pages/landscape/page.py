@@ -10,6 +10,7 @@ from hebbpad.app.model.landscape import landscape
 from hebbpad.app.model.landscape.landscape import DrawnBasins
 from hebbpad.app.model.landscape.recall_path import RecallPath
 from hebbpad.app.model.memory.stored_memory import StoredMemory
+from hebbpad.app.model.page_name import PageName
 from hebbpad.app.pages.landscape.attractors import AttractorsCard
 from hebbpad.app.pages.landscape.basins import BasinsCard
 from hebbpad.app.pages.memory.actions import MemoryActions
@@ -191,11 +192,11 @@ class LandscapePage(PatternsPage):
     def _go_to_drawing(self) -> None:
         """A pattern is edited on the Memory page."""
         if self.isVisible():
-            self.page_asked.emit("Memory")
+            self.page_asked.emit(PageName.MEMORY)
 
     def _open(self, grid: Cells) -> None:
         self.document.edit("Open Attractor", landscape.open_state, grid, self.attractors.landscape)
-        self.page_asked.emit("Memory")
+        self.page_asked.emit(PageName.MEMORY)
 
     def _store(self, grid: Cells) -> None:
         if self.document.edit("Store Attractor", landscape.store_state, grid):

@@ -5,6 +5,7 @@ from PySide6.QtGui import QShowEvent
 
 from hebbpad.app.model.memory.advice import Advice
 from hebbpad.app.model.memory.stored_memory import StoredMemory, advice_of, memory_of, preview_of
+from hebbpad.app.model.page_name import PageName
 from hebbpad.app.model.playback.replay import Replay, replay_of
 from hebbpad.app.pages.memory import exports
 from hebbpad.app.pages.memory.actions import MemoryActions
@@ -273,7 +274,7 @@ class MemoryPage(PatternsPage):
             self._playback.show_waiting(self.pad.shape, problem)
 
     def _prepare_for_example(self, hint: str, is_new: bool) -> None:
-        self.page_asked.emit("Memory")
+        self.page_asked.emit(PageName.MEMORY)
         self.said.emit(hint)
         self.recall.playback_bar.pause()
         self.reset_view()

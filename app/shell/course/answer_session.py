@@ -5,13 +5,14 @@ from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from hebbpad.app.shell.recovery import DELAY_MS, RecoveryFile
+from hebbpad.app.shell.recovery import RecoveryFile
 from hebbpad.app.state.document import Origin
-from hebbpad.app.state.jobs import Cancelled, Worker
+from hebbpad.app.state.jobs import Cancelled
 from hebbpad.app.state.modal import run_modally
+from hebbpad.app.state.saver import DELAY_MS, BackgroundSaver
 from hebbpad.app.teaching.answers.handin import hand_in_bytes
 from hebbpad.app.teaching.answers.sheet import AnswerSheet
 from hebbpad.app.teaching.answers.sheet_file import SheetFile
@@ -50,11 +51,10 @@ class AnswerSession(QObject):
         self.problem: Exception | None = None
         self._window = window
         self._copy = copy or RecoveryFile.new(HAND_IN_SUFFIX)
-        self._worker = Worker(self)
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._save_in_background)
+        self._saver = BackgroundSaver(lambda: self._save, self)
+        self._saver.finished.connect(self._report)
         if file.modified:
-            self._timer.start(DELAY_MS)
+            self._saver.schedule()
 
     @property
     def sheet(self) -> AnswerSheet:
@@ -65,9 +65,7 @@ class AnswerSession(QObject):
         if self.purpose == Purpose.REVIEW:
             return
         self.file.change(edit)
-        # Not restarted by each edit, or a long stroke would never be saved.
-        if not 0 <= self._timer.remainingTime() <= DELAY_MS:
-            self._timer.start(DELAY_MS)
+        self._saver.schedule()
         self.changed.emit()
 
     def save(self, overrule: bool = False) -> bool:
@@ -85,8 +83,7 @@ class AnswerSession(QObject):
 
     def close(self) -> None:
         """Stop saving. Whatever is unsaved by now has been given up."""
-        self._timer.stop()
-        self._worker.close(finish=True)
+        self._saver.close()
         self._copy.discard()
         self._copy.release()
         self.deleteLater()
@@ -104,17 +101,8 @@ class AnswerSession(QObject):
             raise
         self._copy.discard()
 
-    def _save_in_background(self) -> None:
-        self._worker.run(
-            lambda job: self._save(),
-            lambda _: self._report(None),
-            self._report,
-            wait_a_moment=False,
-        )
-
     def _wait_for(self, save: Callable[[], None]) -> bool:
-        self._timer.stop()
-        self._worker.cancel()
+        self._saver.cancel()
         try:
             # A save cannot be stopped half way, so Cancel only puts the dialog away.
             with suppress(Cancelled):
@@ -127,8 +115,8 @@ class AnswerSession(QObject):
 
     def _report(self, problem: Exception | None) -> None:
         self.problem = problem
-        if self.file.modified and not self._timer.isActive():
-            self._timer.start(_RETRY_MS if problem else DELAY_MS)
+        if self.file.modified:
+            self._saver.schedule(_RETRY_MS if problem else DELAY_MS)
         self.changed.emit()
         if keys := self.file.pop_joined_keys():
             self.joined.emit(keys)

@@ -9,6 +9,7 @@ import msgspec
 
 from hebbpad.app.model.edits import starting_pad
 from hebbpad.app.model.memory.stored_memory import memory_of
+from hebbpad.app.model.page_name import PageName
 from hebbpad.app.teaching.authoring.checking import check_task
 from hebbpad.app.teaching.course.course import course_bytes, parse_course
 from hebbpad.app.teaching.mistakes import mistakes_in
@@ -25,9 +26,9 @@ from hebbpad.core.pad.fields import Occluded, Pad
 from hebbpad.core.rules import RULES
 
 _LARGEST_MATRIX = 256
-_FIRST_QUESTIONS = {
-    "Memory": {"text": "Draw what will be recalled.", "measure": "recall"},
-    "Associator": {"text": "What does the probe give?", "measure": "probe"},
+_FIRST_QUESTIONS: dict[str, dict[str, str]] = {
+    PageName.MEMORY: {"text": "Draw what will be recalled.", "measure": "recall"},
+    PageName.ASSOCIATOR: {"text": "What does the probe give?", "measure": "probe"},
 }
 _END_OF_DOS_FILE = b"\x1a"
 

@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import PurePosixPath
 
 from hebbpad.app.model.memory.stored_memory import StoredMemory, memory_of
+from hebbpad.app.model.page_name import PageName
 from hebbpad.app.teaching.answers.handin import HandIn, NotAHandInError, parse_hand_in
 from hebbpad.app.teaching.answers.old_handin import OldHandIn
 from hebbpad.app.teaching.answers.sheet import Answer, AnswerSheet
@@ -240,7 +241,7 @@ def clean_text(text: str) -> str:
 
 def _learned_already(task: Task, known: Sequence[Subject]) -> StoredMemory | None:
     """Give the task's memory, if it asks about one that a `known` subject has with another cue."""
-    if "Memory" not in MEASURES[task.step.measure].topic.pages:
+    if PageName.MEMORY not in MEASURES[task.step.measure].topic.pages:
         return None
     memory = memory_of(task.pad)
     with task.mistakes():

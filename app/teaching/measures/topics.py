@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hebbpad.app.model.art import cue_grid
+from hebbpad.app.model.page_name import PageName
 from hebbpad.core.memory.spec import MemorySpec
 from hebbpad.core.pad.fields import Pad
 from hebbpad.core.pad.patterns import switched_on
@@ -112,17 +113,17 @@ def _same_run(asked: Pad, shown: Pad) -> bool:
     )
 
 
-_MEMORY_PAGES = ("Memory", "Landscape", "Experiments")
+_MEMORY_PAGES = (PageName.MEMORY, PageName.LANDSCAPE, PageName.EXPERIMENTS)
 
 WEIGHTS = Topic(_same_weights, _MEMORY_PAGES, in_weights=True)
 STABILITY = Topic(_same_memory, _MEMORY_PAGES)
-ATTRACTORS = Topic(_same_memory, ("Landscape",))
-OVERLAPS = Topic(_same_overlaps, ("Memory",))
-FIRST_STEP = Topic(_same_first_step, ("Memory", "Landscape"))
-RECALL = Topic(_same_recall, ("Memory", "Landscape"))
-ASSOCIATOR_WEIGHTS = Topic(_same_pairs, ("Associator",), in_weights=True)
-ASSOCIATOR_INPUTS = Topic(_same_inputs, ("Associator",))
-ASSOCIATOR_OUTPUTS = Topic(_same_pairs, ("Associator",))
-PROBE = Topic(_same_probe, ("Associator",))
+ATTRACTORS = Topic(_same_memory, (PageName.LANDSCAPE,))
+OVERLAPS = Topic(_same_overlaps, (PageName.MEMORY,))
+FIRST_STEP = Topic(_same_first_step, (PageName.MEMORY, PageName.LANDSCAPE))
+RECALL = Topic(_same_recall, (PageName.MEMORY, PageName.LANDSCAPE))
+ASSOCIATOR_WEIGHTS = Topic(_same_pairs, (PageName.ASSOCIATOR,), in_weights=True)
+ASSOCIATOR_INPUTS = Topic(_same_inputs, (PageName.ASSOCIATOR,))
+ASSOCIATOR_OUTPUTS = Topic(_same_pairs, (PageName.ASSOCIATOR,))
+PROBE = Topic(_same_probe, (PageName.ASSOCIATOR,))
 # What a plasticity rule comes to is its weights.
-PLASTICITY = Topic(_same_run, ("Plasticity",), in_weights=True)
+PLASTICITY = Topic(_same_run, (PageName.PLASTICITY,), in_weights=True)

@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from hebbpad.app.model.art import cue_grid, mask_of
+from hebbpad.app.model.page_name import PageName
 from hebbpad.app.teaching.authoring.authoring import changed_fields
 from hebbpad.app.teaching.course.wording import value_text
 from hebbpad.app.teaching.measures.measures import MEASURES
@@ -33,11 +34,11 @@ def givens(task: Task, pad: Pad, progress: Progress, strict: bool) -> list[str]:
     pages = {measure.topic.pages[0] for measure in measures} or {task.page}
     subject = Subject(pad, progress)
     pieces = []
-    if pages - {"Associator", "Plasticity"}:
+    if pages - {PageName.ASSOCIATOR, PageName.PLASTICITY}:
         pieces += [_patterns(pad), _cue(pad), *_memory(subject, strict)]
-    if "Associator" in pages:
+    if PageName.ASSOCIATOR in pages:
         pieces += _associator(subject)
-    if "Plasticity" in pages:
+    if PageName.PLASTICITY in pages:
         pieces += _plasticity(pad)
     return pieces
 

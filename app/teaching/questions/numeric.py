@@ -10,9 +10,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hebbpad.app.model.typed_matrix import parse_entries
 from hebbpad.app.teaching.course.steps import Bounds
 from hebbpad.core.base.arrays import Floats, Mask
-from hebbpad.core.base.numbers import counted, number_text, parse_number
+from hebbpad.core.base.numbers import number_text
 
 _USUAL_TOLERANCE = 0.01
 # What rounding may do to a result, as a share of its size.
@@ -124,20 +125,9 @@ def choice_texts(choices: list[float]) -> list[str]:
 
 
 def parse_numbers(text: str, shape: tuple[int, ...]) -> Floats:
-    """Read the numbers that a student has typed, and give them in the answer's `shape`.
-
-    Entries stand between spaces, semicolons, line ends, or commas that are no decimal ones.
-    """
-    count = int(np.prod(shape))
-    text = re.sub(r"[\[\]%°]", " ", text).strip().rstrip(";")
-    if text.startswith("(") and text.endswith(")"):
-        text = text[1:-1].strip()
-    entries = [text] if count == 1 else re.split(r",?[\s;]+", text)
-    if len(entries) != count:
-        entries = re.split(r"[,\s;]+", text)
-    if len(entries) != count:
-        raise ValueError(f"give {counted(count, 'number')}, not {len(entries)}")
-    return np.reshape([parse_number(entry) for entry in entries], shape)
+    """Read the numbers that a student has typed, and give them in the answer's `shape`."""
+    without_units = re.sub(r"[%°]", " ", text)
+    return np.reshape(parse_entries(without_units, int(np.prod(shape))), shape)
 
 
 def _slack(values: Floats) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 
 from hebbpad.app.model.art import cue_grid
 from hebbpad.app.model.cue_edits import flip_count
+from hebbpad.app.model.page_name import PageName
 from hebbpad.app.teaching.course.course import Course
 from hebbpad.app.teaching.course.steps import Lesson, Step
 from hebbpad.app.teaching.course.wording import blanks_in, filled
@@ -22,7 +23,7 @@ from hebbpad.app.teaching.setups.variants import Variant
 from hebbpad.core.base.arrays import Cells, from_dark
 from hebbpad.core.base.grids import to_art
 from hebbpad.core.display.text.sentences import quoted
-from hebbpad.core.pad.fields import PAGES, Pad
+from hebbpad.core.pad.fields import Pad
 from hebbpad.core.pad.patterns import switched_on
 
 _LONGEST_ARRAY = 100
@@ -95,7 +96,7 @@ class Task:
 
     @property
     def page(self) -> str:
-        return str(self.setup.get("page", PAGES[0]))
+        return str(self.setup.get("page", PageName.MEMORY))
 
     @property
     def form(self) -> AnswerForm | None:

@@ -11,6 +11,7 @@ import numpy as np
 from hebbpad.app.model import cue_edits, edits
 from hebbpad.app.model.art import grid_of
 from hebbpad.app.model.edits import changed, starting_pad
+from hebbpad.app.model.page_name import PageName
 from hebbpad.app.model.plasticity.own_rule import check_formula
 from hebbpad.app.model.weight_edits import use_weights
 from hebbpad.app.teaching.mistakes import check_name, expect, mistakes_in
@@ -35,7 +36,7 @@ from hebbpad.core.memory.own_weights import OwnWeights
 from hebbpad.core.memory.spec import MemorySpec, RecallSpec
 from hebbpad.core.pad.associator import AssociatorSettings
 from hebbpad.core.pad.checks import check_pad
-from hebbpad.core.pad.fields import PAGES, Occluded, Pad
+from hebbpad.core.pad.fields import Occluded, Pad
 from hebbpad.core.plasticity.language.tokens import plain_name
 from hebbpad.core.plasticity.samples import cloud_shape
 from hebbpad.core.rules import RULES
@@ -235,7 +236,7 @@ class _Builder:
 
     def _page(self, pad: Pad, page: object) -> Pad:
         """It is only checked here, since a pad has no page."""
-        check_name(expect(page, str), PAGES, "page")
+        check_name(expect(page, str), tuple(PageName), "page")
         return pad
 
 

@@ -7,8 +7,8 @@ from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QGuiAppli
 from PySide6.QtWidgets import QDialog, QLineEdit
 from samples import LAYOUTS
 
+from hebbpad.app.model.page_name import PageName
 from hebbpad.app.widgets.controls.fields import Choice, Number
-from hebbpad.core.pad.fields import PAGES
 
 LETTER_F = "#####/#..../####./#..../#..../#...."
 
@@ -100,7 +100,7 @@ def test_a_drop_only_ever_copies(user, dialogs, kind):
 
 
 def test_no_text_box_takes_a_drop_for_itself(user):
-    user.do(*PAGES)
+    user.do(*tuple(PageName))
     assert not [box for box in user.window.findChildren(QLineEdit) if box.acceptDrops()]
 
 

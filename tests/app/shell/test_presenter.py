@@ -5,9 +5,9 @@ from driver import Driver
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor, QGuiApplication, QImage
 
+from hebbpad.app.model.page_name import PageName
 from hebbpad.app.widgets.cards.card import Card
 from hebbpad.app.window import MainWindow
-from hebbpad.core.pad.fields import PAGES
 
 
 def shown_cards(user):
@@ -18,7 +18,7 @@ def choose(card, text):
     next(each for each in card.menu.actions() if text in each.text().replace("&", "")).trigger()
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", tuple(PageName))
 def test_any_card_fills_the_window_with_larger_text_and_comes_back(user, page):
     user.do(page, "Lessons")
     cards, usual = shown_cards(user), user.page.font().pointSizeF()

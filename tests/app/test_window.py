@@ -178,7 +178,7 @@ def test_a_pad_opens_on_the_page_that_it_was_saved_on(user, dialogs, tmp_path):
     assert type(user.page).__name__ == "PlasticityPage"
 
 
-def test_the_first_screen_loads_neither_charts_nor_experiments():
+def test_the_first_screen_loads_neither_experiments_nor_scipy():
     script = (
         "import sys; from hebbpad.app.shell.launch import new_application;"
         "from hebbpad.app.window import MainWindow;"
@@ -186,4 +186,4 @@ def test_the_first_screen_loads_neither_charts_nor_experiments():
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert "hebbpad.app.pages.memory.page" in loaded.split()
-    assert not {"pyqtgraph", "hebbpad.core.experiments", "scipy"} & set(loaded.split())
+    assert not {"hebbpad.core.experiments", "scipy"} & set(loaded.split())

@@ -47,6 +47,20 @@ def start_hebbpad():
     start("PySide6", lambda: importlib.import_module("hebbpad.app.cli").main([]))
 
 
+def start_bare():
+    def open_window():
+        import numpy as np
+        import pyqtgraph as pg
+
+        app = pg.mkQApp()
+        window = pg.GraphicsLayoutWidget()
+        window.addViewBox().addItem(pg.ImageItem(np.eye(30)))
+        window.show()
+        app.exec()
+
+    start("PySide6", open_window)
+
+
 def median_time(act, settle):
     times = []
     for number in range(CLICKS):

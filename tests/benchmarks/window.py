@@ -56,6 +56,18 @@ def alternating(*names, rounds):
     ]
 
 
+def compare_starts():
+    probes = alternating("start_bare", "start_peer", "start_hebbpad", rounds=9)
+    bare, peer, own = (each["start"] for each in probes)
+    print_header("Process start to painted window", "Time", "Hebbpad's time against it")
+    print_row("Hebbpad", duration(own), "")
+    ratio = own / bare
+    verdict = f"{ratio:.2f} (at most 1.5)" + " MISSED" * (ratio > 1.5)
+    print_row("a bare window with one `ImageItem`", duration(bare), verdict)
+    print_row("nndesigndemos", duration(peer), f"{own / peer:.2f}")
+    return ratio <= 1.5
+
+
 def run():
     peer, own = alternating("clicks_peer", "clicks_hebbpad", rounds=5)
     # nndesigndemos sends ties to white.
@@ -65,10 +77,6 @@ def run():
     rows = {
         "click on a cue's cell": (peer["cue"], own["small cue"], 6),
         "click on a stored pattern's cell": (peer["stored"], own["small stored"], 6),
-        "process start to painted window": (
-            *(each["start"] for each in alternating("start_peer", "start_hebbpad", rounds=9)),
-            2.4,
-        ),
     }
     for work, (theirs, ours, target) in rows.items():
         print_row(
@@ -76,6 +84,7 @@ def run():
         )
         met.append(theirs / ours >= target)
     print(f"\nThe same recall as nndesigndemos after the clicks: {met[0]}")
+    met.append(compare_starts())
     print_header("Stroke on", "6×5, 3 patterns", "64×64, 200 patterns", "Ratio (at most 4)")
     for grid in ("cue", "drawing", "stored"):
         small, large = own[f"small {grid}"], own[f"large {grid}"]

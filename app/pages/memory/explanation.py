@@ -1,15 +1,13 @@
 """The card under the three grids: the outcome in words, and the reasons for it."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from hebbpad.app.model.playback.equation import Equation
 from hebbpad.app.model.playback.progress_words import progress_words
 from hebbpad.app.model.playback.replay import Moment, Replay
-from hebbpad.app.pages.memory import later
 from hebbpad.app.pages.memory.cell_tab import CellTab
+from hebbpad.app.pages.memory.explanation_tabs import NetworkTab, OverlapTab, TimeCourseTab
 from hebbpad.app.pages.memory.learning import LearningTab
 from hebbpad.app.widgets.base.layout import Lazy, column, row, tabs
 from hebbpad.app.widgets.base.text import Caption, label
@@ -36,9 +34,9 @@ class ExplanationCard(Card):
         super().__init__("Outcome", (verdict, 1), titled=False)
         self.detail = Caption(2, role="", letters=205)
         self.cell = CellTab()
-        self.network = Lazy(partial(later.network_tab, self.picked))
-        self.course = Lazy(later.course_tab)
-        self.overlaps = Lazy(later.overlap_tab)
+        self.network = Lazy(self._new_network_tab)
+        self.course = Lazy(TimeCourseTab)
+        self.overlaps = Lazy(OverlapTab)
         self.learning = LearningTab()
         pages = {
             "Why this cell?": self.cell,
@@ -103,6 +101,11 @@ class ExplanationCard(Card):
             self.cell.show_summed(summed)
         elif isinstance(tab, Lazy):
             tab.content.show_moment(replay, moment, cell)
+
+    def _new_network_tab(self) -> NetworkTab:
+        tab = NetworkTab()
+        tab.picked.connect(self.picked)
+        return tab
 
     def _say(self, headline: str, color: str, detail: str) -> None:
         self.headline.setText(headline, color)

@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from hebbpad.app.model.memory.bar import Bar
 from hebbpad.app.model.memory.charts import error_chart
 from hebbpad.app.model.memory.stored_memory import StoredMemory
-from hebbpad.app.pages.memory import later
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import Lazy, column, holding, row
 from hebbpad.app.widgets.base.text import Caption, label
 from hebbpad.app.widgets.cards.playback_bar import PlaybackBar
 from hebbpad.app.widgets.cards.spoiler import Spoiler, SpoilerBox
+from hebbpad.app.widgets.charts.bars import BarChart
+from hebbpad.app.widgets.charts.curve_plot import CurvePlot
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid
 from hebbpad.core.display.text.sentences import quoted
 from hebbpad.core.display.views.picture import Picture
@@ -40,8 +41,8 @@ class LearningTab(QWidget):
                 (GridHolder(self._product, 40), 3),
             )
         )
-        self.strengths = Lazy(later.strengths)
-        self.errors = Lazy(later.errors)
+        self.strengths = Lazy(lambda: BarChart("Strength of each pattern in W"))
+        self.errors = Lazy(lambda: CurvePlot("Error in each epoch"))
         self._views = QStackedWidget()
         for view in (self._outer, self.strengths, self.errors):
             self._views.addWidget(view)

@@ -9,7 +9,6 @@ from hebbpad.app.model.derivation import Derivation
 from hebbpad.app.model.memory.charts import eigenvalue_chart
 from hebbpad.app.model.memory.stored_memory import StoredMemory
 from hebbpad.app.model.playback.equation import Equation
-from hebbpad.app.pages.memory import later
 from hebbpad.app.pages.memory.votes import VotesPanel
 from hebbpad.app.pages.memory.weight_actions import WeightActions
 from hebbpad.app.pages.shared_commands import SharedCommands
@@ -20,6 +19,8 @@ from hebbpad.app.widgets.base.layout import STRETCH, Lazy, column, holding, row,
 from hebbpad.app.widgets.base.text import Caption, label
 from hebbpad.app.widgets.cards.card import Card, Extras, ToolRow
 from hebbpad.app.widgets.cards.spoiler import Spoiler, SpoilerBox
+from hebbpad.app.widgets.charts.bars import HistogramChart
+from hebbpad.app.widgets.charts.plot import Plot
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.grids.equation_map import EquationMap
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid
@@ -89,8 +90,8 @@ class WeightsCard(Card):
         self.map.hovered.connect(self._read)
         self.map.canvas.moved.connect(lambda: self._read(self.map.canvas.entry))
         self.map.canvas.chosen.connect(partial(self._edit, actions))
-        self.histogram = Lazy(later.histogram)
-        self.spectrum = Lazy(later.eigenvalues)
+        self.histogram = Lazy(partial(HistogramChart, "Histogram"))
+        self.spectrum = Lazy(partial(Plot, "Eigenvalues"))
         self.bias = PatternGrid("Bias")
         views = {"Links": self.map, "Histogram": self.histogram, "Eigenvalues": self.spectrum}
         self.tabs = tabs("Views of the weights", views)

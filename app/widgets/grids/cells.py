@@ -48,13 +48,19 @@ def draws_vectors(painter: QPainter) -> bool:
 
 def paint_pixels(painter: QPainter, box: QRect | QRectF, pixels: NDArray[np.uint8]) -> None:
     """Stretch RGB `pixels` (rows, cols, 3) over `box`, with sharp edges."""
-    if draws_vectors(painter):
-        # Readers of SVG and PDF would blur a picture with one pixel to a cell.
-        zoom = math.ceil(_VECTOR_PIXELS / max(pixels.shape))
-        pixels = pixels.repeat(zoom, 0).repeat(zoom, 1)
     rows, cols, _ = pixels.shape
     image = QImage(pixels.tobytes(), cols, rows, 3 * cols, QImage.Format.Format_RGB888)
-    painter.drawImage(box, image.convertToFormat(QImage.Format.Format_RGB32))
+    paint_image(painter, box, image)
+
+
+def paint_image(painter: QPainter, box: QRect | QRectF, image: QImage) -> None:
+    """Stretch an image with one pixel to a cell over `box`, with sharp edges."""
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
+    if draws_vectors(painter):
+        # Readers of SVG and PDF would blur so small a picture.
+        zoom = math.ceil(_VECTOR_PIXELS / max(image.width(), image.height()))
+        image = image.scaled(image.size() * zoom)
+    painter.drawImage(box, image)
 
 
 def heat_pixels(values: Floats | Cells, limit: float, pushes: bool = False) -> NDArray[np.uint8]:

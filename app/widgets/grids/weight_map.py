@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QEvent, QMargins, QPointF, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QMargins, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QPainter,
@@ -18,7 +18,6 @@ from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.app.widgets.grids.cells import (
     heat_colors,
-    heat_pixels,
     paint_pixels,
 )
 from hebbpad.app.widgets.grids.heat_canvas import HeatCanvas
@@ -52,7 +51,6 @@ class WeightMap(QWidget):
         self.canvas.setParent(self)
         self.canvas.setAccessibleDescription("Arrows move; plus and minus zoom; 0 shows all")
         self.canvas.pointed.connect(self.hovered)
-        self.canvas.zoom_asked.connect(self.zoom)
         self.canvas.moved.connect(self._render)
         self.setMinimumSize(170, 100)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -68,7 +66,6 @@ class WeightMap(QWidget):
         self._overview = weights.block(*self._to_show(range(rows), range(cols)))
         self._overview_scale = color_limit(self._overview, diagonal=grid is not None)
         if weights.shape != self.canvas.shape:
-            self.canvas.entry = None
             self.canvas.set_shape(weights.shape)
         self._render()
 
@@ -86,16 +83,11 @@ class WeightMap(QWidget):
 
     def zoom(self, steps: int | None) -> None:
         """Zoom in or out by some steps, or with None show the whole matrix."""
-        if steps is None:
-            self.canvas.show_all()
-        elif self.canvas.entry:
-            row, col = self.canvas.entry
-            self.canvas.zoom(steps, QPointF(col + 0.5, row + 0.5))
-        else:
-            self.canvas.zoom(steps, self.canvas.in_view.center())
+        self.canvas.zoom(steps)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
+            self.canvas.follow_theme()
             self._place_canvas()
             self._render()
 
@@ -218,12 +210,8 @@ class WeightMap(QWidget):
         if (len(rows), len(cols)) != canvas.shape:
             values = self.weights.block(*shown)
             self._beyond = self._beyond or bool(np.abs(values).max() > limit)
-        canvas.spans = rows, cols
         canvas.shown = shown
-        canvas.values = values
-        canvas.limit = limit
-        canvas.pixels = heat_pixels(values, limit)
-        canvas.viewport().update()
+        canvas.show_values(values, (rows, cols), limit)
         labels = view, limit, self._beyond, self._grid, self._names
         if labels != self._labels:
             self._labels = labels

@@ -178,3 +178,15 @@ def test_a_heated_recall_is_not_said_to_follow_the_sign(user):
     user.open_example("A picture that melts")
     user.do("Rewind", "Step Forward")
     assert "left to chance" in user.page.explanation.detail.text()
+
+
+def test_play_after_pause_goes_on_from_where_it_stood(user, clock):
+    user.press("Play or pause the recall")
+    clock.now = 1.5
+    wait_until(lambda: playback_bar(user).position > 0)
+    user.press("Play or pause the recall")
+    paused_at = playback_bar(user).position
+    assert 0 < paused_at < 30
+    clock.now = 100
+    user.press("Play or pause the recall")
+    assert playback_bar(user).playing and playback_bar(user).position in (paused_at - 1, paused_at)

@@ -1,0 +1,53 @@
+import numpy as np
+import pyqtgraph as pg
+from numpy.testing import assert_array_equal
+
+from hebbpad.app.model import edits
+from hebbpad.core import builtin_set, random_set
+
+VECTORS = np.array([grid.T.ravel() for grid in builtin_set("textbook").grids])
+
+
+def image_of(user):
+    items = user.find("Weight matrix").scene().items()
+    (image,) = (item for item in items if isinstance(item, pg.ImageItem))
+    return image
+
+
+def test_the_first_screens_matrix_is_a_pyqtgraph_image_of_w_that_follows_a_store(user):
+    image = image_of(user)
+    assert isinstance(image.getViewBox(), pg.ViewBox)
+    assert_array_equal(image.image, VECTORS.T @ VECTORS)
+    assert image.getLevels().tolist() == [-3, 3]
+    user.stroke("Drawing grid", (0, 0), (5, 0))
+    user.press("Store")
+    stored = np.array([1] * 6 + [-1] * 24)
+    assert_array_equal(image.image, VECTORS.T @ VECTORS + np.outer(stored, stored))
+    assert image.getLevels().tolist() == [-4, 4]
+
+
+def test_each_weight_is_painted_in_its_place_and_in_the_colour_of_its_sign(user):
+    canvas = user.find("Weight matrix")
+    pixels = canvas.grab().toImage()
+    for (row, col), weight in np.ndenumerate(VECTORS.T @ VECTORS):
+        color = pixels.pixelColor(canvas.entry_rect(row, col).center().toPoint())
+        assert np.sign(color.red() - color.blue()) == np.sign(weight)
+
+
+def test_only_the_weights_in_view_are_given_to_the_image(user):
+    patterns = random_set(3, (64, 64))
+    user.document.edit("Load", edits.load_set, patterns)
+    user.settle()
+    assert image_of(user).image.shape == (100, 100)
+    canvas = user.find("Weight matrix")
+    canvas.box.setRange(xRange=(2000, 2020), yRange=(100, 120))
+    vectors = np.array([grid.T.ravel() for grid in patterns.grids])
+    assert_array_equal(image_of(user).image, vectors[:, 100:120].T @ vectors[:, 2000:2020])
+
+
+def test_a_selected_cell_just_past_a_smaller_grid_is_forgotten(user):
+    # Cell 20, counted from 0 down the columns, is the first that a 5×4 grid lacks.
+    user.stroke("Recall grid", (2, 3))
+    user.document.edit("Grid Size", edits.resize, (5, 4))
+    user.settle()
+    assert user.page.weights.map.outlined in range(20)

@@ -7,7 +7,7 @@ import numpy as np
 from hebbpad.app.model.art import art_for, mask_of, painted
 from hebbpad.core.base.arrays import Cells, Indices, Mask, as_count
 from hebbpad.core.base.corruption import Side, cells_in_share, occlusion_mask
-from hebbpad.core.base.grids import DARK, Position, Shape, to_art, to_grids, to_vectors
+from hebbpad.core.base.grids import DARK, Position, Shape, cell_index, to_art, to_grids, to_vectors
 from hebbpad.core.base.streams import Stream
 from hebbpad.core.pad.fields import Pad, blank
 
@@ -15,6 +15,21 @@ from hebbpad.core.pad.fields import Pad, blank
 def flip_count(pad: Pad) -> int:
     """Return the number of the cue's cells that are flipped."""
     return pad.cue.flipped.count(DARK)
+
+
+def visible_count(pad: Pad) -> int:
+    """Return the number of the cue's cells that are not covered."""
+    return pad.size - pad.cue.occluded.count(DARK)
+
+
+def visible_flips(pad: Pad) -> Mask:
+    """Return the flips that reach the memory, as a grid: those that are not under the cover."""
+    return mask_of(pad.cue.flipped, pad.shape) & ~mask_of(pad.cue.occluded, pad.shape)
+
+
+def visible_flip_count(pad: Pad) -> int:
+    """Return the number of the `visible_flips`."""
+    return int(visible_flips(pad).sum())
 
 
 def cue_from_pattern(pad: Pad, index: int) -> Pad:
@@ -39,19 +54,32 @@ def cue_from_grid(pad: Pad, grid: Cells) -> Pad:
 
 def restore_cue(pad: Pad) -> Pad:
     """Remove all the cue's damage."""
-    return _with_cue(pad, flipped=blank(pad.shape), occluded=blank(pad.shape))
+    white = blank(pad.shape)
+    return _with_cue(pad, flipped=white, occluded=white, flipped_by_hand=(), occluded_by_hand=())
 
 
 def flip_cells(pad: Pad, cells: Iterable[Position], flipped: bool) -> Pad:
     """Flip these cells, or mend them. They are also uncovered, or a flip could not be seen."""
     cells = list(cells)
     flips = painted(pad.cue.flipped, pad.shape, cells, flipped)
-    return occlude_cells(_with_cue(pad, flipped=flips), cells, False)
+    by_hand = _brushed(pad.cue.flipped_by_hand, cells, flipped, pad.shape)
+    return occlude_cells(_with_cue(pad, flipped=flips, flipped_by_hand=by_hand), cells, False)
 
 
 def occlude_cells(pad: Pad, cells: Iterable[Position], occluded: bool) -> Pad:
     """Cover these cells of the cue, or uncover them."""
-    return _with_cue(pad, occluded=painted(pad.cue.occluded, pad.shape, cells, occluded))
+    cells = list(cells)
+    cover = painted(pad.cue.occluded, pad.shape, cells, occluded)
+    by_hand = _brushed(pad.cue.occluded_by_hand, cells, occluded, pad.shape)
+    return _with_cue(pad, occluded=cover, occluded_by_hand=by_hand)
+
+
+def _brushed(
+    by_hand: tuple[int, ...], cells: list[Position], damages: bool, shape: Shape
+) -> tuple[int, ...]:
+    """The indices `by_hand` after a stroke over `cells`, which `damages` or mends them."""
+    stroke = {cell_index(*cell, shape) for cell in cells}
+    return tuple(sorted(set(by_hand) | stroke if damages else set(by_hand) - stroke))
 
 
 def flip_mask(pad: Pad, mask: Mask) -> Pad:
@@ -65,16 +93,24 @@ def flip_randomly(pad: Pad, flips: int) -> Pad:
 
 
 def set_noise(pad: Pad, flips: int) -> Pad:
-    """Flip or mend random cells until so many are flipped. The cover and a brush's flips stay.
+    """Flip or mend random cells until so many flips can be seen, beside the cover.
 
-    Cells that can be seen are flipped first.
+    The cover and a brush's flips stay. Random flips under the cover go.
     """
-    as_count(flips, "the number of flips", 0, pad.size)
+    as_count(flips, "the number of flips", 0, visible_count(pad))
     # One number that differs for every pair of a seed and a roll.
     draws = Stream((pad.seed << 64) + pad.cue.roll).uniform((1, pad.size))[0]
     is_covered = to_vectors(mask_of(pad.cue.occluded, pad.shape))
-    order = np.lexsort((draws, is_covered))
-    return _with_cue(pad, flipped=_marked_up_to(flips, pad.cue.flipped, order, pad.shape))
+    order = np.argsort(draws, kind="stable")
+    visible_order = order[~is_covered[order]]
+    flipped = to_vectors(mask_of(pad.cue.flipped, pad.shape))
+    by_hand = flipped & _mask_at(pad.cue.flipped_by_hand, pad.size)
+    flipped = _marked_up_to(flips, visible_order, flipped, by_hand) | (by_hand & is_covered)
+    return _with_cue(
+        pad,
+        flipped=to_art(to_grids(flipped, pad.shape)),
+        flipped_by_hand=_indices_of(flipped & by_hand),
+    )
 
 
 def covered_per_cent(pad: Pad) -> int:
@@ -89,7 +125,14 @@ def set_cover(pad: Pad, per_cent: int, side: Side = Side.BOTTOM) -> Pad:
     """
     count = cells_in_share(per_cent / 100, pad.size)
     order = _line_order(pad.shape, side)
-    return _with_cue(pad, occluded=_marked_up_to(count, pad.cue.occluded, order, pad.shape))
+    covered = to_vectors(mask_of(pad.cue.occluded, pad.shape))
+    by_hand = _mask_at(pad.cue.occluded_by_hand, pad.size)
+    covered = _marked_up_to(count, order, covered, by_hand)
+    return _with_cue(
+        pad,
+        occluded=to_art(to_grids(covered, pad.shape)),
+        occluded_by_hand=_indices_of(covered & by_hand),
+    )
 
 
 def cover_side(pad: Pad) -> Side | None:
@@ -103,7 +146,8 @@ def cover_side(pad: Pad) -> Side | None:
 def move_cover(pad: Pad, side: Side) -> Pad:
     """Cover as much of the cue as now, but from `side`."""
     share = pad.cue.occluded.count(DARK) / pad.size
-    return _with_cue(pad, occluded=to_art(occlusion_mask(pad.shape, share, side)))
+    cover = to_art(occlusion_mask(pad.shape, share, side))
+    return _with_cue(pad, occluded=cover, occluded_by_hand=())
 
 
 def _line_order(shape: Shape, side: Side) -> Indices:
@@ -113,25 +157,30 @@ def _line_order(shape: Shape, side: Side) -> Indices:
     return np.asarray(order[::-1] if side in (Side.BOTTOM, Side.RIGHT) else order)
 
 
-def _marked_up_to(count: int, art: str, order: Indices, shape: Shape) -> str:
-    """Mark more cells in this `order`, or unmark some, until `count` are marked.
+def _marked_up_to(count: int, order: Indices, marked: Mask, by_hand: Mask) -> Mask:
+    """Choose `count` of the cells in `order`.
 
-    The unbroken run at the start of the order is a slider's own work, so it is taken back first.
+    Those marked `by_hand` come first, then the others that are `marked`, and then the rest.
     """
-    marked = to_vectors(mask_of(art, shape))[order]
-    run = int(np.logical_and.accumulate(marked).sum())
-    by_hand = run + np.flatnonzero(marked[run:])
-    kept_first = np.concatenate([by_hand, np.arange(run), np.flatnonzero(~marked)])
-    mask = np.zeros(len(order), np.bool_)
-    mask[order[kept_first[:count]]] = True
-    return to_art(to_grids(mask, shape))
+    rank = np.select([marked & by_hand, marked], [0, 1], default=2)
+    ranked = order[np.argsort(rank[order], kind="stable")]
+    return _mask_at(ranked[:count], len(marked))
+
+
+def _mask_at(indices: Indices | tuple[int, ...], size: int) -> Mask:
+    return np.isin(np.arange(size), indices)
+
+
+def _indices_of(mask: Mask) -> tuple[int, ...]:
+    return tuple(np.flatnonzero(mask).tolist())
 
 
 def reroll(pad: Pad, flips: int | None = None) -> Pad:
     """Flip as many other cells as are flipped now; or else make so many `flips` the only damage."""
-    rolled = _with_cue(pad, roll=(pad.cue.roll + 1) % 2**32, flipped=blank(pad.shape))
+    roll = (pad.cue.roll + 1) % 2**32
+    rolled = _with_cue(pad, roll=roll, flipped=blank(pad.shape), flipped_by_hand=())
     if flips is None:
-        return set_noise(rolled, flip_count(pad))
+        return set_noise(rolled, visible_flip_count(pad))
     return flip_randomly(rolled, min(flips, pad.size))
 
 

@@ -140,7 +140,9 @@ def resize(pad: Pad, shape: Shape) -> Pad:
         memory=memory,
         patterns=tuple(old.but(cells=art) for old, art in zip(pad.patterns, arts, strict=True)),
         drawing=drawing,
-        cue=cue.but(cells=cells, flipped=flipped, occluded=occluded),
+        cue=cue.but(
+            cells=cells, flipped=flipped, occluded=occluded, flipped_by_hand=(), occluded_by_hand=()
+        ),
     )
 
 

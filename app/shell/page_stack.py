@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QScrollArea, QStackedWidget,
 from hebbpad.app.pages.page import Page
 from hebbpad.app.widgets.base.tab_order import order_tabs
 from hebbpad.app.widgets.base.text import Caption
+from hebbpad.app.widgets.base.wheel import WheelNeedsFocus
 from hebbpad.app.widgets.cards.spoiler import Spoiler
 
 _STATUS_MS = 8000
@@ -26,6 +27,7 @@ class PageStack(QStackedWidget):
         # By whoever keeps them, and then by the name of a page.
         self._spoilers: dict[object, Mapping[str, Spoiler]] = {}
         self.tabs = QTabBar(drawBase=False, usesScrollButtons=False)
+        WheelNeedsFocus(self.tabs)
         self.tabs.setObjectName("pages")
         self.tabs.setAccessibleName("Pages")
         for name in names:

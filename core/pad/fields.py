@@ -42,6 +42,8 @@ class Cue(Spec, frozen=True):
     """A stored pattern (`source`), or else `cells`, with some cells flipped and some occluded.
 
     roll: counts the re-rolls, which choose the cells that random flips take.
+    flipped_by_hand, occluded_by_hand: the indices of the cells that a brush has damaged. A slider
+        that is lowered takes these back last.
     """
 
     cells: str
@@ -53,6 +55,8 @@ class Cue(Spec, frozen=True):
         Occluded,
         about("Covered", "What the memory is told of a covered cell", choices=_OCCLUDED_TITLES),
     ] = Occluded.WHITE
+    flipped_by_hand: tuple[int, ...] = ()
+    occluded_by_hand: tuple[int, ...] = ()
 
 
 class ExperimentSettings(Spec, frozen=True):

@@ -101,7 +101,7 @@ class MemoryActions(QObject):
         for action in self.on_selection:
             action.setEnabled(pad.cue.source is not None)
         self.remove_all.setEnabled(bool(pad.patterns))
-        self.reroll.setEnabled(cue_edits.flip_count(pad) > 0)
+        self.reroll.setEnabled(cue_edits.visible_flip_count(pad) > 0)
 
     def _resize(self) -> None:
         rows, cols = self._document.pad.shape

@@ -56,19 +56,22 @@ class CorruptCard(StepCard):
         self.offer(
             presets.values(), [actions.reroll, actions.restore, self._brush_covers], [extras]
         )
-        bindings.watch(lambda pad: pad.size, self._fit_sliders)
+        bindings.watch(cue_edits.visible_count, self._fit_noise)
+        bindings.watch(lambda pad: pad.size, self._fit_cover)
         for field in (self._noise, self._flips):
-            bindings.bind(field, "Noise", cue_edits.flip_count, cue_edits.set_noise)
+            bindings.bind(field, "Noise", cue_edits.visible_flip_count, cue_edits.set_noise)
         bindings.bind(self._cover, "Cover", cue_edits.covered_per_cent, self._set_cover)
         self._side.edited.connect(self._move_cover)
         bindings.watch(lambda pad: pad.cue.occluded, lambda _: self._show_side())
         bindings.watch(lambda pad: (pad.cue, pad.clean_cue), lambda _: self._show_cue())
 
-    def _fit_sliders(self, size: int) -> None:
+    def _fit_noise(self, visible: int) -> None:
         for field in (self._noise, self._flips):
             with QSignalBlocker(field):
-                field.setMaximum(size)
-        self._noise.setPageStep(max(size // 10, 1))
+                field.setMaximum(visible)
+        self._noise.setPageStep(max(visible // 10, 1))
+
+    def _fit_cover(self, size: int) -> None:
         # A smaller step might cover no more cells, and the slider would spring back.
         self._cover.setSingleStep(math.ceil(100 / size))
         self._cover.setPageStep(max(self._cover.singleStep(), 10))
@@ -86,9 +89,9 @@ class CorruptCard(StepCard):
     def _show_cue(self) -> None:
         pad = self._document.pad
         cue = cue_grid(pad.clean_cue, pad.cue, pad.shape)
-        flipped = mask_of(pad.cue.flipped, pad.shape)
+        flipped = cue_edits.visible_flips(pad)
         self.grid.show_picture(Picture(cue, flipped, mask_of(pad.cue.occluded, pad.shape)))
-        self._noise_reading.setText(str(cue_edits.flip_count(pad)))
+        self._noise_reading.setText(str(cue_edits.visible_flip_count(pad)))
         self._cover_reading.setText(f"{cue_edits.covered_per_cent(pad)}%")
 
     def _damage(self, stroke: Stroke, cells: list[Position]) -> None:

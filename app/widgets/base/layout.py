@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from hebbpad.app.widgets.base.preferences import preferences
 from hebbpad.app.widgets.base.tab_order import order_tabs
+from hebbpad.app.widgets.base.wheel import WheelNeedsFocus
 
 GAP = 8
 STRETCH = None
@@ -143,6 +144,7 @@ def tabs(name: str, pages: Mapping[str, QWidget]) -> QTabWidget:
     """Return tabs for `pages`, by their titles. `name` is the accessible name of the bar."""
     made = QTabWidget(usesScrollButtons=False)
     made.tabBar().setAccessibleName(name)
+    WheelNeedsFocus(made.tabBar())
     for title, page in pages.items():
         made.addTab(page, title)
         page.setContentsMargins(0, 6, 0, 0)

@@ -12,6 +12,7 @@ from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import row
 from hebbpad.app.widgets.base.text import named
 from hebbpad.app.widgets.base.theme import set_icon
+from hebbpad.app.widgets.base.wheel import WheelNeedsFocus
 from hebbpad.app.widgets.controls.buttons import button
 
 _FRAME_MS = 16
@@ -41,6 +42,7 @@ class PlaybackBar(QWidget):
         self._timer.timeout.connect(self._tick)
         self._slider = QSlider(Qt.Orientation.Horizontal)
         named(self._slider, f"Position in {subject}", f"Scrub through {subject}")
+        WheelNeedsFocus(self._slider)
         self._slider.valueChanged.connect(self.moved.emit)
         self._slider.sliderPressed.connect(self.pause)
         self._slider.actionTriggered.connect(self.pause)

@@ -25,6 +25,7 @@ from hebbpad.app.widgets.base.layout import FormRow, row
 from hebbpad.app.widgets.base.text import named
 from hebbpad.app.widgets.base.textboxes import WindowFirst
 from hebbpad.app.widgets.base.theme import colors
+from hebbpad.app.widgets.base.wheel import WheelNeedsFocus
 from hebbpad.core.base.numbers import number_text, parse_number
 from hebbpad.core.base.parameters import Parameter
 
@@ -47,6 +48,7 @@ class Choice(QComboBox):
         named(self, name, tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(4)
+        WheelNeedsFocus(self)
         self.set_options(options)
         self.currentIndexChanged.connect(self._report)
 
@@ -122,6 +124,7 @@ class Count(QSpinBox):
     def __init__(self, name: str, low: int, high: int, tip: str = "") -> None:
         super().__init__(minimum=low, maximum=high)
         self.setKeyboardTracking(False)
+        WheelNeedsFocus(self)
         WindowFirst(self)
         named(self, name, tip)
         self.valueChanged.connect(self._report)
@@ -170,6 +173,7 @@ class Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self.setMaximum(high)
         self.setMinimumWidth(30)
+        WheelNeedsFocus(self)
         named(self, name, tip)
         #: A place to mark, from 0 to 1.
         self.mark: float | None = None

@@ -209,9 +209,10 @@ def test_a_heat_map_zooms_about_the_pointer_pans_within_bounds_and_comes_back(qt
     view.show()
     canvas = view.canvas
     pointer = canvas.entry_rect(6, 21).center()
+    on_screen = canvas.viewport().mapToGlobal(pointer)
     no_keys, no_phase = Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
     turn = QPoint(), QPoint(0, 720), Qt.MouseButton.NoButton, no_keys, no_phase, False
-    QApplication.sendEvent(canvas.viewport(), QWheelEvent(pointer, pointer, *turn))
+    QApplication.sendEvent(canvas.viewport(), QWheelEvent(pointer, on_screen, *turn))
     assert canvas.in_view.width() == pytest.approx(30 / 1.6**3)
     assert canvas.entry_rect(6, 21).contains(pointer)
     rows, cols = canvas.spans

@@ -11,6 +11,7 @@ from hebbpad.app.model.edits import with_settings
 from hebbpad.app.terminal.sources import Sources, expanded
 from hebbpad.app.terminal.unused_flags import Flags, refuse_overruled_flags, refuse_unused_flags
 from hebbpad.core.base.grids import DEFAULT_SHAPE
+from hebbpad.core.base.parameters import Spec
 from hebbpad.core.base.progress import Progress
 from hebbpad.core.files.atomic import check_writable
 from hebbpad.core.files.padfile import PAD_SUFFIX, read_pad
@@ -115,30 +116,47 @@ def models_of(
     if shared.get("seed") == pad.seed:
         del shared["seed"]
     parameters = {name: flags[name] for name in RULE_PARAMETERS if name in flags}
-    # One that no rule takes is given to all, so that the first refuses it in its own words.
-    untaken = [name for name in parameters if not any(RULES[r.rule].takes(name) for r in rules)]
     models = []
     for compared in rules:
-        rule = RULES[compared.rule]
-        own = {
-            name: value for name, value in parameters.items() if rule.takes(name) or name in untaken
-        }
+        own = _parameters_for(compared, rules, parameters)
         model = with_settings(pad, compared.rule, **shared, **own).model
         model = compared.applied_to(model)
         if in_place_of_step and model.recall.mode == Mode.STEP:
             model = model.but(mode=in_place_of_step)
         models.append(model)
+    _refuse_ineffective_in_all([each.memory for each in models], shared)
+    _refuse_ineffective_in_all([each.recall for each in models], shared)
+    _refuse_unused_parameters(models, parameters)
+    return models
 
-    for specs in ([each.memory for each in models], [each.recall for each in models]):
-        ineffective_in_all = [
-            name for name in shared if all(name in spec.ineffective() for spec in specs)
-        ]
-        specs[0].refuse_ineffective(ineffective_in_all)
+
+def _parameters_for(
+    compared: ComparedRule, rules: Sequence[ComparedRule], parameters: Flags
+) -> Flags:
+    """The `parameters` that go to one of the `rules`.
+
+    One that no rule takes is given to all, so that the first refuses it in its own words.
+    """
+    given = {}
+    for name, value in parameters.items():
+        is_taken = any(RULES[each.rule].takes(name) for each in rules)
+        if RULES[compared.rule].takes(name) or not is_taken:
+            given[name] = value
+    return given
+
+
+def _refuse_ineffective_in_all(specs: Sequence[Spec], settings: Flags) -> None:
+    for name in settings:
+        if all(name in spec.ineffective() for spec in specs):
+            specs[0].refuse_ineffective([name])
+
+
+def _refuse_unused_parameters(models: Sequence[Model], parameters: Flags) -> None:
+    """Refuse a parameter that only one rule takes, if its other parameters leave it no use."""
     for name in parameters:
         takers = [each.memory for each in models if RULES[each.memory.rule].takes(name)]
         if len({spec.rule for spec in takers}) == 1:
             takers[0].refuse_unused([name])
-    return models
 
 
 def learn(inputs: Inputs, progress: Progress) -> Memory:

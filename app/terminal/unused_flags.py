@@ -10,6 +10,8 @@ from hebbpad.core.rules import RULES
 
 # The flags that were given, by their keywords, with the command's name under "command".
 Flags = Mapping[str, Any]
+# For each flag that would do nothing, why.
+_Reasons = dict[str, str]
 
 # The commands that run the mode as it is set. The others always repeat the recall.
 _IN_THE_GIVEN_MODE = ("recall", "sweep", "confusion", "pruning", "tuning")
@@ -24,32 +26,13 @@ def refuse_unused_flags(flags: Flags, models: Sequence[Model], pad: Pad) -> None
 
     `pad` holds the defaults. A seed, limit or convention that only repeats one is let through.
     """
-    reasons = {}
-    if "weights" not in flags:
-        reasons["weights_order"] = "there is no --weights"
-    if _covered_shares(flags) is None:
-        reasons["side"] = reasons["unknown"] = "there is no --occlude"
-    one_step = all(model.recall.mode == Mode.STEP for model in models)
-    if one_step and flags["command"] in _IN_THE_GIVEN_MODE and flags.get("limit") != 1:
-        reasons["limit"] = "the mode step makes just one sweep"
-    if (
-        flags.get("mode") == Mode.STEP
-        and flags["command"] not in _IN_THE_GIVEN_MODE
-        and flags.get("limit") != 1
-    ):
-        raise ValueError(f"{flags['command']} repeats the recall, so --mode step does not apply")
-    if (
-        flags["command"] == "weights"
-        and Path(flags["output"]).suffix.lower() not in _WITH_CONVENTIONS
-    ):
-        reasons["ties"] = "a tie arises only in recall"
-        if "weights" in flags:
-            reasons["sequence"] = "nothing is learned"
-    if not _draws_cues(flags) and not any(_recalls_at_random(flags, model) for model in models):
-        reasons["trials"] = "each pattern has just one cue"
-        if not any(map(_learns_at_random, models)) and flags["command"] not in _ALWAYS_SEEDED:
-            reasons["seed"] = "nothing here is random"
-
+    _refuse_one_step(flags)
+    reasons = {
+        **_without_their_partner(flags),
+        **_unused_by_one_step(flags, models),
+        **_unused_by_weights(flags),
+        **_unused_without_chance(flags, models),
+    }
     defaults = {
         "seed": pad.seed,
         "limit": pad.recall.limit,
@@ -69,6 +52,48 @@ def refuse_overruled_flags(flags: Flags, rules: Sequence[ComparedRule]) -> None:
         raise ValueError(
             "each of --rules has a zero diagonal, so --no-zero-diagonal does not apply"
         )
+
+
+def _refuse_one_step(flags: Flags) -> None:
+    command = flags["command"]
+    repeats = command not in _IN_THE_GIVEN_MODE and flags.get("limit") != 1
+    if repeats and flags.get("mode") == Mode.STEP:
+        raise ValueError(f"{command} repeats the recall, so --mode step does not apply")
+
+
+def _without_their_partner(flags: Flags) -> _Reasons:
+    reasons = {}
+    if "weights" not in flags:
+        reasons["weights_order"] = "there is no --weights"
+    if _covered_shares(flags) is None:
+        reasons["side"] = reasons["unknown"] = "there is no --occlude"
+    return reasons
+
+
+def _unused_by_one_step(flags: Flags, models: Sequence[Model]) -> _Reasons:
+    one_step = all(model.recall.mode == Mode.STEP for model in models)
+    if one_step and flags["command"] in _IN_THE_GIVEN_MODE and flags.get("limit") != 1:
+        return {"limit": "the mode step makes just one sweep"}
+    return {}
+
+
+def _unused_by_weights(flags: Flags) -> _Reasons:
+    """The conventions that do nothing when the command `weights` writes only the matrix."""
+    if flags["command"] != "weights" or Path(flags["output"]).suffix.lower() in _WITH_CONVENTIONS:
+        return {}
+    reasons = {"ties": "a tie arises only in recall"}
+    if "weights" in flags:
+        reasons["sequence"] = "nothing is learned"
+    return reasons
+
+
+def _unused_without_chance(flags: Flags, models: Sequence[Model]) -> _Reasons:
+    if _draws_cues(flags) or any(_recalls_at_random(flags, model) for model in models):
+        return {}
+    reasons = {"trials": "each pattern has just one cue"}
+    if not any(map(_learns_at_random, models)) and flags["command"] not in _ALWAYS_SEEDED:
+        reasons["seed"] = "nothing here is random"
+    return reasons
 
 
 def _covered_shares(flags: Flags) -> object:

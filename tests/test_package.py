@@ -4,10 +4,13 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
+from importlib import import_module
 from importlib.machinery import PathFinder
 from pathlib import Path
 
 import numpy as np
+import pytest
 from matplotlib import pyplot
 
 import hebbpad
@@ -27,6 +30,25 @@ def test_the_package_has_the_librarys_names():
         assert getattr(hebbpad, name) is getattr(core, name)
     assert {*core.__all__, "view", "files", "__version__"} <= set(dir(hebbpad))
     assert not hasattr(hebbpad, "Memories")
+
+
+@pytest.mark.parametrize("name", ["diagnosis", "experiments", "files", "patterns", "plasticity"])
+def test_each_module_of_the_manual_can_be_imported_from(name):
+    short = import_module(f"hebbpad.{name}")
+    full = import_module(f"hebbpad.core.{name}")
+    assert getattr(hebbpad, name) is short
+    assert set(full.__all__) <= set(dir(short))
+    for public in full.__all__:
+        assert getattr(short, public) is getattr(full, public)
+
+
+@pytest.mark.parametrize("target", ["wheel", "sdist"])
+def test_every_file_of_the_package_is_built(target):
+    root = Path(__file__).parents[1]
+    settings = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))
+    included = settings["tool"]["hatch"]["build"]["targets"][target]["only-include"]
+    files = {path.relative_to(root).as_posix() for path in root.glob(".package/hebbpad/*.py")}
+    assert files and files <= set(included)
 
 
 def test_the_five_lines_of_numpy_equal_a_memory():

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.2.0"
 
 if TYPE_CHECKING:
+    from hebbpad import diagnosis, experiments, files, patterns, plasticity
     from hebbpad.app.viewing import view
     from hebbpad.core import (
         RULES,
@@ -21,26 +22,19 @@ if TYPE_CHECKING:
         Recall,
         Trace,
         builtin_set,
-        diagnosis,
-        experiments,
-        files,
         flip,
         occlude,
         occlusion_mask,
-        patterns,
-        plasticity,
         random_set,
     )
 else:
-    _MODULES = "diagnosis", "experiments", "files", "patterns", "plasticity"
+    _MODULES = "core", "diagnosis", "experiments", "files", "patterns", "plasticity"
 
     def __getattr__(name: str) -> object:
         if name == "view":
             return import_module("hebbpad.app.viewing").view
-        if name == "core":
-            return import_module("hebbpad.core")
         if name in _MODULES:
-            return import_module(f"hebbpad.core.{name}")
+            return import_module(f"hebbpad.{name}")
         if name in __all__:
             return getattr(import_module("hebbpad.core"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

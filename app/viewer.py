@@ -6,6 +6,7 @@ Its first line of output says why no window can open, or is empty if one can.
 import gc
 import os
 import sys
+from contextlib import suppress
 
 from hebbpad.app import cli
 from hebbpad.app.shell.display import display_problem, missing_library
@@ -17,7 +18,9 @@ def main() -> int:
     # As in `cli`, this shortens the start. The window then collects from a timer.
     gc.disable()
     problem = display_problem() or _qt_problem()
-    os.write(sys.stdout.fileno(), f"{' '.join(problem.split())}\n".encode())
+    # After a slow start the caller may have ended, and the window must still open.
+    with suppress(OSError):
+        os.write(sys.stdout.fileno(), f"{' '.join(problem.split())}\n".encode())
     if problem:
         return 2
     # The caller may be gone before the window is, and its pipe with it.

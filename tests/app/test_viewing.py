@@ -51,6 +51,26 @@ def test_view_returns_before_its_window_opens_on_unsaved_work(tmp_path, monkeypa
     wait_until(lambda: not list(scratch.iterdir()))
 
 
+# Like a kernel that shuts down, it kills all of its descendants.
+KERNEL = """
+import sys, psutil, hebbpad
+from hebbpad.app import viewing
+viewing._VIEWER = sys.executable, "-c", *sys.argv[1:]
+viewing._LONGEST_WAIT_SECONDS = 60
+hebbpad.view(hebbpad.Memory(hebbpad.builtin_set("letters")[:2], lambda x: x.T @ x))
+for child in psutil.Process().children(recursive=True):
+    child.kill()
+"""
+
+
+def test_the_window_outlives_a_kernel_that_kills_its_descendants(tmp_path, monkeypatch):
+    monkeypatch.setenv("HEBBPAD_HOME", str(tmp_path / "home"))
+    subprocess.run([sys.executable, "-c", KERNEL, SPY, str(tmp_path)], check=True)
+    (tmp_path / "go").touch()
+    wait_until((tmp_path / "report").exists)
+    assert json.loads((tmp_path / "report").read_text())[0] == "B"
+
+
 @pytest.fixture
 def patient(monkeypatch):
     monkeypatch.setattr(viewing, "_LONGEST_WAIT_SECONDS", 60)

@@ -220,7 +220,7 @@ def test_a_heat_map_zooms_about_the_pointer_pans_within_bounds_and_comes_back(qt
     QTest.mousePress(canvas.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(5, 5))
     QTest.qWait(20)
     QTest.mouseMove(canvas.viewport(), QPoint(9000, 9000))
-    QTest.mouseRelease(canvas.viewport(), Qt.MouseButton.LeftButton)
+    QTest.mouseRelease(canvas.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(9000, 9000))
     assert canvas.in_view.topLeft() == QPointF(0, 0)
     QTest.mouseDClick(canvas.viewport(), Qt.MouseButton.LeftButton)
     assert canvas.spans == (range(30), range(30))

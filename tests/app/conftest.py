@@ -3,6 +3,7 @@ import threading
 
 import pytest
 from driver import Driver, flush, wait_until
+from hypothesis import given, strategies
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from hebbpad.app.widgets.base.theme import apply_theme
@@ -32,6 +33,13 @@ class Dialogs:
         dialog.hide()
         dialog.deleteLater()
         return result
+
+
+@pytest.fixture(autouse=True, scope="session")
+def hypothesis_started():
+    """On its first run Hypothesis asks the collector who holds its random generator, and warns if
+    nobody does. After `gc.freeze()` the holder cannot be seen, so that run is made before."""
+    given(strategies.none())(lambda nothing: None)()
 
 
 @pytest.fixture(autouse=True)

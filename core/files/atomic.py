@@ -86,7 +86,8 @@ def atomic_write(path: PathLike, progress: Progress = silent) -> Iterator[Binary
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            if target.exists():
+            # There may be no old file, and some network shares and memory sticks have no modes.
+            with suppress(OSError):
                 shutil.copymode(target, draft)
             progress(1.0)
             _with_retries(lambda: draft.replace(target), _ACCESS_DENIED, _SHARING_VIOLATION)

@@ -60,3 +60,14 @@ def test_the_check_leaves_the_file_as_it_was(target):
     before = target.stat().st_mtime_ns
     check_writable(target)
     assert (target.read_text(), target.stat().st_mtime_ns) == ("old", before)
+
+
+@pytest.mark.parametrize("number", [errno.ENOTSUP, errno.EPERM])
+def test_a_file_is_saved_where_modes_cannot_be_set(target, monkeypatch, number):
+    def refuse(*_, **__):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(os, "chmod", refuse)
+    with atomic_write(target) as file:
+        file.write(b"new")
+    assert [path.read_text() for path in target.parent.iterdir()] == ["new"]

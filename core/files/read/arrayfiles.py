@@ -2,7 +2,9 @@
 
 import io
 import math
+import re
 import zipfile
+from contextlib import suppress
 from typing import IO, Any
 
 import numpy as np
@@ -14,8 +16,8 @@ from hebbpad.core.memory.numbering import Order
 
 _MATLAB_CONTAINERS = ("cell", "struct")
 _MATLAB_BYTES = {"logical": 1, "int8": 1, "uint8": 1, "char": 2, "int16": 2, "single": 4}
-# scipy's names for an object, such as a "string" or a table, and for the data behind objects.
-_MATLAB_OBJECTS = ("None", "")
+# Such a file starts with a number or a comment. The binary kinds start with words or with zeros.
+_ASCII_TABLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:[-+.\d%]|NaN|Inf)")
 # What Hebbpad saves beside a memory's weights.
 _OWN_VARIABLES = {"patterns", "names", "grid", "order"}
 
@@ -66,6 +68,11 @@ def _mat_arrays(data: bytes, limit: int) -> list[NamedArray]:
 ARRAY_READERS = {".npy": _npy_arrays, ".npz": _npz_arrays, ".mat": _mat_arrays}
 
 
+def is_saved_as_ascii(data: bytes) -> bool:
+    """Return whether a .mat file is a table in text, as MATLAB's `save -ascii` writes."""
+    return bool(_ASCII_TABLE.match(data)) and b"\0" not in data
+
+
 def _mat_contents(data: bytes) -> list[tuple[str, tuple[int, ...], str]]:
     """The name, shape and MATLAB class of each variable that is not an object."""
     from scipy.io import whosmat
@@ -74,9 +81,14 @@ def _mat_contents(data: bytes) -> list[tuple[str, tuple[int, ...], str]]:
     major_version, _ = matfile_version(io.BytesIO(data))
     if major_version == 0:  # save -v4, which has no objects
         return list(whosmat(io.BytesIO(data)))
-    # whosmat fails on an object, so it is given the other variables one by one.
-    variables = varmats_from_mat(io.BytesIO(data))
-    return [whosmat(file)[0] for name, file in variables if name not in _MATLAB_OBJECTS]
+    contents = []
+    for name, file in varmats_from_mat(io.BytesIO(data)):
+        # An object, such as a "string" or a table, has no shape, on which whosmat fails.
+        # The variable with no name holds the data behind objects.
+        if name:
+            with suppress(TypeError):
+                contents += whosmat(file)
+    return contents
 
 
 def checked_zip(data: bytes, limit: int) -> zipfile.ZipFile:

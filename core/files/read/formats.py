@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hebbpad.core.files.delimited import join_quoted_lines, split_lines
-from hebbpad.core.files.read.arrayfiles import ARRAY_READERS
+from hebbpad.core.files.read.arrayfiles import ARRAY_READERS, is_saved_as_ascii
 from hebbpad.core.files.read.named import NamedArray
 from hebbpad.core.files.read.scripts import SCRIPT_SUFFIXES, looks_like_code, script_arrays
 from hebbpad.core.files.read.sheets import TextReader, sheet_arrays
@@ -29,7 +29,7 @@ def file_arrays(path: Path, from_text: TextReader, limit: int = MAX_BYTES) -> li
         if suffix in suffixes.split():
             raise ReadError(f"{suffix[1:].upper()} files cannot be read: {advice}")
     data = read_bytes(path, limit)
-    if suffix in ARRAY_READERS:
+    if suffix in ARRAY_READERS and not (suffix == ".mat" and is_saved_as_ascii(data)):
         return ARRAY_READERS[suffix](data, limit)
     if suffix == ".xlsx":
         return sheet_arrays(data, limit, from_text)

@@ -12,6 +12,7 @@ from hebbpad.core.files.source import UnsaidError
 
 # Alone on a line, these divide. Other symbols may name a pattern, as + names a cross.
 _SEPARATORS = ";,| \t"
+_EMPTY_ROWS_IN_DOUBT = "the empty rows may be white, or may divide patterns"
 
 
 class RowGroup(NamedTuple):
@@ -92,6 +93,40 @@ def group_blank_white_rows(lines: Sequence[Line], height: int) -> list[RowGroup]
     ]
 
 
+def ask_about_titled_sets(lines: Sequence[Line]) -> None:
+    """Raise `UnsaidError` if each heading may name one pattern with white rows, or a set of them.
+
+    It is for a file whose white is a blank.
+    """
+    joined = group_rows(lines, (LineKind.ROW, LineKind.BLANK))
+    blocks = [_without_outer_blanks(group.rows) for group in joined]
+    tallest = max(map(len, blocks))
+    if len(blocks) == 1:
+        return
+    heights = [height for height in range(2, MAX_SIDE + 1) if _blanks_divide(blocks, height)]
+    between_blanks = {len(group.rows) for group in group_rows(lines)}
+    if len(between_blanks) == 1 and 1 < min(between_blanks) < tallest:
+        heights += between_blanks
+    if heights:
+        width = max(row.width for block in blocks for row in block)
+        shapes = [(height, width) for height in (*heights, tallest)]
+        raise UnsaidError(_EMPTY_ROWS_IN_DOUBT, "shape", shapes)
+
+
+def _blanks_divide(blocks: Sequence[Sequence[Line]], height: int) -> bool:
+    """Whether every block is two or more patterns of this height, with one blank line between."""
+    return all(
+        len(block) > height
+        and len(block) % (height + 1) == height
+        and not any(row.width for row in block[height :: height + 1])
+        for block in blocks
+    )
+
+
+def _without_outer_blanks(rows: Sequence[Line]) -> Sequence[Line]:
+    return rows[_leading_blanks(rows) : len(rows) - _leading_blanks(rows[::-1])]
+
+
 def _leading_blanks(rows: Sequence[Line]) -> int:
     return len(list(takewhile(lambda row: not row.width, rows)))
 
@@ -136,7 +171,7 @@ def _ask_about_blanks(rows: list[Line], last: RowGroup, width: int, spaced: bool
     whole_height = rows[-1].number - rows[0].number + 1
     padded_width = min(len(row.codes) for row in rows)
     if not last.heading and 2 * height < width and height < whole_height <= MAX_SIDE:
-        cause = "the empty rows may be white, or may divide patterns"
+        cause = _EMPTY_ROWS_IN_DOUBT
         other_shape = (whole_height, width)
     elif spaced:
         cause = "every second column is blank, and may be spacing"

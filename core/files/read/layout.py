@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hebbpad.core.base.arrays import Cells
-from hebbpad.core.base.grids import MAX_SIDE, MIN_SIDE, Shape, shape_text, to_grids
+from hebbpad.core.base.grids import MAX_SIDE, MIN_SIDE, Shape, check_shape, shape_text, to_grids
+from hebbpad.core.files.delimited import counts_up
 from hebbpad.core.files.read.brightness import cells_of, has_grey
 from hebbpad.core.files.read.marks import CELL_NAME
 from hebbpad.core.files.read.named import NamedArray, Notation
@@ -123,8 +124,9 @@ def _from_block(array: NamedArray, reading: Reading) -> FilePatterns:
     one_column_over = array.values.shape[1] == math.prod(shape) + 1
     if one_column_over and not layouts_of(array.values.shape, shape):
         array = _without_label_column(array)
-    layout = _layout(array.values.shape, shape, reading)
+    # Before the layout is asked for, since no layout mends a faulty value.
     cells = cells_of(array, reading.threshold)
+    layout = _layout(array.values.shape, shape, reading)
     if layout is Layout.STACKED:
         names = array.labels[:: shape[0]] if len(cells) > shape[0] else ()
         patterns = checked_patterns(cut_into_grids(cells, shape), reading, names)
@@ -163,10 +165,25 @@ def _own_shape(array: NamedArray) -> Shape:
         choices = [*whole, *likely, *shapes_of(rows), (1, rows)]
     elif likely and array.notation not in (Notation.ART, Notation.RAGGED):
         choices = whole + likely
+    elif _names_each_row(array):
+        choices = [(1, cols), *shapes_of(cols), *whole]
     else:
         return rows, cols
+    if not choices and not _holds_any_grid((rows, cols)):
+        check_shape((rows, cols))
     cause = "may be one grid or many patterns" if whole else "is outside the limits of one grid"
     raise UnsaidError(f"a block of {rows}x{cols} {cause}", "shape", choices)
+
+
+def _holds_any_grid(block: Shape) -> bool:
+    sides = range(MIN_SIDE, MAX_SIDE + 1)
+    return any(layouts_of(block, (rows, cols)) for rows in sides for cols in sides)
+
+
+def _names_each_row(array: NamedArray) -> bool:
+    """Whether each row has a name of its own, and not merely a number."""
+    names = set(array.labels) - {""}
+    return len(names) == len(array.values) and not counts_up(array.labels, least=2)
 
 
 def _layout(block: tuple[int, ...], shape: Shape, reading: Reading) -> Layout:

@@ -16,6 +16,7 @@ from hebbpad.core.files.padfile import PAD_SUFFIX, read_pad
 from hebbpad.core.files.read.choosing import patterns_in
 from hebbpad.core.files.read.formats import ARRAY_SUFFIXES, DATA_SUFFIXES, file_arrays, text_arrays
 from hebbpad.core.files.read.images import IMAGE_SUFFIXES, parse_image
+from hebbpad.core.files.read.questions import with_shapes_that_read
 from hebbpad.core.files.read.reading import WHY_UNUSED, FilePatterns, Reading, checked_patterns
 from hebbpad.core.files.read.text import text_cells
 from hebbpad.core.files.source import ReadError, UnsaidError, blamed_on, check_bytes, read_bytes
@@ -78,6 +79,14 @@ def import_files(
         raise ReadError("the list of files is empty")
     with blamed_on():
         check_pattern_count(len(paths))
+    try:
+        return _read_files(paths, reading, progress)
+    except UnsaidError as question:
+        size = sum(path.stat().st_size for path in paths if path.is_file())
+        raise with_shapes_that_read(question, partial(_read_files, paths), reading, size) from None
+
+
+def _read_files(paths: Sequence[Path], reading: Reading, progress: Progress = silent) -> Imported:
     parts: list[FilePatterns] = []
     for index, path in enumerate(paths):
         progress(index / len(paths))
@@ -88,6 +97,14 @@ def import_files(
 
 def import_content(content: str | bytes, reading: Reading) -> Imported:
     """Read as `parse_patterns` does, but leave it to the caller to judge the unused keywords."""
+    try:
+        return _read_content(content, reading)
+    except UnsaidError as question:
+        read = partial(_read_content, content)
+        raise with_shapes_that_read(question, read, reading, len(content)) from None
+
+
+def _read_content(content: str | bytes, reading: Reading) -> Imported:
     parts: list[FilePatterns] = []
     with blamed_on():
         check_bytes(len(content), "the pasted content")
@@ -140,7 +157,7 @@ def _append(parts: list[FilePatterns], new: Sequence[FilePatterns], stem: str = 
         first = parts[0].grids.shape[1:] if parts else shape
         if shape != first:
             sizes = f"{shape_text(shape)}, but those before are {shape_text(first)}"
-            raise UnsaidError(f"its patterns are {sizes}", "shape")
+            raise UnsaidError(f"its patterns are {sizes}", "shape", [first, shape])
         names = part.names if len(part.names) == len(part.grids) else [""] * len(part.grids)
         parts.append(part._replace(names=[clean_name(name or default_name) for name in names]))
 

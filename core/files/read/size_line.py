@@ -4,7 +4,7 @@ import math
 import re
 from itertools import pairwise
 
-from hebbpad.core.base.grids import MAX_SIDE, Shape, shape_text
+from hebbpad.core.base.grids import MAX_SIDE, Shape, check_shape, shape_text
 from hebbpad.core.files.read.groups import RowGroup, group_blank_white_rows, group_rows
 from hebbpad.core.files.read.layout import is_long, layouts_of
 from hebbpad.core.files.read.lines import SIZE_LINE, Line, LineKind
@@ -20,33 +20,46 @@ def stated_shape(lines: list[Line], groups: list[RowGroup], white_is_blank: bool
     sizes = _stated_sizes(lines, groups)
     if not sizes:
         return None
-    height = len(groups[0].rows)
-    width = max(line.width for line in lines if line.kind is LineKind.ROW)
+    block = len(groups[0].rows), max(line.width for line in lines if line.kind is LineKind.ROW)
+    for shape in _shapes_to_try(sizes, block):
+        if count := _pattern_count(lines, shape, block[1], white_is_blank):
+            widened = white_is_blank and shape[1] > block[1]
+            if _is_cut_short(sizes, shape, count) or (widened and _may_be_count(sizes, count)):
+                raise _doubt(sizes, shape, count, block)
+            return shape
+    if len(sizes) > 1 and (white_is_blank or len(groups) == 1):
+        if sorted(sizes[:2]) == sorted(block):
+            # The line and the rows agree, on a grid that may be too large.
+            check_shape(block)
+        raise _doubt(sizes, block, len(groups), block)
+    return None
 
-    def doubt(shape: Shape, count: int) -> UnsaidError:
-        stated = f"a line gives the sizes {' '.join(map(str, sizes))}"
-        held = f"the file holds {count} of {shape_text((height, width))}"
-        return UnsaidError(f"{stated}, but {held}", "shape", [shape, (height, width)])
 
+def _shapes_to_try(sizes: list[int], block: Shape) -> list[Shape]:
+    """The grids that the sizes may mean. First come those in which the first `block` is drawn."""
     shapes: list[Shape] = []
     for one, other in pairwise([*sizes, sizes[0]]):
         shapes += [(one, other), (other, one)]
-    as_drawn = [shape for shape in shapes if shape[0] == height and shape[1] >= width]
-    for shape in as_drawn + shapes:
-        count = _pattern_count(lines, shape, width, white_is_blank)
-        if not count:
-            continue
-        # After the two sides comes the number of patterns, or that of the cells.
-        states_count = shape in shapes[:2] and len(sizes) > 2 and sizes[-1] != math.prod(shape)
-        cut_short = states_count and count < sizes[-1]
-        # A lone number may as well count the patterns, which says nothing of white last columns.
-        may_be_count = len(sizes) == 1 and count in (1, sizes[0])
-        if cut_short or (may_be_count and white_is_blank and shape[1] > width):
-            raise doubt(shape, count)
-        return shape
-    if len(sizes) > 1 and (white_is_blank or len(groups) == 1):
-        raise doubt((height, width), len(groups))
-    return None
+    as_drawn = [shape for shape in shapes if shape[0] == block[0] and shape[1] >= block[1]]
+    return as_drawn + shapes
+
+
+def _is_cut_short(sizes: list[int], shape: Shape, count: int) -> bool:
+    """Whether the sizes promise more patterns than `count`."""
+    # After the two sides comes the number of patterns, or that of the cells.
+    sides_come_first = len(sizes) > 2 and sorted(shape) == sorted(sizes[:2])
+    return sides_come_first and sizes[-1] != math.prod(shape) and count < sizes[-1]
+
+
+def _may_be_count(sizes: list[int], count: int) -> bool:
+    """A lone number may as well count the patterns, which says nothing of white last columns."""
+    return len(sizes) == 1 and count in (1, sizes[0])
+
+
+def _doubt(sizes: list[int], shape: Shape, count: int, block: Shape) -> UnsaidError:
+    stated = f"a line gives the sizes {' '.join(map(str, sizes))}"
+    held = f"the file holds {count} of {shape_text(block)}"
+    return UnsaidError(f"{stated}, but {held}", "shape", [shape, block])
 
 
 def _stated_sizes(lines: list[Line], groups: list[RowGroup]) -> list[int]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice, zip_longest
+from itertools import islice, takewhile, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,8 @@ _FORMATTED_NUMBER = re.compile(
 _NO_ROW = re.compile(r'[\s",;|\[\]]*$|\s*#(?!N/A|[A-Z/0]+[!?])')
 _TOTALS = re.compile(r"(?i)\W*(totals?|sum)\b")
 _SIZE_LINE = re.compile(r"\s*(?:\d{1,7}\b[\s,;]*){1,4}")
+_LONE_NUMBER = re.compile(r"\s*\d{1,7}[\s,;]*")
+_MOST_SIZES = 4
 # How many rows and columns beyond the limits may be titles and labels.
 _ROOM_FOR_TITLES = 9
 _ROWS_SAMPLED = 100
@@ -85,15 +87,18 @@ def number_table(
 def without_size_line(lines: list[str]) -> list[str]:
     """Return the lines, with an empty one in place of a line such as `150 4` that gives their size.
 
-    It must give the number of rows under it, and be too short to be a row itself.
+    It must give the number of rows under it, and be too short to be a row itself. Each of its
+    numbers may have a line of its own.
     """
     filled = (index for index, line in enumerate(lines) if not _NO_ROW.match(line))
     top = list(islice(filled, 3))
     found = next((index for index in top if _SIZE_LINE.fullmatch(lines[index])), None)
     if found is None:
         return lines
-    sizes = [int(digits) for digits in re.findall(r"\d+", lines[found])]
-    below = [line for line in lines[found + 1 :] if not _NO_ROW.match(line)]
+    lone_numbers = list(takewhile(_LONE_NUMBER.fullmatch, lines[found : found + _MOST_SIZES]))
+    end = found + max(len(lone_numbers), 1)
+    sizes = [int(digits) for digits in re.findall(r"\d+", " ".join(lines[found:end]))]
+    below = [line for line in lines[end:] if not _NO_ROW.match(line)]
     if not below:
         return lines
     separator = find_separator(below, _is_number)
@@ -105,8 +110,9 @@ def without_size_line(lines: list[str]) -> list[str]:
         gives_size = height in sizes or (len(sizes) == 2 and sizes[0] * sizes[1] == height)
     else:
         gives_size = height in sizes and width in sizes
-    if gives_size and len(sizes) < width:
-        return [*lines[:found], "", *lines[found + 1 :]]
+    sizes_in_a_line = 1 if lone_numbers else len(sizes)
+    if gives_size and sizes_in_a_line < width:
+        return [*lines[:found], *[""] * (end - found), *lines[end:]]
     return lines
 
 

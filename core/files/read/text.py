@@ -12,6 +12,7 @@ import numpy as np
 from hebbpad.core.base.grids import MAX_SIDE, Shape, check_pattern_count, shape_text
 from hebbpad.core.files.read.groups import (
     RowGroup,
+    ask_about_titled_sets,
     group_blank_white_rows,
     group_rows,
     with_white_marked,
@@ -80,30 +81,51 @@ def _array(text: SortedLines, given_shape: Shape | None) -> NamedArray:
     lines, dialect, white_is_blank = text
     divided = group_rows(lines)
     shape = given_shape or stated_shape(lines, divided, white_is_blank)
-    if white_is_blank:
-        groups = group_blank_white_rows(lines, shape[0] if shape else 0)
-        groups = with_white_marked(groups, dialect, shape)
-    elif _is_one_table(divided, dialect, shape):
-        groups = [RowGroup([row for group in divided for row in group.rows], divided[0].heading)]
-    else:
-        groups = divided
+    groups = _regrouped(text, divided, shape)
     check_pattern_count(len(groups))
     _check_text_among_rows(lines, groups)
 
-    size = math.prod(shape) if shape else 0
     groups = without_dividing_headings(groups)
-    pieces = [piece for group in groups for piece in pieces_of(group, dialect, size)]
+    pieces = _pieces(groups, dialect, shape)
     if given_shape and _may_be_short(pieces, given_shape[0], white_is_blank, len(divided) == 1):
         white = -1 if pieces[0].values.min() < 0 else 0
         pieces[-1] = _padded(pieces[-1], given_shape, white)
     if shape and white_is_blank and len(divided) > len(groups):
-        for group, piece in zip(groups, pieces, strict=False):
-            if not layouts_of(piece.values.shape, shape):
-                _check_heights(group, shape[0])
+        _check_joined_groups(groups, pieces, shape)
+    return _as_one_array(pieces, text, shape)._replace(hint=shape)
+
+
+def _regrouped(text: SortedLines, divided: list[RowGroup], shape: Shape | None) -> list[RowGroup]:
+    """The groups that empty lines have `divided`, joined where such a line divides nothing."""
+    lines, dialect, white_is_blank = text
+    if white_is_blank:
+        if not shape:
+            ask_about_titled_sets(lines)
+        groups = group_blank_white_rows(lines, shape[0] if shape else 0)
+        return with_white_marked(groups, dialect, shape)
+    if _is_one_table(divided, dialect, shape):
+        return [RowGroup([row for group in divided for row in group.rows], divided[0].heading)]
+    return divided
+
+
+def _pieces(groups: list[RowGroup], dialect: Dialect, shape: Shape | None) -> list[NamedArray]:
+    size = math.prod(shape) if shape else 0
+    return [piece for group in groups for piece in pieces_of(group, dialect, size)]
+
+
+def _check_joined_groups(groups: list[RowGroup], pieces: list[NamedArray], shape: Shape) -> None:
+    """Where a group holds no whole patterns, refuse the one that has too few or too many rows."""
+    for group, piece in zip(groups, pieces, strict=False):
+        if not layouts_of(piece.values.shape, shape):
+            _check_heights(group, shape[0])
+
+
+def _as_one_array(pieces: list[NamedArray], text: SortedLines, shape: Shape | None) -> NamedArray:
     # Under `name:`, as Hebbpad writes it, art is a grid however long or thin it is.
-    own_format = not (shape or dialect.numeric) and lines[0].text.startswith(NAME_PREFIX)
-    array = _stacked(pieces, shape, own_format) if len(pieces) > 1 or own_format else pieces[0]
-    return array._replace(hint=shape)
+    own_format = not (shape or text.dialect.numeric) and text.lines[0].text.startswith(NAME_PREFIX)
+    if len(pieces) > 1 or own_format:
+        return _stacked(pieces, shape, own_format)
+    return pieces[0]
 
 
 def _is_one_table(groups: list[RowGroup], dialect: Dialect, shape: Shape | None) -> bool:
@@ -161,7 +183,7 @@ def _may_be_short(
     """Whether the last pattern may have lost white rows at the file's end."""
     whole_patterns, rows_over = divmod(len(pieces[-1].values), height)
     if not whole_patterns:
-        return white_is_blank or len(pieces) > 1
+        return white_is_blank or len(pieces[0].values) >= height
     # A row or two after whole patterns is more likely a slip than the start of another.
     return one_group and 2 * rows_over >= height
 

@@ -24,6 +24,7 @@ from hebbpad.core.files import (
     read_samples,
     read_weights,
 )
+from hebbpad.core.files.read.brightness import from_brightness
 
 FOLDER = DATA / "misreads"
 
@@ -362,3 +363,84 @@ def test_a_keyword_is_taken_if_any_file_has_a_use_for_it(tmp_path):
         read_patterns(paths[0], shape=(6, 5), threshold=0.4)
     with pytest.raises(ReadError, match="so “array” does not apply"):
         read_samples(FOLDER / "thousands.csv", array="X")
+
+
+def question_about(source, read=read_patterns):
+    with pytest.raises(UnsaidError) as caught:
+        read(source)
+    return caught.value
+
+
+def test_titles_over_sets_of_art_with_blank_white_are_asked_about():
+    path = FOLDER / "two-sets-titled.txt"
+    assert question_about(path).choices == ((4, 4), (9, 4))
+    assert arts(read_patterns(path, shape=(4, 4))) == [
+        "####/#..#/#..#/####",
+        "#.../.#../..#./...#",
+        "##../##../..##/..##",
+        ".##./####/####/.##.",
+    ]
+    assert read_patterns(path, shape=(9, 4)).names == ("Training", "Test")
+
+
+def test_titled_sets_are_asked_about_if_a_pattern_has_a_white_row():
+    text = "Training\nOOO\n\nOOO\n\nO\nOO\nOOO\n\nTest\nOOO\nO\nO\n\n O\nOOO\n O\n"
+    assert question_about(text, parse_patterns).choices == ((3, 3), (7, 3))
+    assert arts(parse_patterns(text, shape=(3, 3)))[:2] == ["###/.../###", "#../##./###"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [(FOLDER / "named-rows.txt").read_text(), "up,1,1,0,0\ndown,0,0,1,1\nodd,1,0,1,0"],
+)
+def test_rows_that_each_have_a_name_are_asked_about(text):
+    assert question_about(text, parse_patterns).choices == ((1, 4), (2, 2), (3, 4))
+    patterns = parse_patterns(text, shape=(1, 4))
+    assert (patterns.names, arts(patterns)) == (("up", "down", "odd"), ["##..", "..##", "#.#."])
+    assert arts(parse_patterns(text, shape=(3, 4))) == ["##../..##/#.#."]
+
+
+def test_each_size_of_a_table_may_have_a_line_of_its_own(tmp_path):
+    weights, bias = read_weights(FOLDER / "weights-two-size-lines.txt")
+    assert (weights.shape, weights[0].tolist(), bias) == ((6, 6), [0, 0, 0, 2, -2, 0], None)
+    (tmp_path / "a.txt").write_text("3\n2\n1 5\n2 7\n4 4\n")
+    assert read_samples(tmp_path / "a.txt").tolist() == [[1, 5], [2, 7], [4, 4]]
+    (tmp_path / "a.txt").write_text("3\n1\n5\n2\n7\n8\n9\n")
+    assert read_samples(tmp_path / "a.txt").ravel().tolist() == [3, 1, 5, 2, 7, 8, 9]
+
+
+def test_a_mat_file_that_was_saved_as_ascii(tmp_path):
+    samples = read_samples(FOLDER / "samples-as-text.mat")
+    assert samples.tolist() == [[0.5, -1.25], [2, 0.75], [-1, 3], [0.25, 0]]
+    np.savetxt(tmp_path / "a.mat", [[1, -1], [-1, 1]], "%16.7e")
+    assert arts(read_patterns(tmp_path / "a.mat")) == ["#./.#"]
+    assert read_weights(tmp_path / "a.mat")[0].tolist() == [[1, -1], [-1, 1]]
+
+
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [
+        ((FOLDER / "large-grid-size-line.txt").read_text(), "72x72"),
+        (("#." * 33 + "#\n") * 67, "67x67"),
+    ],
+    ids=["size line", "bare"],
+)
+def test_a_grid_past_the_limit_is_refused_and_no_shape_is_asked_for(text, size):
+    with pytest.raises(ReadError, match=f"^a grid of {size} is outside the limits, 1x2 to 64x64$"):
+        parse_patterns(text)
+
+
+def test_a_shape_that_would_be_refused_is_not_asked_for(tmp_path):
+    (tmp_path / "a.txt").write_text("#.\n.#")
+    (tmp_path / "b.txt").write_text("#..\n.#.\n..#")
+    with pytest.raises(ReadError, match="3x3, but those before are 2x2") as caught:
+        read_patterns(tmp_path)
+    assert "give the shape" not in str(caught.value)
+
+
+def test_otsus_threshold_weighs_each_class_by_its_size():
+    # Between the classes, the variance is 0.052 for a split above 0.4, and 0.004 for one below it,
+    # though the means are further apart there.
+    lightness = np.repeat([0.0, 0.4, 0.85], [1, 49, 50])
+    cells = from_brightness(lightness, None, two_levels=False)
+    assert cells.tolist() == [1] * 50 + [-1] * 50

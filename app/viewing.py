@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -60,8 +61,8 @@ def _start_viewer(pad_file: IO[bytes]) -> "subprocess.Popen[bytes]":
     environment = dict(os.environ)
     # Importing OpenCV points this at plugins for its own Qt, on which ours would abort.
     environment.pop("QT_QPA_PLATFORM_PLUGIN_PATH", None)
-    start = partial(
-        subprocess.Popen[bytes],
+    start: Callable[..., subprocess.Popen[bytes]] = partial(
+        subprocess.Popen,
         (*_STARTER, *_VIEWER),
         stdin=pad_file,
         stdout=subprocess.PIPE,

@@ -7,9 +7,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO
@@ -61,23 +59,27 @@ def _start_viewer(pad_file: IO[bytes]) -> "subprocess.Popen[bytes]":
     environment = dict(os.environ)
     # Importing OpenCV points this at plugins for its own Qt, on which ours would abort.
     environment.pop("QT_QPA_PLATFORM_PLUGIN_PATH", None)
-    start: Callable[..., subprocess.Popen[bytes]] = partial(
-        subprocess.Popen,
-        (*_STARTER, *_VIEWER),
-        stdin=pad_file,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=environment,
-    )
+
+    def start(flags: int = 0) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(
+            (*_STARTER, *_VIEWER),
+            stdin=pad_file,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=environment,
+            start_new_session=True,
+            creationflags=flags,
+        )
+
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
         try:
             # A job object can end all of its processes together.
-            return start(creationflags=flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+            return start(flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
         except PermissionError:
             # The caller's job lets no process leave it.
-            return start(creationflags=flags)
-    return start(start_new_session=True)
+            return start(flags)
+    return start()
 
 
 def _pass_on_answer(starter: "subprocess.Popen[bytes]", answers: SimpleQueue[str]) -> None:

@@ -5,10 +5,11 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hebbpad.core.base.arrays import Cells, Mask, as_cells, as_count, as_mask
+from hebbpad.core.base.arrays import Mask, as_cells, as_count, as_mask, as_numbers
 from hebbpad.core.base.choices import Option, check_choice
+from hebbpad.core.base.coding import CodedCells, coding_of
 from hebbpad.core.base.grids import Shape, to_grids
-from hebbpad.core.base.streams import Stream
+from hebbpad.core.base.streams import GivenSeed, Stream, as_seed
 
 
 class Side(Option):
@@ -41,13 +42,20 @@ def flip_masks(count: int, shape: Shape, flips: int, seed: int) -> Mask:
     return to_grids(random_masks(count, cells, flips, stream), shape)
 
 
-def flip(patterns: ArrayLike, flips: int, seed: int = 0, each: str | None = None) -> Cells:
-    """Return a ±1 copy with exactly `flips` random cells of each pattern inverted.
+def flip(
+    patterns: ArrayLike, flips: int, seed: GivenSeed = None, each: str | None = None
+) -> CodedCells:
+    """Return a copy with exactly `flips` random cells of each pattern inverted.
 
-    `patterns` is (N,) or (P, rows, cols). A 2-D array may be one `grid` or have a pattern in
-    each `row`, so `each` must say which.
+    patterns: (N,) or (P, rows, cols), of ±1, 0/1 or booleans. The copy has the same coding.
+    seed: a whole number or a numpy `Generator`. Left out, each call flips other cells.
+    each: a 2-D array may be one `grid` or have a pattern in each `row`, so this must say which.
+
+    >>> flip([1, 1, 0, 0], 1, seed=0).tolist()
+    [1, 1, 0, 1]
     """
-    cells = as_cells(patterns, "patterns")
+    given = as_numbers(patterns, "patterns")
+    cells = as_cells(given, "patterns")
     if cells.ndim not in (1, 2, 3):
         raise ValueError(f"patterns must have 1, 2 or 3 dimensions, not shape {cells.shape}")
     if cells.ndim == 2 and each not in ("grid", "row"):
@@ -62,8 +70,9 @@ def flip(patterns: ArrayLike, flips: int, seed: int = 0, each: str | None = None
     rows = cells.shape[-2] if is_grid else 1
     cols = cells.shape[-1]
     count = len(cells.reshape(-1, rows, cols))
-    masks = flip_masks(count, (rows, cols), flips, seed)
-    return np.where(masks.reshape(cells.shape), -cells, cells)
+    masks = flip_masks(count, (rows, cols), flips, as_seed(seed))
+    flipped = np.where(masks.reshape(cells.shape), -cells, cells)
+    return coding_of(given).written(flipped)
 
 
 def cells_in_share(share: float, cells: int) -> int:
@@ -84,11 +93,12 @@ def occlusion_mask(shape: Shape, share: float, side: str = Side.BOTTOM) -> Mask:
     return covered.reshape(shape) if row_by_row else to_grids(covered, shape)
 
 
-def occlude(patterns: ArrayLike, mask: ArrayLike) -> Cells:
-    """Return a ±1 copy of the `patterns` with the cells under the boolean `mask` white.
+def occlude(patterns: ArrayLike, mask: ArrayLike) -> CodedCells:
+    """Return a copy of the `patterns`, in their coding, that is white under the boolean `mask`.
 
     To treat them as unknown instead, pass the mask to `Memory.recall` as `hidden`.
     """
-    cells = as_cells(patterns, "patterns")
+    given = as_numbers(patterns, "patterns")
+    cells = as_cells(given, "patterns")
     cells[as_mask(mask, cells.shape, "occlusion mask")] = -1
-    return cells
+    return coding_of(given).written(cells)

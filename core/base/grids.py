@@ -111,6 +111,18 @@ def check_shape(shape: Shape) -> None:
         )
 
 
+def squarest_shape(size: int) -> Shape | None:
+    """Return the most nearly square grid of `size` cells: upright, unless it is a single line.
+
+    It is None if no grid within the limits has so many cells.
+    """
+    for cols in range(math.isqrt(size), 0, -1):
+        rows, left_over = divmod(size, cols)
+        if not left_over and MIN_SIDE <= rows <= MAX_SIDE:
+            return (1, rows) if cols == 1 else (rows, cols)
+    return None
+
+
 def check_pattern_count(count: int) -> None:
     """Raise a ValueError if `count` is more patterns than can be stored."""
     if count > MAX_PATTERNS:

@@ -7,6 +7,7 @@ ones that `numpy.random.default_rng(seed)` gives in numpy 2.4, on which saved wo
 
 import itertools
 import math
+import secrets
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -14,15 +15,26 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hebbpad.core.base.arrays import Floats, Indices, Mask
+from hebbpad.core.base.arrays import Floats, Indices, Mask, as_count
+from hebbpad.core.base.parameters import MAX_SEED
 
 Size = int | tuple[int, ...]
+GivenSeed = int | np.random.Generator | None
 
 # Normal values are made this many at a time, so that the work stays in the processor's cache.
 _NORMALS_AT_ONCE = 2**15
 _LAYERS = 256
 # With that many layers, the ziggurat's lowest one ends here and the tail begins.
 _TAIL_START = 3.6541528853610088
+
+
+def as_seed(seed: GivenSeed) -> int:
+    """Return a whole `seed` as it is, one drawn from a `Generator`, or for None a fresh one."""
+    if seed is None:
+        return secrets.randbelow(MAX_SEED)
+    if isinstance(seed, np.random.Generator):
+        return int(seed.integers(MAX_SEED))
+    return as_count(seed, "the seed")
 
 
 class Stream:

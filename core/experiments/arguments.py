@@ -6,6 +6,7 @@ from typing import TypeVar
 from numpy.typing import ArrayLike
 
 from hebbpad.core.base.arrays import Cells, as_cells
+from hebbpad.core.base.corruption import cells_in_share
 from hebbpad.core.base.parameters import Spec
 from hebbpad.core.memory.memory import Memory
 
@@ -29,6 +30,15 @@ def refuse_memory(patterns: object) -> None:
         raise ValueError(
             "an experiment learns for itself, so it takes patterns and not a Memory: "
             "pass memory.patterns, and memory.spec as the rule"
+        )
+
+
+def check_some_damage(keyword: str, percent: float, cells: int) -> None:
+    """Raise a `ValueError` if a `percent` that is above 0 rounds to none of so many `cells`."""
+    if percent and not cells_in_share(percent / 100, cells):
+        raise ValueError(
+            f"“{keyword}” is in per cent, and {percent:g} % of {cells:,} cells rounds to no cell. "
+            f"One cell is {100 / cells:.3g} %"
         )
 
 

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from hebbpad.core.base.grids import MAX_SIDE
 from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.progress import Progress, part_of, silent
-from hebbpad.core.base.sampling import wilson_interval
+from hebbpad.core.base.sampling import GroupedTrials
 from hebbpad.core.display.views.chart import Chart, Series, Table
 from hebbpad.core.display.views.result import Result, Update, ignore
 from hebbpad.core.experiments.arguments import as_spec
 from hebbpad.core.experiments.contenders import Contender, GivenRule
 from hebbpad.core.experiments.curves import column_of, table_from
-from hebbpad.core.experiments.loading import measure_load, upright_line
+from hebbpad.core.experiments.loading import upright_line
 from hebbpad.core.experiments.random_sets import (
     CAPACITY_MODE,
     Forgiven,
@@ -51,6 +51,7 @@ class CapacityPoint:
     """The rule at one load. All but `wrong_cells_diagonal_kept` is with a zero diagonal.
 
     wrong_cells: the share that is wrong after one step from a stored pattern.
+    wrong_cells_diagonal_kept: the same, or None under a rule that gives no diagonal to keep.
     theory: the share that is expected, if that is known.
     lost_patterns: the share that ends over `forgiven` per cent wrong under repeated recall.
     """
@@ -61,9 +62,17 @@ class CapacityPoint:
     patterns_tried: int
     theory: float | None
     wrong_cells: float
-    wrong_cells_diagonal_kept: float
+    wrong_cells_diagonal_kept: float | None
     lost_patterns: float
     forgiven: float
+
+
+class _Counts(NamedTuple):
+    """What is behind the fields of a `CapacityPoint` that have these names, set by set."""
+
+    wrong_cells: GroupedTrials
+    wrong_cells_diagonal_kept: GroupedTrials
+    lost_patterns: GroupedTrials
 
 
 @dataclass(frozen=True)
@@ -73,13 +82,20 @@ class Capacity(Result):
     points: tuple[CapacityPoint, ...]
     spec: CapacitySpec
     model: Model
+    _counts: tuple[_Counts, ...] = ()
 
     @property
     def summary(self) -> str:
+        bands = "bands are 95 % intervals" if self._has_bands else "too few sets for intervals"
         return (
             f"{self.spec.trials:,} patterns at each load; "
-            f"lost is {lost_words(self.spec.forgiven)}; bands are 95 % intervals"
+            f"lost is {lost_words(self.spec.forgiven)}; {bands}"
         )
+
+    @property
+    def _has_bands(self) -> bool:
+        """The patterns of one set fail together, so an interval needs several sets."""
+        return all(counts.lost_patterns.groups > 1 for counts in self._counts)
 
     def table(self) -> Table:
         """Return a row for each load."""
@@ -110,34 +126,36 @@ class Capacity(Result):
         ]
 
     def _wrong_cells(self) -> tuple[Series, ...]:
-        cells_tried = self.spec.trials * self.spec.cells
         one_step = self.model.but(mode=Mode.STEP)
-        kept = _diagonal_kept(self.model)
-        measured = (
-            self._measured(one_step.label, "wrong_cells", 0, cells_tried),
-            self._measured(kept.label, "wrong_cells_diagonal_kept", 1, cells_tried),
-        )
+        measured = [self._measured(one_step.label, "wrong_cells", 0)]
+        if all(point.wrong_cells_diagonal_kept is not None for point in self.points):
+            kept = _diagonal_kept(self.model)
+            measured.append(self._measured(kept.label, "wrong_cells_diagonal_kept", 1))
         loads = np.linspace(0.01, max(self.spec.loads), _THEORY_POINTS)
         expected = [wrong_after_one_step(self.model, self.spec.cells, load, 0) for load in loads]
         # An unknown value becomes NaN.
         theory = 100 * np.array(expected, float)
         if np.isnan(theory).all():
-            return measured
+            return tuple(measured)
         return *measured, Series("theory, zero diagonal", loads, theory, line="dashed")
 
     def _lost_patterns(self) -> tuple[Series, ...]:
-        measured = self._measured(self.model.label, "lost_patterns", 0, self.spec.trials)
+        measured = self._measured(self.model.label, "lost_patterns", 0)
         limit = critical_load(self.model, self.spec.forgiven / 100)
         if limit is None or is_one_step(self.model):
             return (measured,)
         return measured, upright_line(f"collapse at {limit:g}", limit)
 
-    def _measured(self, name: str, field: str, color: int, tried: int) -> Series:
-        """One field of the points, which is a share of so many `tried`, with its interval."""
-        shares = column_of(self.points, field)
-        low, high = wilson_interval(shares * tried, tried)
+    def _measured(self, name: str, field: str, color: int) -> Series:
+        """One field of the points in per cent, with its interval."""
+        band = None
+        if self._has_bands:
+            intervals = [getattr(counts, field).share_interval() for counts in self._counts]
+            low, high = 100 * np.reshape(intervals, (-1, 2)).T
+            band = low, high
         loads = column_of(self.points, "load")
-        return Series(name, loads, 100 * shares, color, markers=True, band=(100 * low, 100 * high))
+        percents = 100 * column_of(self.points, field)
+        return Series(name, loads, percents, color, markers=True, band=band)
 
 
 def theoretical_error(load: float) -> float:
@@ -170,8 +188,8 @@ def capacity(
     model = _without_diagonal(rule, spec.seed)
     result = Capacity((), spec, model)
     for done, load in enumerate(spec.loads):
-        point = _measure(model, spec, load, part_of(progress, done / len(spec.loads), 0))
-        result = Capacity((*result.points, point), spec, model)
+        point, counts = _measure(model, spec, load, part_of(progress, done / len(spec.loads), 0))
+        result = Capacity((*result.points, point), spec, model, (*result._counts, counts))
         on_update(result)
     return result
 
@@ -189,20 +207,24 @@ def _diagonal_kept(model: Model) -> Model:
     return model.but(mode=Mode.STEP, zero_diagonal=False)
 
 
-def _measure(model: Model, spec: CapacitySpec, load: float, progress: Progress) -> CapacityPoint:
+def _measure(
+    model: Model, spec: CapacitySpec, load: float, progress: Progress
+) -> tuple[CapacityPoint, _Counts]:
     stored = stored_at(load, spec.cells)
     sets = RandomSets(stored, spec.cells, BALANCED, noise=0, forgiven=spec.forgiven, seed=spec.seed)
-    point = measure_load(model, sets, spec.trials, progress)
+    recalls = model.recall.but(mode=Mode.STEP), model.recall
+    stepped, ended = sets.tally(model.memory, recalls, spec.trials, progress)
     with_diagonal = _diagonal_kept(model)
     (kept,) = sets.tally(with_diagonal.memory, [with_diagonal.recall], spec.trials, progress)
-    return CapacityPoint(
+    point = CapacityPoint(
         cells=spec.cells,
         stored=stored,
-        load=point.load,
+        load=stored / spec.cells,
         patterns_tried=spec.trials,
-        theory=point.theory,
-        wrong_cells=point.wrong_cells,
-        wrong_cells_diagonal_kept=kept.wrong_cells,
-        lost_patterns=point.lost_patterns,
+        theory=wrong_after_one_step(model, spec.cells, stored / spec.cells, 0),
+        wrong_cells=stepped.wrong_cells.mean,
+        wrong_cells_diagonal_kept=None if kept.zero_diagonal else kept.wrong_cells.mean,
+        lost_patterns=ended.lost.mean,
         forgiven=spec.forgiven,
     )
+    return point, _Counts(stepped.wrong_cells, kept.wrong_cells, ended.lost)

@@ -1,7 +1,7 @@
 """Which stored pattern became which."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -83,7 +83,8 @@ def confusion(
             f"a confusion table holds at most {_MOST_PATTERNS} patterns, not {count:,}"
         )
     labels = pattern_names(patterns, names)
-    trials = spec.trials_on(cells, [model])
+    # All cues meet the orders of one seed, so that an example ends alike when it is opened.
+    trials = replace(spec.trials_on(cells, [model]), many_orders=False)
     if spec.exact:
         check_exact_work(trials.count, trials.size)
     memory = Memory(cells, model.memory, progress=part_of(progress, 0, 0))

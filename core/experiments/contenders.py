@@ -2,7 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from hebbpad.core.memory.function_rule import FunctionName, RuleFunction, rule_name
+from hebbpad.core.memory.function_rule import (
+    FunctionName,
+    RuleFunction,
+    refuse_shared_names,
+    rule_name,
+)
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.spec import ComparedRule, MemorySpec, Mode, Model, RecallSpec, own_mode
 
@@ -15,6 +20,8 @@ _DEFAULTS = {
     "temperature": RecallSpec().temperature,
     "limit": RecallSpec().limit,
 }
+# A seed is not among them, since a rule may share it.
+_SETTINGS = {*MemorySpec.__struct_fields__, *RecallSpec.__struct_fields__} - {"seed"}
 _WAYS_TO_GIVE_A_RULE = 'a name such as "hebb" or "storkey:sync", a function, or a Contender'
 
 
@@ -43,9 +50,10 @@ def Contender(
     settings = dict(options or {})
     if zero_diagonal:
         settings.setdefault("zero_diagonal", zero_diagonal)
+    name = rule_name(rule)
+    refuse_shared_names(name, settings.keys() & _SETTINGS)
     if mode:
         settings.setdefault("mode", mode)
-    name = rule_name(rule)
     model = _without_mode(MemorySpec(name)).asked(**settings)
     is_seeded = "seed" in model.memory.parameters or "pruned" in settings
     if "seed" in settings and not is_seeded:

@@ -22,6 +22,13 @@ class Curve(NamedTuple, Generic[_Point]):
     color: int
     points: tuple[_Point, ...] = ()
 
+    @property
+    def as_measured(self) -> Model:
+        """The model for a legend, with a zero diagonal if its rule made one at every point."""
+        if self.points and column_of(self.points, "zero_diagonal").all():
+            return self.model.but(zero_diagonal=True)
+        return self.model
+
 
 @dataclass(frozen=True)
 class Curves(Result, Generic[_Point]):

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hebbpad.core.base.arrays import Cells, Floats, Indices, Mask, from_dark
 from hebbpad.core.base.progress import Progress, part_of
-from hebbpad.core.base.sampling import wilson_interval
+from hebbpad.core.base.sampling import GroupedTrials, wilson_interval
 from hebbpad.core.display.views.chart import Series
-from hebbpad.core.experiments.curves import column_of
-from hebbpad.core.experiments.trials import Trials
+from hebbpad.core.experiments.curves import Curve, Curves, column_of
+from hebbpad.core.experiments.trials import Trials, any_random_order
 from hebbpad.core.memory.memory import Memory
+from hebbpad.core.memory.order_groups import order_groups
 from hebbpad.core.memory.spec import Mode, Model
 
 ERROR_LABEL = "Cues recalled wrongly (%)"
@@ -30,7 +31,8 @@ class ErrorPoint:
     """One rule on one kind of cue. An error is a cue that is not recalled perfectly.
 
     occlusion: the covered cells, in per cent.
-    low, high: the 95 % interval, which is a point if every cue was tried.
+    low, high: the 95 % interval, which is a point if every cue was tried. Under a random order
+        of updates it covers all orders, but an exact run counts for those of its seed alone.
     limit: the error rate of choosing the nearest stored pattern, on the same cues.
     """
 
@@ -70,32 +72,41 @@ def measure_errors(
     Noisy recalls take the streams from `stream` on, at most one for each cue.
     """
     errors, nearest_errors = _count_errors(models, memories, trials, occlusion, progress, stream)
-    rates = errors / trials.count
-    low, high = (rates, rates) if trials.exhaustive else wilson_interval(errors, trials.count)
-    return [
-        ErrorPoint(
+    points = []
+    for model, memory, counted in zip(models, memories, errors, strict=True):
+        low, high = _interval(counted, model, trials)
+        point = ErrorPoint(
             rule=model.name,
             mode=model.recall.mode,
-            zero_diagonal=model.memory.zero_diagonal,
+            zero_diagonal=memory.has_zero_diagonal,
             stored=trials.patterns,
             flips=0 if occlusion else trials.marked,
             occlusion=occlusion.percent if occlusion else 0,
             cues=trials.count,
-            errors=int(errors[index]),
-            error_rate=float(rates[index]),
-            low=float(low[index]),
-            high=float(high[index]),
+            errors=int(counted.total),
+            error_rate=counted.mean,
+            low=low,
+            high=high,
             limit=nearest_errors / trials.count,
         )
-        for index, model in enumerate(models)
-    ]
+        points.append(point)
+    return points
 
 
-def error_series(model: Model, color: int, x: Floats, points: Sequence[ErrorPoint]) -> Series:
-    """Return the error rates of one model's `points` against `x`, with their intervals."""
+def _interval(errors: GroupedTrials, model: Model, trials: Trials) -> tuple[float, float]:
+    if trials.many_orders and model.recall.has_random_order:
+        return errors.share_interval()
+    if trials.exhaustive:
+        return errors.mean, errors.mean
+    low, high = wilson_interval(np.array(errors.total), trials.count)
+    return float(low), float(high)
+
+
+def error_series(curve: Curve[Any], x: Floats, points: Sequence[ErrorPoint]) -> Series:
+    """Return the error rates of a curve's `points` against `x`, with their intervals."""
     rates = 100 * column_of(points, "error_rate")
     band = 100 * column_of(points, "low"), 100 * column_of(points, "high")
-    return Series(model.label, x, rates, color, markers=True, band=band)
+    return Series(curve.as_measured.label, x, rates, curve.color, markers=True, band=band)
 
 
 def limit_series(x: Floats, points: Sequence[ErrorPoint]) -> Series:
@@ -109,11 +120,13 @@ def error_range(points: Sequence[ErrorPoint]) -> tuple[float, float]:
     return 0, 100 * max(highest, 0.01)
 
 
-def certainty_words(points: Sequence[ErrorPoint]) -> str:
-    """Return the words that say whether the `points` are exact or estimates."""
-    if all(point.low == point.high for point in points):
-        return "every cue tried"
-    return "bands are 95 % intervals"
+def certainty_words(result: Curves[Any]) -> str:
+    """Return the words that say whether the error rates of a `result` are exact or estimates."""
+    if any(point.low != point.high for point in result.points):
+        return "bands are 95 % intervals"
+    if any_random_order(result.models):
+        return f"every cue tried, in the update orders of seed {result.models[0].recall.seed}"
+    return "every cue tried"
 
 
 def _count_errors(
@@ -123,12 +136,12 @@ def _count_errors(
     occlusion: Occlusion | None,
     progress: Progress,
     stream: int,
-) -> tuple[Floats, float]:
+) -> tuple[list[GroupedTrials], float]:
     """Each memory's errors on these trials, and the expected errors of the nearest pattern."""
     vectors = memories[0].vectors
     patterns = vectors.astype(np.int16)
     copies = np.count_nonzero(vectors @ vectors.T == trials.size, axis=1)
-    errors = np.zeros(len(memories))
+    errors = [GroupedTrials()] * len(memories)
     nearest_errors = 0.0
     done = 0
     for sources, masks in trials:
@@ -136,11 +149,17 @@ def _count_errors(
         clean = patterns.take(sources, axis=0)
         cues = _damaged(clean, masks, occlusion)
         for index, (model, memory) in enumerate(zip(models, memories, strict=True)):
-            ended = memory.recall(
-                cues.cells, model.recall, cues.hidden, stream=stream + done, progress=report
-            )
             targets = memory.targets[sources] if model.memory.sequence else clean
-            errors[index] += np.count_nonzero((ended.states != targets).any(axis=1))
+            groups = [(slice(None), model.recall)]
+            if trials.many_orders:
+                groups = list(order_groups(model.recall, done, len(sources), trials.count))
+            for group, recall in groups:
+                hidden = None if cues.hidden is None else cues.hidden[group]
+                ended = memory.recall(
+                    cues.cells[group], recall, hidden, stream=stream + done, progress=report
+                )
+                is_wrong = (ended.states != targets[group]).any(axis=1)
+                errors[index] = errors[index].with_group(int(is_wrong.sum()), len(is_wrong))
         nearest_errors += _nearest_errors(cues.seen, sources, vectors, copies)
         done += len(sources)
     return errors, nearest_errors

@@ -13,7 +13,7 @@ from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.progress import Progress, part_of, silent
 from hebbpad.core.display.views.chart import Chart, Series
 from hebbpad.core.display.views.result import Update, ignore
-from hebbpad.core.experiments.arguments import as_spec
+from hebbpad.core.experiments.arguments import as_spec, check_some_damage
 from hebbpad.core.experiments.contenders import GivenRules
 from hebbpad.core.experiments.curves import Curve, Curves, column_of, empty_curves
 from hebbpad.core.experiments.random_sets import (
@@ -102,7 +102,7 @@ class Loading(Curves[LoadingPoint]):
     def _chart_of_wrong_cells(self, cells: int) -> Chart:
         series = []
         for curve in self.curves:
-            one_step = curve.model.but(mode=Mode.STEP)
+            one_step = curve.as_measured.but(mode=Mode.STEP)
             series.append(_measured(curve, one_step.label, cells, "wrong_cells"))
             series.extend(self._theory_of_one_step(curve, cells))
         return Chart(
@@ -116,7 +116,7 @@ class Loading(Curves[LoadingPoint]):
     def _chart_of_lost_cues(self, cells: int) -> Chart:
         series = []
         for curve in self.curves:
-            series.append(_measured(curve, curve.model.label, cells, "lost_patterns"))
+            series.append(_measured(curve, curve.as_measured.label, cells, "lost_patterns"))
             series.extend(self._limit_in_theory(curve, cells))
         return Chart(
             f"{recall_words(self.models)}, {self._cue_words(cells)}",
@@ -179,6 +179,7 @@ def loading(
     """
     spec = as_spec(LoadingSpec, "loading", settings)
     _check_sizes(spec)
+    check_some_damage("noise", spec.noise, min(spec.cells))
     result = Loading(empty_curves(learning_models(rules, spec.seed)), spec)
     cases = list(product(spec.cells, spec.loads))
     for done, (cells, load) in enumerate(cases):
@@ -186,12 +187,12 @@ def loading(
         stored = stored_at(load, cells)
         sets = RandomSets(stored, cells, spec.activity, spec.noise, spec.forgiven, spec.seed)
         cues = spec.sets * sets.cues_per_set
-        result = result.extended(measure_load(model, sets, cues, report) for model in result.models)
+        result = result.extended(_measure(model, sets, cues, report) for model in result.models)
         on_update(result)
     return result
 
 
-def measure_load(model: Model, sets: RandomSets, cues: int, progress: Progress) -> LoadingPoint:
+def _measure(model: Model, sets: RandomSets, cues: int, progress: Progress) -> LoadingPoint:
     """Recall so many `cues` of these `sets`, both by one step and by the model's own recall."""
     recalls = model.recall.but(mode=Mode.STEP), model.recall
     stepped, ended = sets.tally(model.memory, recalls, cues, progress)
@@ -199,14 +200,14 @@ def measure_load(model: Model, sets: RandomSets, cues: int, progress: Progress) 
     return LoadingPoint(
         rule=model.name,
         mode=model.recall.mode,
-        zero_diagonal=model.memory.zero_diagonal,
+        zero_diagonal=ended.zero_diagonal,
         cells=sets.cells,
         stored=sets.stored,
         load=load,
         cues=cues,
         theory=_theory(model, sets.cells, load, sets.activity, sets.noise),
-        wrong_cells=stepped.wrong_cells,
-        lost_patterns=ended.lost,
+        wrong_cells=stepped.wrong_cells.mean,
+        lost_patterns=ended.lost.mean,
         noise=sets.noise,
         forgiven=sets.forgiven,
     )

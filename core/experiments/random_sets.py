@@ -14,6 +14,7 @@ from hebbpad.core.base.arrays import Cells, Indices, from_dark
 from hebbpad.core.base.corruption import cells_in_share, random_masks
 from hebbpad.core.base.parameters import about
 from hebbpad.core.base.progress import Progress
+from hebbpad.core.base.sampling import GroupedTrials
 from hebbpad.core.base.streams import Stream
 from hebbpad.core.experiments.contenders import GivenRules, as_models
 from hebbpad.core.memory.memory import Memory
@@ -38,11 +39,14 @@ SetCount = Annotated[int, about("Sets", "Fresh random sets of patterns for each 
 
 
 class Tally(NamedTuple):
-    """Of so many `cues`, the share of all cells that ended wrong, and the share that was lost."""
+    """The cells that ended wrong, and the cues that were lost. Each set of patterns is a group.
 
-    cues: int
-    wrong_cells: float
-    lost: float
+    zero_diagonal: the weights of every set had one.
+    """
+
+    wrong_cells: GroupedTrials
+    lost: GroupedTrials
+    zero_diagonal: bool
 
 
 class _DrawnSet(NamedTuple):
@@ -80,11 +84,13 @@ class RandomSets:
         """Store as many sets as give this number of `cues`, and return a tally for each recall."""
         sets = math.ceil(cues / self.cues_per_set)
         most_wrong = forgiven_cells(self.forgiven, self.cells)
-        wrong_cells = [0] * len(recalls)
-        lost_cues = [0] * len(recalls)
+        wrong_cells = [GroupedTrials()] * len(recalls)
+        lost_cues = [GroupedTrials()] * len(recalls)
+        zero_diagonal = True
         for number in range(sets):
             drawn = self._draw(number, cues - number * self.cues_per_set)
             learned = Memory(drawn.patterns, memory, progress=progress)
+            zero_diagonal &= learned.has_zero_diagonal
             targets = learned.targets[drawn.sources]
             first_stream = len(recalls) * (self.stored * sets + number)
             for index, recall in enumerate(recalls):
@@ -92,11 +98,11 @@ class RandomSets:
                     drawn.cues, recall, stream=first_stream + index, progress=progress
                 )
                 wrong = np.count_nonzero(ended.states != targets, axis=1)
-                wrong_cells[index] += int(wrong.sum())
-                lost_cues[index] += int(np.count_nonzero(wrong > most_wrong))
+                lost = int(np.count_nonzero(wrong > most_wrong))
+                wrong_cells[index] = wrong_cells[index].with_group(int(wrong.sum()), targets.size)
+                lost_cues[index] = lost_cues[index].with_group(lost, len(targets))
         return [
-            Tally(cues, wrong / (cues * self.cells), lost / cues)
-            for wrong, lost in zip(wrong_cells, lost_cues, strict=True)
+            Tally(*counts, zero_diagonal) for counts in zip(wrong_cells, lost_cues, strict=True)
         ]
 
     def _draw(self, number: int, most_cues: int) -> _DrawnSet:

@@ -10,7 +10,7 @@ from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.progress import Progress, part_of, silent
 from hebbpad.core.display.views.chart import Chart, Series
 from hebbpad.core.display.views.result import Update, ignore
-from hebbpad.core.experiments.arguments import as_spec
+from hebbpad.core.experiments.arguments import as_spec, check_some_damage
 from hebbpad.core.experiments.contenders import GivenRules
 from hebbpad.core.experiments.curves import Curves, column_of, empty_curves
 from hebbpad.core.experiments.random_sets import (
@@ -101,8 +101,10 @@ class Scaling(Curves[ScalingPoint]):
         return [chart]
 
     def _series(self) -> Iterator[Series]:
-        for model, color, points in self.curves:
-            yield Series(model.label, *_against_cells(points, "held"), color, markers=True)
+        for curve in self.curves:
+            _, color, points = curve
+            label = curve.as_measured.label
+            yield Series(label, *_against_cells(points, "held"), color, markers=True)
             known = [point for point in points if point.theory]
             if known:
                 yield Series("its theory", *_against_cells(known, "theory"), color, "dashed")
@@ -131,6 +133,7 @@ def scaling(
     spec = as_spec(ScalingSpec, "scaling", settings)
     if not spec.cells:
         raise ValueError("give at least one number of cells")
+    check_some_damage("noise", spec.noise, min(spec.cells))
     result = Scaling(empty_curves(learning_models(rules, spec.seed)), spec)
     for done, cells in enumerate(spec.cells):
         report = part_of(progress, done / len(spec.cells), 0)
@@ -140,18 +143,21 @@ def scaling(
 
 
 def _search(model: Model, spec: ScalingSpec, cells: int, progress: Progress) -> ScalingPoint:
+    zero_diagonals = []
+
     def holds(stored: int) -> bool:
         sets = RandomSets(stored, cells, spec.activity, spec.noise, spec.forgiven, spec.seed)
         cues = spec.sets * sets.cues_per_set
         (ended,) = sets.tally(model.memory, [model.recall], cues, progress)
-        return ended.lost <= 0.5
+        zero_diagonals.append(ended.zero_diagonal)
+        return ended.lost.mean <= 0.5
 
     most = min(spec.most, MOST_STORED_CELLS // cells)
     held = _largest(holds, most)
     return ScalingPoint(
         rule=model.name,
         mode=model.recall.mode,
-        zero_diagonal=model.memory.zero_diagonal,
+        zero_diagonal=all(zero_diagonals),
         cells=cells,
         held=held,
         at_least=held == most,

@@ -16,7 +16,7 @@ from hebbpad.core.base.progress import Progress, part_of, silent
 from hebbpad.core.base.sampling import MAX_TRIALS
 from hebbpad.core.display.views.chart import Chart
 from hebbpad.core.display.views.result import Update, ignore
-from hebbpad.core.experiments.arguments import as_spec, as_stored
+from hebbpad.core.experiments.arguments import as_spec, as_stored, check_some_damage
 from hebbpad.core.experiments.contenders import GivenRules, as_models
 from hebbpad.core.experiments.curves import Curves, column_of, empty_curves
 from hebbpad.core.experiments.error_rates import (
@@ -35,6 +35,7 @@ from hebbpad.core.experiments.trials import (
     TrialCount,
     Trials,
     any_noisy,
+    any_random_order,
     check_exact_work,
 )
 from hebbpad.core.memory.memory import Memory
@@ -112,7 +113,7 @@ class Sweep(Curves[ErrorPoint]):
     def summary(self) -> str:
         """A line on the number of cues, and on how certain the rates are."""
         cues = sum(point.cues for point in self.curves[0].points)
-        return f"{cues:,} cues for each rule; {certainty_words(self.points)}"
+        return f"{cues:,} cues for each rule; {certainty_words(self)}"
 
     def view(self) -> list[Chart]:
         """Return a chart for each value of the quantity that is not on the x axis."""
@@ -131,7 +132,7 @@ class Sweep(Curves[ErrorPoint]):
         for curve in self.curves:
             points = [point for point in curve.points if getattr(point, fixed) == value]
             x = column_of(points, self.across)
-            series.append(error_series(curve.model, curve.color, x, points))
+            series.append(error_series(curve, x, points))
         # Every rule met the same cues, so the last one's points give the limit for all.
         series.append(limit_series(x, points))
         span = self.spec.stored if self.across == Axis.STORED else self.spec.levels
@@ -167,6 +168,8 @@ def sweep(
     """
     cells = as_stored(patterns)
     spec = _completed(as_spec(SweepSpec, "sweep", settings), len(cells))
+    if any(spec.occlusions):
+        check_some_damage("occlusions", max(spec.occlusions), cells[0].size)
     models = as_models(rules, spec.seed)
     total = 0
     for count in spec.stored:
@@ -218,6 +221,7 @@ def _trials(cells: Cells, spec: SweepSpec, level: float, models: Sequence[Model]
         seed=spec.seed,
         only=None if spec.side == "random" else _mask_from_side(cells, level, spec.side),
         noisy=any_noisy(models),
+        many_orders=not spec.exact and any_random_order(models),
     )
 
 

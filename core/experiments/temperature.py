@@ -22,6 +22,8 @@ from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.spec import Mode, Model, RecallSpec
 
 _THEORY_POINTS = 200
+# What none of n runs has done may still happen in 3 of n, at 95 %. Such a run may lose its pattern.
+_UNSEEN_RUNS = 3
 _OVERRIDDEN = {
     "temperature": "this tries each of `temperatures`",
     "limit": "each run lasts for `sweeps`",
@@ -104,11 +106,12 @@ class TemperatureCurves(Curves[TemperaturePoint]):
 
     def _series(self, hottest: float) -> Iterator[Series]:
         """In units of the signal one theory serves all rules, and otherwise each has its own."""
-        for (model, color, points), signal in zip(self.curves, self.signals, strict=True):
+        for curve, signal in zip(self.curves, self.signals, strict=True):
+            _, color, points = curve
             x = column_of(points, "relative" if self.spec.relative else "temperature")
             overlaps = column_of(points, "overlap")
             band = column_of(points, "low"), column_of(points, "high")
-            yield Series(model.label, x, overlaps, color, markers=True, band=band)
+            yield Series(curve.as_measured.label, x, overlaps, color, markers=True, band=band)
             if not self.spec.relative:
                 yield _theory(f"m = tanh({signal:.3g} m/T)", signal, hottest, color)
         if self.spec.relative:
@@ -172,17 +175,20 @@ def _measure(
         heat *= memory.signal
     recall = model.recall.but(temperature=heat)
     mean, error = _mean_overlap(memory, recall, spec.trials, level * spec.trials, progress)
+    margin = Z_95 * error
+    if heat:
+        margin = max(margin, _UNSEEN_RUNS / spec.trials)
     relative = heat / memory.signal
     return TemperaturePoint(
         rule=model.name,
         mode=recall.mode,
-        zero_diagonal=model.memory.zero_diagonal,
+        zero_diagonal=memory.has_zero_diagonal,
         temperature=heat,
         relative=relative,
         runs=spec.trials,
         overlap=mean,
-        low=max(mean - Z_95 * error, -1.0),
-        high=min(mean + Z_95 * error, 1.0),
+        low=max(mean - margin, -1.0),
+        high=min(mean + margin, 1.0),
         theory=mean_field_overlap(relative),
     )
 

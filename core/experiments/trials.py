@@ -13,6 +13,7 @@ from hebbpad.core.base.grids import MAX_SIDE
 from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.sampling import MAX_TRIALS, chunk_length
 from hebbpad.core.base.streams import Stream
+from hebbpad.core.memory.order_groups import ORDER_GROUPS
 from hebbpad.core.memory.spec import Model
 
 # Cues times cells in one exact run: a minute or two of one-step recall.
@@ -51,6 +52,7 @@ class FlipSpec(Spec, frozen=True):
             trials=None if self.exact else self.trials,
             seed=self.seed,
             noisy=any_noisy(models),
+            many_orders=not self.exact and any_random_order(models),
         )
 
 
@@ -61,6 +63,7 @@ class Trials:
     trials: the number of masks to draw for each pattern, or None to go through every possible one.
     only: a single mask to use in place of those.
     noisy: one cue may end in many ways, so that no run can be exhaustive.
+    many_orders: recalls in a random order are to meet many orders, so even a lone mask is repeated.
     """
 
     patterns: int
@@ -70,6 +73,7 @@ class Trials:
     seed: int
     only: Mask | None = None
     noisy: bool = False
+    many_orders: bool = False
 
     def __post_init__(self) -> None:
         if self.noisy and self.trials is None:
@@ -78,17 +82,19 @@ class Trials:
 
     @property
     def exhaustive(self) -> bool:
-        """Whether every possible cue is tried once, so that the result is no estimate."""
+        """Whether every possible cue is tried, and each as often as any other."""
         has_one_mask = self.only is not None or self.marked in (0, self.size)
         return self.trials is None or (has_one_mask and not self.noisy)
 
     @property
     def count(self) -> int:
         """The number of cues, over all the patterns."""
-        if self.exhaustive and self.only is not None:
-            return self.patterns
-        if self.exhaustive or self.trials is None:
-            return self.patterns * math.comb(self.size, self.marked)
+        if self.trials is None:
+            masks = math.comb(self.size, self.marked) if self.only is None else 1
+            return self.patterns * masks
+        if self.exhaustive:
+            orders = min(self.trials, ORDER_GROUPS) if self.many_orders else 1
+            return self.patterns * orders
         return self.patterns * self.trials
 
     def __iter__(self) -> Iterator[tuple[Indices, Mask]]:
@@ -101,7 +107,7 @@ class Trials:
             sources = np.repeat(np.arange(self.patterns), taken)
             if self.only is not None:
                 yield sources, np.tile(self.only, (len(sources), 1))
-            elif self.exhaustive:
+            elif self.trials is None:
                 masks = _combinations(self.size, self.marked, first, taken)
                 yield sources, np.tile(masks, (self.patterns, 1))
             else:
@@ -111,6 +117,11 @@ class Trials:
 def any_noisy(models: Iterable[Model]) -> bool:
     """Return whether any of the models recalls at a temperature above 0."""
     return any(model.recall.temperature for model in models)
+
+
+def any_random_order(models: Iterable[Model]) -> bool:
+    """Return whether any of the models updates its cells in a random order."""
+    return any(model.recall.has_random_order for model in models)
 
 
 def check_exact_work(cues: int, size: int) -> None:

@@ -110,7 +110,7 @@ class Varied(Curves[VariedPoint]):
         """A line on the cues, on how certain the rates are, and on any points left out."""
         parts = [
             f"{self.points[0].cues:,} cues with {counted(self.flips, 'flip')} at each point",
-            certainty_words(self.points),
+            certainty_words(self),
         ]
         if self.setting == _PRUNED:
             parts.append("another seed cuts other links")
@@ -134,8 +134,8 @@ class Varied(Curves[VariedPoint]):
     def view(self) -> list[Chart]:
         """Return the one chart, of the errors against the setting."""
         series = [
-            error_series(model, color, column_of(points, "value"), points)
-            for model, color, points in self.curves
+            error_series(curve, column_of(curve.points, "value"), curve.points)
+            for curve in self.curves
         ]
         lowest = min(self.values)
         highest = max(self.values)
@@ -228,7 +228,9 @@ def tuning(
     def learn(index: int, value: float, report: Progress) -> Memory:
         if models[index] not in tuned:
             return untuned(index)
-        return Memory(cells, models[index].memory.but(**{name: value}), progress=report)
+        memory = models[index].memory
+        parameters = {**memory.parameters, name: value}
+        return Memory(cells, memory.but(parameters=parameters), progress=report)
 
     setting = VariedSetting(name, parameter.label, whole=parameter.kind is int)
     empty = Varied(empty_curves(models), setting, values, spec.flips)

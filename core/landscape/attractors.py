@@ -11,7 +11,7 @@ from hebbpad.core.base.frozen import FrozenArrays
 from hebbpad.core.base.grids import to_art, to_grids, to_vectors
 from hebbpad.core.base.numbers import counted, number_text, percent_text
 from hebbpad.core.base.progress import Progress, part_of
-from hebbpad.core.base.sampling import chunk_length, wilson_interval
+from hebbpad.core.base.sampling import chunk_length
 from hebbpad.core.display.text.energy import has_energy
 from hebbpad.core.display.text.sentences import outcome_name, quoted
 from hebbpad.core.display.views.chart import Table, Tiles
@@ -107,7 +107,8 @@ class Landscape(Result):
     count: the number of all the fixed points if it is `exact`, and otherwise of those found.
     attractors: the fixed points of lowest energy, the stable patterns, and the commonest ends.
     cues: how many states were recalled. With `exact_shares` that is all of them, and otherwise
-        they are random. Under a random order of updates, all meet the orders of the model's seed.
+        they are random. Under a random order of updates, exact shares are those of the model's
+        seed, and sampled ones are means over many orders.
     cycling: how many of them end in a cycle.
     unsettled: how many reach neither a fixed point nor a cycle within the limit of sweeps.
     has_energy: whether the energies are the network's own, which they are not for every W.
@@ -171,7 +172,7 @@ class Landscape(Result):
         else:
             source = f"of {self.cues:,} random states, recalled {how}, with 95 % intervals"
         sentences = [f"Shares are {source}."]
-        if recall.has_random_order:
+        if recall.has_random_order and self.exact_shares:
             sentences.append("Another seed gives other update orders, and can give other shares.")
         at_listed = sum(round(each.share * self.cues) for each in self._listed_fixed_points)
         at_unlisted = self.cues - at_listed - self.cycling - self.unsettled
@@ -354,7 +355,7 @@ def _attractors(
     energies = memory.network.energy(states).tolist()
     grids = to_grids(states, memory.shape or (1, memory.size))
     for end, grid, outcome, energy in zip(ends, grids, outcomes, energies, strict=True):
-        share, low, high = _share_and_interval(end.hits, basins)
+        share, low, high = _share_and_interval(end, basins)
         yield Attractor(
             state=grid,
             energy=energy,
@@ -368,14 +369,13 @@ def _attractors(
         )
 
 
-def _share_and_interval(hits: int, basins: Basins) -> tuple[float, float, float]:
+def _share_and_interval(end: _End, basins: Basins) -> tuple[float, float, float]:
     if not basins.cues:
         return 0.0, 0.0, 1.0
-    share = hits / basins.cues
+    share = end.hits / basins.cues
     if basins.exact:
         return share, share, share
-    low, high = wilson_interval(np.array(float(hits)), basins.cues)
-    return share, float(low), float(high)
+    return share, *basins.interval(end.key, end.hits)
 
 
 def _label(outcome: Outcome, period: int, names: Sequence[str]) -> str:

@@ -1,17 +1,18 @@
 """Where random states end, when recall is repeated until they settle."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from hebbpad.core.base.arrays import Cells, Floats, Indices, Mask, from_dark
 from hebbpad.core.base.progress import Progress, part_of
-from hebbpad.core.base.sampling import chunk_length
+from hebbpad.core.base.sampling import GroupedTrials, chunk_length, wilson_interval
 from hebbpad.core.base.streams import Stream
 from hebbpad.core.memory.dynamics import Stop
 from hebbpad.core.memory.memory import Memory
+from hebbpad.core.memory.order_groups import order_groups
 from hebbpad.core.memory.spec import Mode, RecallSpec
 
 # Only so many distinct ends are counted, which bounds the memory.
@@ -32,6 +33,7 @@ class Basins(NamedTuple):
     cycling: all the states that end in a cycle.
     unsettled: those that reach neither a fixed point nor a cycle within the limit of sweeps.
     exact: the cues are all the states there are, and not random ones.
+    groups, squares: under a random order, the `GroupedTrials` fields of each fixed point's share.
     """
 
     fixed: Counter[bytes]
@@ -40,6 +42,16 @@ class Basins(NamedTuple):
     unsettled: int
     cues: int
     exact: bool
+    groups: int = 0
+    squares: Mapping[bytes, float] = {}
+
+    def interval(self, key: bytes, hits: int) -> tuple[float, float]:
+        """Return the 95 % interval of the sampled share of the end with this `key`."""
+        if self.groups:
+            squares = self.squares.get(key, 0.0)
+            return GroupedTrials(self.groups, self.cues, hits, squares).share_interval()
+        low, high = wilson_interval(np.array(float(hits)), self.cues)
+        return float(low), float(high)
 
 
 def repeated(recall: RecallSpec) -> RecallSpec:
@@ -94,22 +106,40 @@ def sample_basins(
     cycles: Counter[tuple[bytes, int]] = Counter()
     cycling = 0
     unsettled = 0
-    stream = Stream(recall.seed)
-    length = chunk_length(memory.size)
-    for done in range(0, trials, length):
-        cues = stream.chances((min(length, trials - done), memory.size), 0.5)
+    squares: defaultdict[bytes, float] = defaultdict(float)
+    groups = 0
+    done = 0
+    for cues, own_recall in _random_states(memory.size, recall, trials):
         report = part_of(progress, done / trials, len(cues) / trials)
-        ended = memory.recall(cues, recall, stream=done, progress=report)
-        ends = ended.states
+        ended = memory.recall(cues, own_recall, stream=done, progress=report)
+        done += len(cues)
+        ends = ended.end_vectors
         is_fixed = memory.network.fixed(ends)
         in_cycle = np.array([stop == Stop.CYCLE for stop in ended.stops])
-        report = part_of(progress, (done + len(cues)) / trials, 0)
+        report = part_of(progress, done / trials, 0)
         representatives, periods = follow_cycles(memory, recall, ends[in_cycle], report)
-        _count_ends(fixed, keys_of(ends[is_fixed]))
+        fixed_keys = keys_of(ends[is_fixed])
+        _count_ends(fixed, fixed_keys)
         _count_ends(cycles, zip(keys_of(representatives), periods.tolist(), strict=True))
         cycling += int(in_cycle.sum())
         unsettled += int((~is_fixed & ~in_cycle).sum())
-    return Basins(fixed, cycles, cycling, unsettled, trials, exact=False)
+        if recall.has_random_order:
+            groups += 1
+            for key, hits in Counter(key for key in fixed_keys if key in fixed).items():
+                squares[key] += hits**2 / len(cues)
+    return Basins(
+        fixed, cycles, cycling, unsettled, trials, exact=False, groups=groups, squares=squares
+    )
+
+
+def _random_states(size: int, recall: RecallSpec, trials: int) -> Iterator[tuple[Mask, RecallSpec]]:
+    """Batches of random states of `size` cells, each with the recall that it is to meet."""
+    stream = Stream(recall.seed)
+    length = chunk_length(size)
+    for first in range(0, trials, length):
+        states = stream.chances((min(length, trials - first), size), 0.5)
+        for group, own_recall in order_groups(recall, first, len(states), trials):
+            yield states[group], own_recall
 
 
 def _count_ends(counts: Counter[_Key], ends: Iterable[_Key]) -> None:

@@ -1,7 +1,7 @@
 """A learning rule that the user has written as a function from patterns to weights."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, Self
 
@@ -70,6 +70,22 @@ def rule_name(rule: str | RuleFunction) -> str:
 def rule_named(name: str) -> Rule:
     """Return the rule of a name that `rule_name` gave, or raise a ValueError that lists them."""
     return name.rule if isinstance(name, FunctionName) else find_rule(name)
+
+
+def refuse_shared_names(rule: str, settings: Iterable[str]) -> None:
+    """Raise a ValueError if the `rule` is a function with a keyword named as one of `settings`.
+
+    Those are settings of Hebbpad's that the caller has given, and either could be meant.
+    """
+    if not isinstance(rule, FunctionName):
+        return
+    _, *keywords = _arguments_of(rule.function)
+    for name in settings:
+        if any(keyword.name == name for keyword in keywords):
+            raise ValueError(
+                f"“{name}” is both a keyword of the rule “{rule}” and a setting of Hebbpad's: "
+                "rename the keyword, or give it its value with functools.partial"
+            )
 
 
 def _name_of(function: RuleFunction) -> str:

@@ -16,20 +16,28 @@ from hebbpad.core.base.arrays import (
     as_cells,
     as_count,
     as_mask,
+    as_numbers,
     read_only,
     spread_over,
 )
+from hebbpad.core.base.coding import CodedCells, coding_of
 from hebbpad.core.base.frozen import FrozenDict, ReadOnly
 from hebbpad.core.base.grids import PatternSet, Shape, to_grids, to_vectors
 from hebbpad.core.base.names import pattern_names
 from hebbpad.core.base.parameters import Value, check_parameters, does_not_apply
 from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.base.shown import Shown
+from hebbpad.core.base.streams import GivenSeed, as_seed
 from hebbpad.core.memory.dynamics import Dynamics
-from hebbpad.core.memory.function_rule import RuleFunction, rule_name
+from hebbpad.core.memory.function_rule import RuleFunction, refuse_shared_names, rule_name
 from hebbpad.core.memory.linear import LinearNetwork, OuterProducts
 from hebbpad.core.memory.network import Network
-from hebbpad.core.memory.numbering import Order, from_row_order, stable_only_by_row
+from hebbpad.core.memory.numbering import (
+    Order,
+    from_row_order,
+    like_patterns_by_row,
+    stable_only_by_row,
+)
 from hebbpad.core.memory.own_weights import OwnWeights, checked_weights, pruned
 from hebbpad.core.memory.recall import KEPT_CUES, Recall, recall_in_chunks
 from hebbpad.core.memory.spec import MemorySpec, Mode, RecallSpec, own_mode
@@ -74,11 +82,15 @@ class Memory(ReadOnly, Shown):
         if zero_diagonal is not None:
             settings["zero_diagonal"] = zero_diagonal
         self.spec = _memory_spec(rule, settings)
+        if presented is not None:
+            refuse_shared_names(self.spec.rule, ["presented"])
         self.rule = self.spec.learning_rule
         self.presented = presented
         self._allow_divergence = allow_divergence
 
-        cells = _checked_patterns(patterns)
+        given = as_numbers(patterns, "patterns")
+        cells = _checked_patterns(given)
+        self._coding = coding_of(given)
         self._names = patterns.names if isinstance(patterns, PatternSet) else None
         #: The grid's rows and columns, or None if the patterns were given as vectors.
         self.shape: Shape | None = (cells.shape[1], cells.shape[2]) if cells.ndim == 3 else None
@@ -191,15 +203,15 @@ class Memory(ReadOnly, Shown):
         return pattern_names(self.vectors, self._names)
 
     @property
-    def _as_given(self) -> PatternSet | Floats:
-        """The patterns, with their names if they came with any."""
+    def _as_given(self) -> PatternSet | CodedCells:
+        """The patterns in their coding, with their names if they came with any."""
         if self._names is None:
-            return self.patterns
+            return self._coding.written(self.patterns)
         return PatternSet(self._names, self.patterns.astype(np.int16))
 
     @property
     def patterns(self) -> Floats:
-        """The stored patterns as they were given: grids, or else vectors."""
+        """The stored patterns as ±1, in the shape that they were given: grids, or else vectors."""
         return to_grids(self.vectors, self.shape) if self.shape else self.vectors
 
     @property
@@ -251,6 +263,11 @@ class Memory(ReadOnly, Shown):
         """W as an (N, N) float64 array. Row i is the receiving cell."""
         return read_only(self.matrix.block())
 
+    @property
+    def has_zero_diagonal(self) -> bool:
+        """Whether no cell is linked to itself, because that was asked or the rule makes it so."""
+        return self.spec.zero_diagonal or (self.has_matrix and self.matrix.has_zero_diagonal)
+
     @cached_property
     def stable(self) -> Mask:
         """(P,): whether one step leaves each stored pattern as it is."""
@@ -278,9 +295,9 @@ class Memory(ReadOnly, Shown):
         nets = self.network.net_inputs(self.vectors[some])
         return float((nets * self.targets[some]).mean())
 
-    def energy(self, states: ArrayLike) -> float | Floats:
+    def energy(self, states: ArrayLike, *, numbering: str | None = None) -> float | Floats:
         """Return the energy of one state, or (B,) for a batch. States are given as cues are."""
-        cells = as_cells(states, "states")
+        cells = self._laid_out(as_cells(states, "states"), numbering)
         vectors = to_vectors(cells) if self._grid_of(cells.shape) else cells
         energies = self.network.energy(vectors.reshape(-1, self.size))
         return float(energies[0]) if vectors.ndim == 1 else read_only(energies)
@@ -295,8 +312,9 @@ class Memory(ReadOnly, Shown):
         cues: ArrayLike,
         mode: str | RecallSpec | None = None,
         hidden: ArrayLike | None = None,
-        seed: int | None = None,
+        seed: GivenSeed = None,
         *,
+        numbering: str | None = None,
         trace: bool = False,
         stream: int = 0,
         progress: Progress = silent,
@@ -304,23 +322,37 @@ class Memory(ReadOnly, Shown):
     ) -> Recall:
         """Recall one cue or a batch, as vectors or, if grids were stored, as grids.
 
-        mode: `step`, `sync` or `async`, or a whole `RecallSpec`. Left out, it is the rule's own.
+        mode: `step`, `sync` or `async`. Left out, it is the rule's own. A whole `RecallSpec` leaves
+            nothing open: it has its own seed, and vectors are numbered by column.
         hidden: a boolean mask of unknown cells, in the shape of one cue or of `cues`.
-        seed: fixes the random order of updates, and the noise.
+        seed: a whole number or a numpy `Generator`, for the random order of updates and the noise.
+            Left out, each call draws afresh.
+        numbering: how grids were made into these vectors: by `column`, as in `vectors`, or by
+            `row`, as numpy's `reshape` does. Left out, it is `column`, unless the cues suggest
+            `row`, which raises a ValueError that asks.
         trace: keep every state on the way, in the result's `trace`.
         stream: with one seed, calls that are to have independent noise each take their own.
         progress: is called with the share of the work that is done.
 
         Further keywords are the settings of `RecallSpec`: `limit`, `order` and `temperature`. One
-        that would do nothing is a ValueError.
+        that would do nothing is a ValueError. The states come back shaped and coded as the cues.
+
+        >>> Memory([[1, 1, 1, 0, 0]]).recall([1, 0, 1, 0, 0]).states.tolist()
+        [1, 1, 1, 0, 0]
         """
-        spec = _recall_spec(mode or own_mode(self.rule.name), settings | {"seed": seed})
-        if stream and not spec.temperature and not isinstance(mode, RecallSpec):
+        is_whole_spec = isinstance(mode, RecallSpec)
+        if seed is not None or not is_whole_spec:
+            settings["seed"] = as_seed(seed)
+        spec = _recall_spec(mode or own_mode(self.rule.name), settings)
+        if stream and not spec.temperature and not is_whole_spec:
             raise does_not_apply("stream", "there is no noise at the temperature 0")
-        cells = as_cells(cues, "cues")
-        grid = self._grid_of(cells.shape)
+        given = as_numbers(cues, "cues")
+        cells = as_cells(given, "cues")
         if hidden is not None:
             cells[as_mask(hidden, cells.shape, "hidden mask")] = 0
+        if numbering is not None or not is_whole_spec:
+            cells = self._laid_out(cells, numbering)
+        grid = self._grid_of(cells.shape)
         vectors = to_vectors(cells) if grid else cells
         if trace:
             _check_trace_length(spec, vectors.size)
@@ -328,8 +360,9 @@ class Memory(ReadOnly, Shown):
         first_cues = vectors.reshape(-1, self.size)[:KEPT_CUES].copy()
         ends, traces = recall_in_chunks(dynamics, vectors.reshape(-1, self.size), trace, progress)
         end_vectors = ends.states.reshape(vectors.shape)
+        states = to_grids(end_vectors, grid) if grid else end_vectors
         return Recall(
-            states=to_grids(end_vectors, grid) if grid else end_vectors,
+            states=coding_of(given, self._coding).written(states).reshape(given.shape),
             traces=traces,
             first_cues=first_cues,
             patterns=self.vectors,
@@ -377,6 +410,23 @@ class Memory(ReadOnly, Shown):
         bias = None if learned.bias is None else read_only(learned.bias / divisor)
         return LinearNetwork(matrix, spec.ties, bias, products, learned.binary)
 
+    def _laid_out(self, cells: Cells, numbering: str | None) -> Cells:
+        """The `cells` as they are, or as grids if they are vectors that are numbered by row."""
+        if self._grid_of(cells.shape) or not self.shape:
+            if numbering is not None:
+                raise does_not_apply("numbering", "only vectors of stored grids have a numbering")
+            return cells
+        if numbering is not None:
+            by_row = Order(numbering) == Order.ROW
+            return cells.reshape(*cells.shape[:-1], *self.shape) if by_row else cells
+        if like_patterns_by_row(cells.reshape(-1, self.size), self.vectors, self.shape):
+            raise ValueError(
+                "these vectors are nearer to the patterns if they were flattened row by row, as "
+                'numpy does: pass grids, or numbering="row", or numbering="column" to take the '
+                "vectors as they are"
+            )
+        return cells
+
     def _grid_of(self, shape: tuple[int, ...]) -> Shape | None:
         """The stored grid size if cues of this shape are grids, or None if they are vectors."""
         if self.shape and len(shape) in (2, 3) and shape[-2:] == self.shape:
@@ -398,6 +448,7 @@ def _memory_spec(
     rule: str | MemorySpec | RuleFunction, keywords: Mapping[str, object]
 ) -> MemorySpec:
     base = rule if isinstance(rule, MemorySpec) else MemorySpec(rule_name(rule))
+    refuse_shared_names(base.rule, keywords.keys() & MemorySpec.__struct_fields__)
     spec = base.but(**keywords)
     spec.refuse_unused(keywords)
     return spec.active

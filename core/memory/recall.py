@@ -7,6 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from hebbpad.core.base.arrays import Cells, Floats, read_only
+from hebbpad.core.base.coding import CodedCells
 from hebbpad.core.base.frozen import FrozenArrays
 from hebbpad.core.base.grids import Shape
 from hebbpad.core.base.progress import Progress, part_of
@@ -29,7 +30,7 @@ _Each = TypeVar("_Each")
 
 @dataclass(frozen=True, eq=False)
 class Recall(FrozenArrays, Shown):
-    """What `Memory.recall` gives. `states` has the final states, ±1 in the shape of the cues.
+    """What `Memory.recall` gives. `states` has the final states, shaped and coded as the cues.
 
     `stop`, `sweeps`, `outcome` and `trace` are a single value for a single cue, and a tuple for a
     batch. `stops`, `sweep_counts`, `outcomes` and `traces` are always tuples.
@@ -39,7 +40,7 @@ class Recall(FrozenArrays, Shown):
     is_single: one cue was given, and not a batch.
     """
 
-    states: Cells
+    states: CodedCells
     traces: tuple[Trace, ...]
     first_cues: Cells
     patterns: Floats
@@ -65,7 +66,7 @@ class Recall(FrozenArrays, Shown):
 
     @property
     def end_vectors(self) -> Cells:
-        """(B, N): the final states as a batch of vectors, whatever the shape of the cues."""
+        """(B, N): the final states as ±1 vectors, whatever the shape and coding of the cues."""
         return read_only(self._ends.states.view())
 
     @property

@@ -83,15 +83,9 @@ class RuleSpec(Spec, frozen=True):
         return rule_named(self.rule)
 
     def but(self, **changes: Any) -> Self:
-        """Return a spec with the `changes`. A name that is no field is a parameter of the rule.
-
-        A user's function may have a keyword with the name of a field. Then both are set.
-        """
+        """Return a spec with the `changes`. A name that is no field is a parameter of the rule."""
         fields = asdict(self)
-        rule = rule_named(rule_name(changes.get("rule", self.rule)))
-        parameters = {
-            name: value for name, value in changes.items() if name not in fields or rule.takes(name)
-        }
+        parameters = {name: value for name, value in changes.items() if name not in fields}
         fields |= {name: value for name, value in changes.items() if name in fields}
         fields["parameters"] = {**fields["parameters"], **parameters}
         return type(self)(**fields)

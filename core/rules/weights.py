@@ -42,6 +42,11 @@ class Weights(FrozenArrays):
         senders = len(self.left) if self.right is None else self.right.shape[1]
         return self.left.shape[1], senders
 
+    @property
+    def has_zero_diagonal(self) -> bool:
+        """Whether every entry on the diagonal of a square W is 0."""
+        return not (self.product_diagonal if self.diagonal is None else self.diagonal).any()
+
     def without_diagonal(self) -> "Weights":
         """Return the same matrix with zeros on its diagonal."""
         return replace(self, diagonal=np.zeros(self.shape[0], self.left.dtype))

@@ -43,7 +43,7 @@ def library_work(patterns, folder):
             files.write_weights, Memory(grids), folder / f"w.{kind}"
         )
     flips, memory = grids[0].size // 10, Memory(grids)
-    cue = flip(grids[:1], flips)[0]
+    cue = flip(grids[:1], flips, seed=0)[0]
     return work | {
         "sweep, 10,000 cues": partial(sweep, grids, flips=[flips], trials=10_000 // len(grids)),
         "prune 30 %": partial(memory.pruned, 0.3),
@@ -53,7 +53,7 @@ def library_work(patterns, folder):
         ),
         "export a recall, .gif": partial(
             files.write_filmstrip,
-            memory.recall(cue, "async", trace=True).trace,
+            memory.recall(cue, "async", seed=0, trace=True).trace,
             patterns.shape,
             folder / "r.gif",
         ),

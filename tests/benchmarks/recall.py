@@ -47,11 +47,13 @@ def compare(mode, size, count, sample, target=None):
     name, store, recall, usual = PEERS[mode]
     target = target or usual
     patterns = np.random.default_rng(size).choice([-1.0, 1.0], (count, size))
-    cues = flip(patterns[np.arange(CUES) % count], size // 10, each="row").astype(float)
+    cues = flip(patterns[np.arange(CUES) % count], size // 10, seed=0, each="row").astype(float)
     storing, network = timed(lambda: store(patterns))
     recalling, theirs = timed(lambda: [recall(network, cue) for cue in cues[:sample]])
     peer = storing + recalling * CUES / sample
-    own, ours = timed(lambda: Memory(patterns, zero_diagonal=True).recall(cues, mode).states)
+    own, ours = timed(
+        lambda: Memory(patterns, zero_diagonal=True).recall(cues, mode, seed=0).states
+    )
     agreement = (ours[:sample] == theirs).all(axis=1).mean()
     work = f"{mode}, N = {size}, P = {count}"
     print_row(
@@ -80,13 +82,13 @@ def compare_noisy(size=1024, count=50, sample=40):
     rng = np.random.default_rng(size)
     patterns = rng.choice([-1.0, 1.0], (count, size))
     clean = patterns[np.arange(CUES) % count]
-    cues = flip(clean, size // 10, each="row").astype(float)
+    cues = flip(clean, size // 10, seed=0, each="row").astype(float)
     weights = (patterns.T @ patterns - count * np.eye(size)) / size
     looping, theirs = timed(lambda: [noisy_loop(weights, cue, rng) for cue in cues[:sample]])
     own, ours = timed(
         lambda: (
             Memory(patterns, zero_diagonal=True, divide_by_n=True)
-            .recall(cues, "async", temperature=TEMPERATURE, limit=SWEEPS)
+            .recall(cues, "async", seed=0, temperature=TEMPERATURE, limit=SWEEPS)
             .states
         )
     )

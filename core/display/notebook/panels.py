@@ -7,7 +7,7 @@ from functools import singledispatch
 import numpy as np
 
 from hebbpad.core.base.arrays import Cells, Floats, Mask
-from hebbpad.core.base.grids import PatternSet, Shape, to_grids
+from hebbpad.core.base.grids import PatternSet, Shape, squarest_shape, to_grids
 from hebbpad.core.base.names import shortened
 from hebbpad.core.base.numbers import counted, number_text
 from hebbpad.core.display.notebook.words import MOST_TILES, verdict_of
@@ -35,9 +35,6 @@ from hebbpad.core.plasticity.run import Run
 from hebbpad.core.plasticity.trainer import Trainer
 
 Panel = Chart | Tiles | Shares | Matrix | BasinView
-
-# A longer vector is folded into rows, or its cells could not be seen.
-_LONGEST_ROW = 16
 
 
 @singledispatch
@@ -159,14 +156,12 @@ def _as_grid(vector: Cells | Floats | Mask, shape: Shape | None) -> Cells:
 
 
 def _row_length(size: int) -> int:
-    """The length of the rows of a vector: one that leaves none over, if that is nearly square."""
-    if size <= _LONGEST_ROW:
-        return size
-    side = math.isqrt(size)
-    return next((length for length in range(side, side // 2, -1) if size % length == 0), side)
+    """The length of the rows of a vector: those of `hebbpad.view`, if it has a grid that fits."""
+    shape = squarest_shape(size)
+    return shape[1] if shape else math.isqrt(size)
 
 
 def _folding(size: int, shape: Shape | None) -> str:
     """A title that keeps folded vectors from being taken for grids."""
-    is_folded = shape is None and size > _LONGEST_ROW
+    is_folded = shape is None and size > _row_length(size)
     return f"Vectors, in rows of {_row_length(size)}" if is_folded else ""

@@ -256,7 +256,11 @@ def test_recall_says_why_patterns_are_unstable_and_animates(run):
 def test_each_keyword_is_a_flag(run, flags, rule, learning, recalling):
     digits = builtin_set("digits").grids
     results = json.loads(run(f"recall digits --flip 6 --json {flags}"))["results"]
-    states = Memory(digits, rule, **learning).recall(flip(digits, 6), **recalling).states
+    states = (
+        Memory(digits, rule, **learning)
+        .recall(flip(digits, 6, seed=0), **{"seed": 0} | recalling)
+        .states
+    )
     assert ["/".join(each["cells"]) for each in results] == list(map(to_art, states))
 
 

@@ -9,7 +9,7 @@ from hebbpad.core.experiments import confusion, landscape
 
 DIGITS = builtin_set("textbook")
 MEMORY, ASSOCIATOR = Memory(DIGITS, "decay"), Associator([[1, 0], [1, 1]], [1, 2])
-RECALL = MEMORY.recall(DIGITS.grids[0], "async", trace=True)
+RECALL = MEMORY.recall(DIGITS.grids[0], "async", seed=0, trace=True)
 RESULTS = [
     DIGITS,
     MEMORY,

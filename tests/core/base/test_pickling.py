@@ -17,7 +17,7 @@ from hebbpad.core.pad.fields import Pad
 from hebbpad.core.plasticity import PLASTICITY_RULES, Trainer, train
 
 DIGITS = builtin_set("textbook")
-CUES = flip(DIGITS, 6)
+CUES = flip(DIGITS, 6, seed=0)
 SAMPLES = np.random.default_rng(0).normal(size=(20, 3))
 
 
@@ -61,10 +61,10 @@ def sent(result):
 @pytest.mark.parametrize("rule", RULES)
 def test_a_memory_its_recalls_and_their_explanations(rule, brief_training):
     memory = Memory(DIGITS, rule)
-    result = memory.recall(CUES, "async", trace=True)
+    result = memory.recall(CUES, "async", seed=0, trace=True)
     arrived = sent(memory)
     assert arrived.rule == RULES[rule] and arrived.spec == memory.spec
-    assert_array_equal(arrived.recall(CUES, "async").states, result.states)
+    assert_array_equal(arrived.recall(CUES, "async", seed=0).states, result.states)
     assert_array_equal(arrived.energy(CUES), memory.energy(CUES))
     assert sent(result).outcomes == result.outcomes
     assert_array_equal(sent(result.trace[0]).ties_at(30), result.trace[0].ties_at(30))

@@ -13,7 +13,7 @@ TEXTBOOK = builtin_set("textbook").grids
 
 def film(mode):
     memory, mask = Memory(TEXTBOOK), occlusion_mask((6, 5), 0.67)
-    trace = memory.recall(occlude(TEXTBOOK[0], mask), mode, trace=True).trace
+    trace = memory.recall(occlude(TEXTBOOK[0], mask), mode, seed=0, trace=True).trace
     return RecallAnimation(
         trace, (6, 5), "", np.tile(memory.vectors[0], (trace.sweeps + 1, 1)), to_vectors(mask)
     )

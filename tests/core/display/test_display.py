@@ -36,7 +36,7 @@ SHOWN = {
     "diverged": lambda: Memory(DIGITS, "delta", rate=0.5, allow_divergence=True),
     "no patterns": lambda: Memory.from_weights(np.eye(2)).recall([1, -1]),
     "recall": lambda: Memory(AWKWARD).recall(occlude(DIGITS[0], LOWER)),
-    "noisy": lambda: Memory(AWKWARD).recall(DIGITS[1], "async", temperature=5),
+    "noisy": lambda: Memory(AWKWARD).recall(DIGITS[1], "async", seed=0, temperature=5),
     "batch": lambda: Memory(AWKWARD).recall(DIGITS, hidden=LOWER),
     "associator": lambda: Associator([[1, 1], [2, 2]], [1, -1], bias=True),
     "sweep": lambda: experiments.sweep(DIGITS, flips=[2, 4], trials=5),

@@ -187,7 +187,7 @@ def test_robust_on_a_large_grid_is_seeded_and_recalls(zero_diagonal, brief_train
     )
     assert_array_equal(first.weights, again.weights)
     assert not np.array_equal(first.weights, other.weights)
-    assert_array_equal(first.recall(flip(patterns, 300)).states, patterns)
+    assert_array_equal(first.recall(flip(patterns, 300, seed=0)).states, patterns)
 
 
 def test_the_limit_of_a_seeded_sweep_is_a_share():

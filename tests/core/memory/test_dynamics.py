@@ -90,7 +90,7 @@ def test_every_network_agrees_with_its_equation_in_every_mode_and_order(
 @pytest.mark.parametrize("order", ["shuffled", "draws"])
 def test_fast_noisy_sweeps_equal_the_plain_one_across_blocks(rule, order):
     rng, memory = np.random.default_rng(1), Memory(random_set(9, (10, 15)), rule)
-    states = flip(memory.vectors, 50, each="row")
+    states = flip(memory.vectors, 50, seed=0, each="row")
     turns, noise = (
         np.array(slow.sweep_order(order, (10, 15), rng)),
         rng.normal(size=(150, 9)) * memory.signal / 3,
@@ -109,7 +109,9 @@ def test_noisy_states_follow_the_boltzmann_distribution(rule):
     )
     states, temperature = np.array(list(itertools.product([-1, 1], repeat=6))), 1.5 * memory.signal
     chances = np.exp(-memory.energy(states) / temperature)
-    ends = memory.recall(np.ones((40_000, 6)), "async", temperature=temperature, limit=12).states
+    ends = memory.recall(
+        np.ones((40_000, 6)), "async", seed=0, temperature=temperature, limit=12
+    ).states
     counts = np.bincount((ends > 0) @ 2 ** np.arange(5, -1, -1), minlength=64)
     assert counts / 40_000 == pytest.approx(chances / chances.sum(), abs=0.005)
 
@@ -127,7 +129,7 @@ def test_noisy_states_follow_the_boltzmann_distribution(rule):
 def test_the_mean_overlap_follows_the_theory(count, size, temperature, mean):
     patterns = np.random.default_rng(0).choice([-1, 1], (count, size))
     memory = Memory(patterns, zero_diagonal=True, divide_by_n=True)
-    result = memory.recall(patterns, "async", temperature=temperature, limit=200)
+    result = memory.recall(patterns, "async", seed=0, temperature=temperature, limit=200)
     assert np.diag(result.mean_overlaps).mean() == pytest.approx(
         mean, abs=0.015 if count == 1 else 0.12
     )
@@ -139,7 +141,7 @@ def test_every_cue_gets_its_own_noise_and_a_seed_repeats_it():
     def ends(**more):
         return (
             Memory(random_set(1, (16, 16)))
-            .recall(np.ones((1500, 256)), "sync", temperature=1e4, limit=1, **more)
+            .recall(np.ones((1500, 256)), "sync", seed=0, temperature=1e4, limit=1, **more)
             .states
         )
 
@@ -199,7 +201,7 @@ def test_a_sequence_leads_to_each_successor(patterns, rule, count):
         (lambda: Memory(TEXTBOOK).recall(TEXTBOOK, temperature=-1), "temperature must be"),
         (
             lambda: Memory(TEXTBOOK).recall(
-                TEXTBOOK, "sync", temperature=1, limit=10**9, trace=True
+                TEXTBOOK, "sync", seed=0, temperature=1, limit=10**9, trace=True
             ),
             "lower the limit",
         ),

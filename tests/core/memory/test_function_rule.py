@@ -40,9 +40,11 @@ def test_a_function_gets_the_cells_by_column_and_gives_w_in_that_numbering():
 def test_hebbs_rule_as_a_function_recalls_as_the_built_in_one(settings):
     ours = Memory(DIGITS, "hebb", **settings)
     theirs = Memory(DIGITS, lambda x: x.T @ x / 30, **settings)
-    cues = flip(np.tile(DIGITS.grids, (50, 1, 1)), 9)
+    cues = flip(np.tile(DIGITS.grids, (50, 1, 1)), 9, seed=0)
     assert theirs.weights == pytest.approx(ours.weights / 30)
-    assert_array_equal(theirs.recall(cues, "async").states, ours.recall(cues, "async").states)
+    assert_array_equal(
+        theirs.recall(cues, "async", seed=0).states, ours.recall(cues, "async", seed=0).states
+    )
 
 
 @pytest.mark.parametrize(
@@ -90,8 +92,66 @@ def test_a_keyword_may_bear_the_name_of_one_of_hebbpads():
         return outer(patterns)
 
     experiments.temperature(DIGITS, rule, temperatures=[0.5], sweeps=4, trials=2)
-    Memory(DIGITS, rule, zero_diagonal=False, limit=5)
+    Memory(DIGITS, partial(rule, zero_diagonal=False), limit=5)
     assert calls == [(True, 2, 3), (False, 5, 3)]
+
+
+def ambiguous(patterns, temperature=1.0, limit=None, pruned=0.0, zero_diagonal=False, presented=0):
+    return outer(patterns) + pruned
+
+
+@pytest.mark.parametrize(
+    ("call", "name"),
+    [
+        (lambda: experiments.Contender(ambiguous, options={"temperature": 9.0}), "temperature"),
+        (lambda: experiments.Contender(ambiguous, options={"limit": 1}), "limit"),
+        (lambda: experiments.Contender(ambiguous, options={"pruned": 0.5}), "pruned"),
+        (lambda: experiments.Contender(ambiguous, zero_diagonal=True), "zero_diagonal"),
+        (lambda: Memory(DIGITS, ambiguous, pruned=0.5), "pruned"),
+        (lambda: Memory(DIGITS, ambiguous, zero_diagonal=True), "zero_diagonal"),
+        (lambda: Memory(DIGITS, ambiguous, presented=1), "presented"),
+    ],
+)
+def test_a_name_that_could_be_the_functions_or_hebbpads_is_refused(call, name):
+    with pytest.raises(ValueError, match=f"“{name}” is both a keyword of the rule “ambiguous”"):
+        call()
+
+
+def test_a_shared_name_is_applied_once_where_it_is_clear_whose_it_is():
+    assert_array_equal(
+        Memory(DIGITS, ambiguous).pruned(0.5).weights, Memory(DIGITS).pruned(0.5).weights
+    )
+    keywords = {"parameter": "pruned", "values": [0.001, 0.9], "flips": 0}
+    tuned = experiments.tuning(builtin_set("textbook"), ambiguous, **keywords)
+    assert [point.errors for point in tuned.points] == [0, 0]
+
+
+def hollow(patterns):
+    return outer(patterns) - len(patterns) * np.eye(patterns.shape[1])
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda rules: experiments.sweep(DIGITS, rules, flips=4, trials=5),
+        lambda rules: experiments.loading(rules, cells=40, loads=0.3, sets=1),
+        lambda rules: experiments.scaling(rules, cells=30, sets=1),
+        lambda rules: experiments.temperature(DIGITS, rules, temperatures=[0.5], trials=2),
+        lambda rules: experiments.pruning(DIGITS, rules, shares=0.5, flips=3, trials=5),
+    ],
+)
+def test_a_functions_own_zero_diagonal_is_in_the_table_and_the_legend(run):
+    result = run([hollow, "hebb"])
+    assert [row["zero_diagonal"] for row in result.table()] == [True, False]
+    for chart in result.view():
+        marked = [each.name for each in chart.series if each.name.endswith("zero diagonal")]
+        assert [name.split(",")[0] for name in marked] == ["hollow"]
+
+
+def test_capacity_reports_no_kept_diagonal_for_a_rule_that_has_none():
+    result = experiments.capacity(40, [0.3], rule=hollow, trials=30)
+    assert result.points[0].wrong_cells_diagonal_kept is None
+    assert [each.name for each in result.view()[0].series] == ["hollow, one step, zero diagonal"]
 
 
 def test_a_function_never_passes_for_another_rule():

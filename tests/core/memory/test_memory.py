@@ -81,7 +81,7 @@ def test_recall_and_ties_agree_with_exact_fractions(
 def test_a_large_batch_equals_cell_by_cell_recall_and_each_cue_alone(count, mode):
     rng = np.random.default_rng(count)
     patterns = rng.choice([-1, 1], (count, 150))
-    cues = flip(patterns[rng.integers(count, size=1000)], 45, each="row")
+    cues = flip(patterns[rng.integers(count, size=1000)], 45, seed=0, each="row")
     memory = Memory(patterns, zero_diagonal=True)
     batch = memory.recall(cues, RecallSpec(mode, seed=5))
     for index in (0, 1, 500, 999):
@@ -109,8 +109,8 @@ def test_every_kind_of_outcome():
 
 def test_energy_never_rises_in_an_asynchronous_trace():
     memory = Memory(builtin_set("digits").grids)
-    cue = flip(TEXTBOOK, 10)[0]
-    result = memory.recall(cue, "async", trace=True)
+    cue = flip(TEXTBOOK, 10, seed=0)[0]
+    result = memory.recall(cue, "async", seed=0, trace=True)
     trace = result.trace
     states = np.array([trace.state_at(time) for time in range(trace.updates + 1)])
     expected = -0.5 * np.einsum("ti,ij,tj->t", states, memory.weights, states)
@@ -127,7 +127,7 @@ def test_any_dtype_gives_the_same_memory_and_is_left_unchanged(dtype):
     memory = Memory(patterns)
     assert_array_equal(memory.weights, 50 * Memory(TEXTBOOK).weights)
     assert_array_equal(
-        memory.recall(patterns[0], hidden=np.eye(6, 5, dtype=bool)).states, TEXTBOOK[0]
+        memory.recall(patterns[0], hidden=np.eye(6, 5, dtype=bool)).states, patterns[0]
     )
     assert_array_equal(patterns, before)
     assert not memory.weights.flags.writeable
@@ -177,10 +177,10 @@ def test_flip_changes_exactly_that_many_cells(flips, seed):
 
 
 def test_flip_never_guesses_what_a_2d_array_holds():
-    assert (flip(TEXTBOOK[0], 3, each="grid") != TEXTBOOK[0]).sum() == 3
-    assert (flip(TEXTBOOK[0], 3, each="row") != TEXTBOOK[0]).sum() == 18
+    assert (flip(TEXTBOOK[0], 3, seed=0, each="grid") != TEXTBOOK[0]).sum() == 3
+    assert (flip(TEXTBOOK[0], 3, seed=0, each="row") != TEXTBOOK[0]).sum() == 18
     with pytest.raises(ValueError, match="one grid or many"):
-        flip(TEXTBOOK[0], 3)
+        flip(TEXTBOOK[0], 3, seed=0)
 
 
 def test_a_pattern_set_stands_for_its_grids():
@@ -212,7 +212,7 @@ def test_a_state_that_one_more_step_moves_has_not_settled():
 )
 def test_only_fixed_points_are_mixtures_or_spurious(patterns, mode, seed):
     memory = Memory(patterns, zero_diagonal=True)
-    result = memory.recall(np.random.default_rng(seed).random((9, memory.size)) < 0.5, mode)
+    result = memory.recall(np.random.default_rng(seed).random((9, memory.size)) < 0.5, mode, seed=0)
     for state, outcome in zip(result.states.tolist(), result.outcome, strict=True):
         if outcome.kind not in ("stored", "inverse"):
             moves = slow.recall(memory.weights, state, "step")[0] != state

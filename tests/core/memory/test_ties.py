@@ -27,7 +27,7 @@ def assert_exact(memory, weights, bias):
     states = np.array(list(itertools.product([-1, 1], repeat=memory.size)), np.int16)
     nets = states.astype(object) @ weights.T + bias
     assert_array_equal(np.sign(memory.network.net_inputs(states)), np.sign(nets))
-    ends = memory.recall(states, "async", limit=1).states
+    ends = memory.recall(states, "async", seed=0, limit=1).states
     ties = memory.spec.ties
     expected = [slow.recall(weights, cue, "async", ties, limit=1, bias=bias)[0] for cue in states]
     assert ends.tolist() == expected

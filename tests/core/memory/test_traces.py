@@ -13,7 +13,7 @@ WAYS = [("step", "shuffled"), ("sync", "shuffled"), *(("async", order) for order
 
 def test_the_energies_of_an_asynchronous_recall_fall_sweep_by_sweep():
     digits = builtin_set("digits").grids
-    trace = Memory(digits, "dense", degree=3).recall(digits[3], "async", trace=True).trace
+    trace = Memory(digits, "dense", degree=3).recall(digits[3], "async", seed=0, trace=True).trace
     assert trace.energies[:4].tolist() == [-52472, -55560, -56376, -67944]
 
 

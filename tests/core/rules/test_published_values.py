@@ -37,8 +37,10 @@ def test_errors_on_all_four_flip_cues_of_the_digits():
 def test_degree_2_recalls_as_hebb_with_a_zero_diagonal():
     cues = np.random.default_rng(0).random((500, 30)) < 0.5
     for mode in ("sync", "async"):
-        ends = Memory(DIGITS, "dense", degree=2).recall(cues, mode).states
-        assert_array_equal(ends, Memory(DIGITS, zero_diagonal=True).recall(cues, mode).states)
+        ends = Memory(DIGITS, "dense", degree=2).recall(cues, mode, seed=0).states
+        assert_array_equal(
+            ends, Memory(DIGITS, zero_diagonal=True).recall(cues, mode, seed=0).states
+        )
 
 
 @pytest.mark.parametrize(
@@ -97,5 +99,5 @@ def test_the_pictures_defeat_hebb_and_not_attention():
     pictures = builtin_set("pictures")
     assert pictures.shape == (32, 32) and Memory(pictures).stable.sum() <= 1
     assert_array_equal(
-        Memory(pictures, "attention").recall(flip(pictures, 300)).states, pictures.grids
+        Memory(pictures, "attention").recall(flip(pictures, 300, seed=0)).states, pictures.grids
     )

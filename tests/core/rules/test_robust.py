@@ -46,7 +46,7 @@ def test_stored_patterns_end_stable_under_a_bias(count, shape, density, brief_tr
 def test_a_large_grid_at_half_its_capacity_still_mends_cues(bias):
     patterns = random_set(280, (24, 24)).grids
     memory = Memory(patterns, "robust", bias=bias)
-    assert_array_equal(memory.recall(flip(patterns[:20], 20)).states, patterns[:20])
+    assert_array_equal(memory.recall(flip(patterns[:20], 20, seed=0)).states, patterns[:20])
 
 
 @pytest.mark.parametrize("free", [False, True])

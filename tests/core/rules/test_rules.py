@@ -104,7 +104,7 @@ def test_divergence_stops_finite_and_names_a_rate_that_works(rule, rate, epochs)
         Memory(DIGITS, rule, rate=rate, epochs=epochs)
     stopped = Memory(DIGITS, rule, rate=rate, epochs=epochs, allow_divergence=True)
     assert np.isfinite(stopped.weights).all()
-    assert np.isfinite(stopped.recall(DIGITS[0], "async", trace=True).trace.energies).all()
+    assert np.isfinite(stopped.recall(DIGITS[0], "async", seed=0, trace=True).trace.energies).all()
     named = float(str(caught.value).split()[-2])
     assert Memory(DIGITS, rule, rate=named, epochs=epochs).learned.divergence is None
 
@@ -127,7 +127,7 @@ def test_duplicates_inverses_and_more_patterns_than_cells(rule):
 def test_an_empty_memory_has_zero_weights(rule):
     memory = Memory(np.zeros((0, 6, 5)), rule, zero_diagonal=True)
     assert_array_equal(memory.weights, np.zeros((30, 30)))
-    assert memory.recall(DIGITS[0], "async").outcome.kind == "spurious"
+    assert memory.recall(DIGITS[0], "async", seed=0).outcome.kind == "spurious"
 
 
 @pytest.mark.parametrize(

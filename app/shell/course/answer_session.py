@@ -19,6 +19,7 @@ from hebbpad.app.teaching.answers.sheet_file import SheetFile
 from hebbpad.core.files.formats import HAND_IN_SUFFIX
 
 _RETRY_MS = 5000
+_WATCH_MS = 1500
 
 
 class Purpose(Enum):
@@ -37,6 +38,7 @@ class AnswerSession(QObject):
 
     While a hand-in cannot be saved, it is kept in a recovery copy, and saving is tried again.
     `problem` then says why. A `copy` is given when the answers have been restored from one.
+    A hand-in's file is looked at often, and saved again if it has been deleted or replaced.
     """
 
     changed = Signal()
@@ -51,10 +53,10 @@ class AnswerSession(QObject):
         self.problem: Exception | None = None
         self._window = window
         self._copy = copy or RecoveryFile.new(HAND_IN_SUFFIX)
-        self._saver = BackgroundSaver(lambda: self._save, self)
+        self._saver = BackgroundSaver(lambda: self._save_if_needed, self)
         self._saver.finished.connect(self._report)
-        if file.modified:
-            self._saver.schedule()
+        self._shown_state: tuple[str, bool] | None = None
+        self._schedule()
 
     @property
     def sheet(self) -> AnswerSheet:
@@ -66,7 +68,7 @@ class AnswerSession(QObject):
             return
         self.file.change(edit)
         self._saver.schedule()
-        self.changed.emit()
+        self._announce()
 
     def save(self, overrule: bool = False) -> bool:
         """Save now, take in another window's answers, and say whether that went through."""
@@ -88,6 +90,10 @@ class AnswerSession(QObject):
         self._copy.release()
         self.deleteLater()
 
+    def _save_if_needed(self) -> None:
+        if self.file.modified or self.problem or not self.file.is_intact():
+            self._save()
+
     def _save(self, overrule: bool = False) -> None:
         """This runs off the window's thread."""
         try:
@@ -103,6 +109,8 @@ class AnswerSession(QObject):
 
     def _wait_for(self, save: Callable[[], None]) -> bool:
         self._saver.cancel()
+        # The file's name may change, so the outcome is announced whatever it is.
+        self._shown_state = None
         try:
             # A save cannot be stopped half way, so Cancel only puts the dialog away.
             with suppress(Cancelled):
@@ -115,8 +123,23 @@ class AnswerSession(QObject):
 
     def _report(self, problem: Exception | None) -> None:
         self.problem = problem
-        if self.file.modified:
-            self._saver.schedule(_RETRY_MS if problem else DELAY_MS)
-        self.changed.emit()
-        if keys := self.file.pop_joined_keys():
+        self._schedule()
+        keys = self.file.pop_joined_keys()
+        if keys or self._state != self._shown_state:
+            self._announce()
+        if keys:
             self.joined.emit(keys)
+
+    def _schedule(self) -> None:
+        if self.file.modified:
+            self._saver.schedule(_RETRY_MS if self.problem else DELAY_MS)
+        elif self.purpose == Purpose.HOMEWORK:
+            self._saver.schedule(_RETRY_MS if self.problem else _WATCH_MS)
+
+    @property
+    def _state(self) -> tuple[str, bool]:
+        return str(self.problem), self.file.modified
+
+    def _announce(self) -> None:
+        self._shown_state = self._state
+        self.changed.emit()

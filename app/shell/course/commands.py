@@ -143,6 +143,7 @@ class Courses(QObject):
         self._key = command(menu, "Print Worksheet with &Key…", partial(self._print, with_key=True))
         self._for_lecturers = [
             command(menu, "&Add This as a Lesson…", self._add_lesson),
+            command(menu, "&Publish Homework…", self._publish),
             command(menu, "&Mark Hand-Ins…", lambda: self.parts.mark()),
         ]
 
@@ -195,6 +196,11 @@ class Courses(QObject):
 
         parts = self._shown_parts()
         print_worksheet(parts.controller, parts.panel, self._pages, with_key)
+
+    def _publish(self) -> None:
+        from hebbpad.app.shell.course.lecturer import publish
+
+        publish(self._window, self.parts.controller)
 
     def _add_lesson(self) -> None:
         from hebbpad.app.shell.course.lecturer import add_as_lesson

@@ -147,7 +147,7 @@ class CourseController(QObject):
         """Record the answer to the step that is shown, or with None take it back."""
         assert self.session and self.task
         key = self.task.key
-        if given != self.answer.given:
+        if given != self.answer.given or self.answer.old_wording:
             self.session.change(lambda sheet: sheet.with_answer(key, given=given))
             self._hide_spoilers()
             self.changed.emit()

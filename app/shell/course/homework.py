@@ -154,8 +154,7 @@ class Homework:
         session = self.session
         if not session or session.save():
             return True
-        # Answers that were saved are at risk too, if their file has gone since.
-        if not session.file.modified and session.file.path.exists():
+        if not session.file.modified:
             return True
         text = f"Your latest answers are not in {session.file.path.name}: {session.problem}."
         choice = dialogs.choose(self._window, text, _SAVE_AS, "&Discard Them")
@@ -249,18 +248,22 @@ class Homework:
         self._controller.open_answers(AnswerSession(self._window, file, Purpose.HOMEWORK))
 
     def _read(self, path: Path) -> SheetFile | None:
-        def work(job: Job) -> tuple[AnswerSheet | OldHandIn, str]:
+        def work(job: Job) -> SheetFile | tuple[OldHandIn, str]:
             with blamed_on(path.name):
                 data = read_bytes(path)
                 hand_in = parse_hand_in(data)
-                found = hand_in.own_sheet() if isinstance(hand_in, HandIn) else hand_in
-            return found, fingerprint(data)
+                if isinstance(hand_in, OldHandIn):
+                    return hand_in, fingerprint(data)
+                sheet = hand_in.own_sheet()
+            return SheetFile(path, sheet, fingerprint(data), is_saved=True, saves=hand_in.saves)
 
         read = attempt(self._window, "Opening", work)
         if not read:
             return None
-        found, as_read = read.value
-        sheet = self._old_sheet(found, path) if isinstance(found, OldHandIn) else found
+        if isinstance(read.value, SheetFile):
+            return read.value
+        old_hand_in, as_read = read.value
+        sheet = self._old_sheet(old_hand_in, path)
         return SheetFile(path, sheet, as_read, is_saved=True) if sheet else None
 
     def _old_sheet(self, hand_in: OldHandIn, path: Path) -> AnswerSheet | None:

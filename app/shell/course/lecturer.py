@@ -1,4 +1,4 @@
-"""Worksheets, writing a course, and marking. Each reads the course's file as it is just now."""
+"""Worksheets, writing, publishing and marking. Each reads the course's file as it is just now."""
 
 from pathlib import Path
 
@@ -13,7 +13,8 @@ from hebbpad.app.state.document import Document
 from hebbpad.app.state.jobs import Job
 from hebbpad.app.state.modal import attempt
 from hebbpad.app.teaching.authoring.authoring import add_lesson
-from hebbpad.app.teaching.course.course import read_course
+from hebbpad.app.teaching.authoring.publishing import COURSE_FORMATS, publish_homework
+from hebbpad.app.teaching.course.course import read_course, read_lecturers_copy
 from hebbpad.app.teaching.mistakes import check_name
 from hebbpad.app.teaching.paper.worksheet import worksheet_html
 from hebbpad.app.teaching.setups.variants import plain_id
@@ -59,9 +60,8 @@ def add_as_lesson(window: QWidget, document: Document, pages: PageStack) -> None
     title = dialogs.ask_text(window, "Add This as a Lesson", "The lesson's title")
     if not title:
         return
-    formats = {COURSE_SUFFIX[1:]: "Course"}
     path = ask_save_path(
-        window, "Choose a Course, or Name a New One", "course", formats, adding=True
+        window, "Choose a Course, or Name a New One", "course", COURSE_FORMATS, adding=True
     )
     if not path:
         return
@@ -73,25 +73,47 @@ def add_as_lesson(window: QWidget, document: Document, pages: PageStack) -> None
         pages.say(f"Added to {path.name}. Write its text and questions there, in any text editor.")
 
 
+def publish(window: QWidget, controller: CourseController) -> None:
+    """Write the students' copy of a homework, and say what to send them."""
+    course = _ask_lecturers_copy(window, controller)
+    if not course:
+        return
+    stem = f"{course.stem} for students"
+    output = ask_save_path(window, "Save the Students' Copy", stem, COURSE_FORMATS)
+    if not output:
+        return
+    done = attempt(window, "Publishing", lambda job: publish_homework(course, output, job.progress))
+    if done:
+        dialogs.inform(window, done.value)
+
+
 def mark_hand_ins(window: QWidget, controller: CourseController) -> MarksWindow | None:
     """Ask for the hand-ins and for the file of marks, and give the window that shows them."""
-    courses = [controller.path] if controller.path and controller.course.homework else []
-    courses = courses or ask_open_paths(
-        window, "Your Own Copy of the Homework", "Courses", [COURSE_SUFFIX]
-    )
-    sources = _ask_hand_ins(window) if courses else []
+    course = _ask_lecturers_copy(window, controller)
+    if not course:
+        return None
+    sources = _ask_hand_ins(window)
     if not sources:
         return None
     title = "Where to Keep the Marks"
-    output = ask_save_path(window, title, f"{courses[0].stem} marks", TABLE_FORMATS, adding=True)
+    output = ask_save_path(window, title, f"{course.stem} marks", TABLE_FORMATS, adding=True)
     if not output:
         return None
-    marks_window = MarksWindow(window, courses[0], sources[0], output)
+    marks_window = MarksWindow(window, course, sources[0], output)
     if not marks_window.mark():
         marks_window.deleteLater()
         return None
     marks_window.show()
     return marks_window
+
+
+def _ask_lecturers_copy(window: QWidget, controller: CourseController) -> Path | None:
+    """The homework that is open serves, unless it is a students' copy."""
+    if controller.path and controller.course.homework and not controller.course.students_copy:
+        return controller.path
+    paths = ask_open_paths(window, "Your Own Copy of the Homework", "Courses", [COURSE_SUFFIX])
+    is_theirs = paths and attempt(window, "Opening", lambda _: read_lecturers_copy(paths[0]))
+    return paths[0] if is_theirs else None
 
 
 def _ask_hand_ins(window: QWidget) -> list[Path]:

@@ -3,13 +3,15 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, Qt, QTimer, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
+from hebbpad.app.teaching.answers.sheet import AnswerSheet
 from hebbpad.app.teaching.course.wording import points_text
 from hebbpad.app.teaching.marking.marker import Marked
 from hebbpad.app.teaching.marking.marks import Marks
-from hebbpad.app.teaching.marking.typed import ANSWER_SUFFIX, NOTES_COLUMN
+from hebbpad.app.teaching.marking.overruling import RECORD_COLUMN, own_mark_text
+from hebbpad.app.teaching.marking.typed import ANSWER_SUFFIX, COMMENT_COLUMN, NOTES_COLUMN
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.items import Index, Role
 from hebbpad.app.widgets.base.theme import colors, em
@@ -29,7 +31,8 @@ class _Model(QAbstractTableModel):
         return len(self.table.rows)
 
     def columnCount(self, parent: Index | None = None) -> int:
-        return len(self.table.columns)
+        # The last column is Hebbpad's record, which nobody needs to read.
+        return len(self.table.columns) - (RECORD_COLUMN in self.table.columns)
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
@@ -42,33 +45,47 @@ class _Model(QAbstractTableModel):
         value = self.table.rows[index.row()][index.column()]
         if role in (Role.DisplayRole, Role.EditRole):
             return " ".join(str(value).split())
-        if role == Role.BackgroundRole and self.takes_points(index):
+        marked, title = self._place_of(index)
+        if role == Role.BackgroundRole and title in marked.written:
             return QColor(colors().tint)
+        if role == Role.ForegroundRole and title in marked.overruled:
+            return QColor(colors().accent)
+        if role == Role.FontRole and title in marked.overruled:
+            font = QFont()
+            font.setBold(True)
+            font.setUnderline(True)
+            return font
         if role == Role.TextAlignmentRole and not isinstance(value, str):
             return Qt.AlignmentFlag.AlignCenter
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
-        return flags | Qt.ItemFlag.ItemIsEditable if self.takes_points(index) else flags
+        return flags | Qt.ItemFlag.ItemIsEditable if self._is_editable(index) else flags
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        if self.takes_points(index) and value != self.data(index):
+        if self._is_editable(index) and value != self.data(index):
             self.typed.emit(index.row(), self.table.columns[index.column()], str(value))
         return True
 
-    def takes_points(self, index: Index) -> bool:
-        """Whether this is the cell for the points of a written answer."""
+    def _place_of(self, index: Index) -> tuple[Marked, str]:
+        assert self.marks
+        return self.marks.rows[index.row()], self.table.columns[index.column()]
+
+    def _is_editable(self, index: Index) -> bool:
+        """Whether this is a hand-in's cell for a question's points, or for its comment."""
         if not self.marks or not index.isValid():
             return False
-        return self.table.columns[index.column()] in self.marks.rows[index.row()].written
+        marked, title = self._place_of(index)
+        is_question = any(task.key == title for task in self.marks.questions)
+        return not marked.problem and (is_question or title == COMMENT_COLUMN)
 
 
 @guarded
 class MarksTable(QTableView):
-    """Emits `points_typed(row, key, text)`, `chosen()` for a row to open, and `moved()`."""
+    """Emits `typed(row, column_title, text)`, `chosen()` for a row to open, and `moved()`."""
 
-    points_typed = Signal(object, object, object)
+    typed = Signal(object, object, object)
     chosen = Signal()
     moved = Signal()
 
@@ -82,7 +99,7 @@ class MarksTable(QTableView):
         self.verticalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
         self._model = _Model(self)
-        self._model.typed.connect(self.points_typed)
+        self._model.typed.connect(self.typed)
         self.setModel(self._model)
         self.selectionModel().currentChanged.connect(self.moved)
         self.doubleClicked.connect(self._choose)
@@ -99,18 +116,19 @@ class MarksTable(QTableView):
 
     @property
     def current_details(self) -> str:
-        """In full, what the current cell has no room for: a written answer, or the row's notes."""
+        """In full, what the current cell has no room for: a question and its answer, or notes."""
         marked = self.current_row
         if not marked:
             return ""
         table = self._model.table
-        key = table.columns[self.currentIndex().column()].removesuffix(ANSWER_SUFFIX)
-        if marked.sheet and key in marked.written:
-            points = points_text(marked.sheet.tasks[key].step.points)
-            wording = marked.sheet.answers[key].question.wording
-            return f"{wording} ({points})\n\n{marked.written[key]}"
-        notes = table.rows[self.currentIndex().row()][table.columns.index(NOTES_COLUMN)]
-        return f"{marked.file}\n\n{marked.reasons.get(key) or notes}"
+        cells = dict(zip(table.columns, table.rows[self.currentIndex().row()], strict=True))
+        title = table.columns[self.currentIndex().column()]
+        key = title.removesuffix(ANSWER_SUFFIX)
+        if marked.sheet and key in marked.sheet.tasks:
+            return _question_details(marked, marked.sheet, key)
+        if title == COMMENT_COLUMN:
+            return str(cells[title]) or "A comment goes into this student's feedback."
+        return f"{marked.file}\n{cells[NOTES_COLUMN]}"
 
     def show_marks(self, marks: Marks) -> None:
         """Show these marks, and keep the cursor where it is."""
@@ -146,5 +164,21 @@ class MarksTable(QTableView):
             self.setColumnWidth(col, min(self.columnWidth(col), em(self, _WIDEST_EMS)))
 
     def _choose(self, index: QModelIndex) -> None:
-        if not self._model.takes_points(index):
+        if Qt.ItemFlag.ItemIsEditable not in index.flags():
             self.chosen.emit()
+
+
+def _question_details(marked: Marked, sheet: AnswerSheet, key: str) -> str:
+    answer = sheet.answers[key]
+    lines = [f"{answer.question.wording} ({points_text(sheet.tasks[key].step.points)})"]
+    if answer.old_wording:
+        lines.append(f"In their copy it read: {answer.old_wording}")
+    if key in marked.overruled:
+        own_mark = own_mark_text(marked, key)
+        lines.append(f"Overruled: Hebbpad gives {own_mark}. Empty the cell to go back to that.")
+    if key in marked.written:
+        lines += ["", marked.written[key]]
+    elif isinstance(answer.given, str):
+        lines.append(f"They gave: {answer.given}")
+    lines.append(marked.reasons.get(key, ""))
+    return "\n".join(lines).strip()

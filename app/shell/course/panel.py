@@ -10,7 +10,7 @@ from hebbpad.app.shell.course.answer_session import AnswerSession, Purpose
 from hebbpad.app.shell.course.controller import CourseController
 from hebbpad.app.shell.course.homework import LONGEST_ID, Homework
 from hebbpad.app.shell.course.lesson_list import LessonList
-from hebbpad.app.shell.course.step_view import StepView
+from hebbpad.app.shell.course.step_view import StepView, keep_place
 from hebbpad.app.teaching.answers.sheet import AnswerSheet
 from hebbpad.app.teaching.course.course import Course
 from hebbpad.app.teaching.course.steps import Lesson
@@ -19,12 +19,17 @@ from hebbpad.app.teaching.mistakes import CourseError
 from hebbpad.app.teaching.questions.tasks import tasks_of
 from hebbpad.app.teaching.text.typesetting import lesson_html
 from hebbpad.app.widgets.base.guard import guarded
-from hebbpad.app.widgets.base.layout import STRETCH, column, fill, holding
+from hebbpad.app.widgets.base.layout import STRETCH, column, fill, holding, row
 from hebbpad.app.widgets.base.text import Caption, RichText, label, named, sentence
 from hebbpad.app.widgets.base.theme import em
 from hebbpad.app.widgets.cards.card import Card
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.core.base.numbers import counted
+
+_NOT_TO_SEND = (
+    "This is the lecturer's copy, and not the one to send to students. "
+    "Course > Publish Homework writes theirs, without the answers."
+)
 
 
 @guarded
@@ -45,8 +50,10 @@ class CoursePanel(Card):
         self._listed: Course | None = None
         self._whose = Caption(role="heading")
         self._saved = Caption()
-        self._unsaved = label(role="problem", wrap=True)
-        self._fix_button = button(homework.save, "Save…", name="Save the hand-in", wide=True)
+        self._fix_button = button(homework.save, "Save…", name="Save the hand-in")
+        keep_place(self._fix_button)
+        saving = column(self._whose, self._saved, gap=0)
+        self._status = holding(row((saving, 1), self._fix_button))
         self.choice = LessonList()
         self.choice.edited.connect(self._choose_lesson)
         self.step = StepView(controller)
@@ -57,7 +64,7 @@ class CoursePanel(Card):
             self._views.addWidget(view)
         self._hand_in = button(homework.hand_in, "Hand in…", name="Hand in", wide=True)
         self._to_marks = button(self.marks_asked.emit, "Back to the marks", wide=True)
-        self.add(self._whose, self._saved, self._unsaved, self._fix_button, self.choice)
+        self.add(self._status, self.choice)
         self.add((self._views, 1), self._hand_in, self._to_marks)
         controller.turned.connect(self._show_view)
         controller.changed.connect(self._show_state)
@@ -99,6 +106,7 @@ class CoursePanel(Card):
 
     def _build_homework_cover(self) -> QWidget:
         self._about = label(wrap=True)
+        self._not_to_send = label(_NOT_TO_SEND, "muted", wrap=True)
         self.student = QLineEdit(placeholderText="Your student ID", maxLength=LONGEST_ID)
         named(self.student, "Student ID", "It chooses your own variant of the homework")
         self.student.setAcceptDrops(False)
@@ -110,7 +118,7 @@ class CoursePanel(Card):
         )
         layout = column(self._about, self.student, start, gap=6)
         layout.addSpacing(em(self, 1))
-        fill(layout, (begun, resume, STRETCH))
+        fill(layout, (begun, resume, STRETCH, self._not_to_send))
         return holding(layout)
 
     def _build_lesson_cover(self) -> QWidget:
@@ -118,7 +126,8 @@ class CoursePanel(Card):
         self._start = button(
             self.set_up, "Start", name="Set up this lesson", primary=True, wide=True
         )
-        return holding(column((self._introduction, 1), self._start))
+        # At the top, where a step has its text, so that a double-click presses nothing else.
+        return holding(column(self._start, (self._introduction, 1)))
 
     def _choose_lesson(self) -> None:
         if self._controller.task:
@@ -142,6 +151,7 @@ class CoursePanel(Card):
             self._show_lesson_cover(controller.session.sheet)
         else:
             self._about.setText(_about(controller.course))
+            self._not_to_send.setVisible(not controller.course.students_copy)
             self.student.clear()
             self._views.setCurrentWidget(self._homework_cover)
             self.student.setFocus()
@@ -165,16 +175,13 @@ class CoursePanel(Card):
         purpose = self._controller.purpose
         problem = session.problem if session else None
         is_homework = purpose == Purpose.HOMEWORK
-        self._whose.setVisible(purpose in (Purpose.HOMEWORK, Purpose.REVIEW))
-        self._saved.setVisible(purpose in (Purpose.HOMEWORK, Purpose.REVIEW) and not problem)
-        self._unsaved.setVisible(bool(problem))
+        self._status.setVisible(purpose in (Purpose.HOMEWORK, Purpose.REVIEW))
         self._fix_button.setVisible(is_homework and bool(problem))
         self._hand_in.setVisible(is_homework)
         self._to_marks.setVisible(purpose == Purpose.REVIEW)
-        self._unsaved.setText(sentence(f"not saved: {problem}"))
         if session:
             self._whose.setText(f"Student ID: {session.sheet.student}")
-            self._saved.setText(_saved_text(session))
+            self._saved.setText(_saved_text(session), "bad" if problem else "")
         self._list_lessons()
 
     def _list_lessons(self) -> None:
@@ -199,6 +206,8 @@ def _about(course: Course) -> str:
 def _saved_text(session: AnswerSession) -> str:
     if session.purpose == Purpose.REVIEW:
         return "Their hand-in, to read only"
+    if session.problem:
+        return "Not saved"
     return "Saving…" if session.file.modified else f"Saved in {session.file.path.name}"
 
 

@@ -46,6 +46,9 @@ def question_html(task: Task, sheet: AnswerSheet) -> str:
         html = f"{table}<tr><td>{html}</td></tr></table>"
     if task.course.homework and sheet.is_open(task):
         html += _change_html(task, sheet)
+    if old_wording := sheet.answers[task.key].old_wording:
+        html += "<p class=bad>This question was reworded after it was answered.</p>"
+        html += _muted(f"It read: {old_wording}")
     return lesson_html(task.worded(task.lesson.text)) + html
 
 

@@ -18,11 +18,18 @@ from hebbpad.app.teaching.measures.measures import MEASURES, AnswerForm
 from hebbpad.app.teaching.measures.subject import Subject
 from hebbpad.app.teaching.questions.judging import Given, judge
 from hebbpad.app.teaching.questions.tasks import Task
-from hebbpad.app.widgets.base.layout import GAP, STRETCH, column, row
+from hebbpad.app.widgets.base.layout import GAP, STRETCH, column, holding, row
 from hebbpad.app.widgets.base.text import Caption, RichText, label, sentence
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.grids.answer_box import AnswerBox
 from hebbpad.core.pad.fields import blank
+
+
+def keep_place(widget: QWidget, keeps: bool = True) -> None:
+    """Leave a widget's room empty while it is hidden."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(keeps)
+    widget.setSizePolicy(policy)
 
 
 class StepView(QWidget):
@@ -48,13 +55,18 @@ class StepView(QWidget):
             self._submit, name="Check the answer", text="Check", primary=True, wide=True
         )
         self._give_up = button(self._show_the_answer, "Show the answer", wide=True)
-        self._back = button(partial(self._turn, -1), "Back", name="Previous step")
-        self._next = button(partial(self._turn, 1), "Next", name="Next step")
+        self._back = button(partial(self._turn, -1), "Back", name="Previous step", wide=True)
+        self._next = button(partial(self._turn, 1), "Next", name="Next step", wide=True)
         self._place = Caption(align=Qt.AlignmentFlag.AlignHCenter)
         self._source = label(role="muted", wrap=True)
-        steps = row(self._back, (self._place, 1), self._next)
-        controls = (self.answer, self.problem, self._reset, self._check, self._give_up)
-        self.setLayout(column((self.text, 1000), *controls, STRETCH, self._source, steps, gap=5))
+        self._unsaved = label(role="problem", wrap=True)
+        # The buttons stand at the bottom, and those that come and go keep their places. So none
+        # moves, or takes another's place under the pointer, when the text above them changes.
+        keep_place(self._reset)
+        self._actions = holding(column(self._reset, self._give_up, self._check, gap=5))
+        steps = row((self._back, 3), (self._place, 2), (self._next, 3))
+        above = ((self.text, 1000), self.answer, self.problem, self._unsaved)
+        self.setLayout(column(*above, STRETCH, self._source, self._actions, steps, gap=5))
         controller.changed.connect(self._show_buttons)
         controller.changed.connect(self._drop_stale_verdict)
 
@@ -224,12 +236,13 @@ class StepView(QWidget):
     def _judged(self, given: Given) -> Judged | None:
         """Give None if the work was cancelled, or the answer's form was complained of."""
         task = self._task
+        reveals = self._reveals
         at_hand = self._controller.memory_controller.ready_for(task.pad)
 
         def work(job: Job) -> Judged:
             subject = Subject(task.pad, job.progress, at_hand)
             judgement = judge(task, given, subject)
-            if not isinstance(given, str):
+            if not isinstance(given, str) or not reveals:
                 return Judged(judgement, "")
             solution = task.solve(subject)
             nearness = "" if judgement.right else nearness_of(task, given, solution)
@@ -304,11 +317,15 @@ class StepView(QWidget):
         if not task:
             return
         is_waiting = task.step.asks and not self._is_locked
-        self._check.setVisible(is_waiting)
-        self._give_up.setVisible(
-            self._controller.purpose == Purpose.LESSONS and self._is_second_try
-        )
-        self._reset.setVisible(is_waiting and self._controller.pad != task.pad)
+        is_lesson = self._controller.purpose == Purpose.LESSONS
+        is_judged = task.step.measure or task.step.has_own_answer
+        self._actions.setVisible(is_waiting)
+        keep_place(self._give_up, is_lesson and bool(is_judged) and not task.step.guess)
+        self._give_up.setVisible(is_lesson and self._is_second_try)
+        self._reset.setVisible(self._controller.pad != task.pad)
+        problem = self._controller.session.problem if self._controller.session else None
+        self._unsaved.setText(sentence(f"not saved: {problem}"))
+        self._unsaved.setVisible(bool(problem))
         if task.step.guess:
             self._check.setText("Find out")
         else:

@@ -14,6 +14,7 @@ from msgspec import Meta, Struct
 from hebbpad.app.teaching.answers.old_handin import OldHandIn, parse_old_hand_in
 from hebbpad.app.teaching.answers.sheet import Answer, AnswerSheet, sheet_of
 from hebbpad.app.teaching.course.course import Course, parse_course
+from hebbpad.app.teaching.course.students_copy import students_text
 from hebbpad.app.teaching.questions.identity import Question
 from hebbpad.app.teaching.setups.setup import drawn_set, named_files
 from hebbpad.app.teaching.setups.sources import Sources
@@ -24,9 +25,11 @@ from hebbpad.core.files.source import ReadError, check_bytes, read_bytes
 from hebbpad.core.pad.fields import Pad
 
 FORMAT = "hebbpad hand-in"
-VERSION = 2
+VERSION = 3
 
 _Json = dict[str, Any]
+# By a random name for each window that has saved a file, how often it has.
+Saves = Mapping[str, int]
 
 
 class NotAHandInError(ReadError):
@@ -52,6 +55,7 @@ class HandIn(NamedTuple):
     answers: tuple[Answer, ...]
     earlier: tuple[Answer, ...]
     packed: PackedCourse | None
+    saves: Saves
 
     def own_sheet(self) -> AnswerSheet:
         """Give the answers on the sheet of the course that came with them."""
@@ -74,6 +78,7 @@ class _FileAnswer(Struct, omit_defaults=True):
     given: str | _Json | None = None
     work: _Json | None = None
     wrong: tuple[str, ...] = ()
+    old_wording: str = ""
 
 
 class _FileCourse(Struct):
@@ -90,19 +95,29 @@ class _File(Struct):
     answers: list[_FileAnswer]
     earlier: list[_FileAnswer] = []
     homework: _FileCourse | None = None
+    saves: dict[str, int] = {}
 
 
-def hand_in_bytes(sheet: AnswerSheet) -> bytes:
-    """Give the file of a sheet, stamped with the present time."""
+def hand_in_bytes(sheet: AnswerSheet, saves: Saves | None = None) -> bytes:
+    """Give the file of a sheet, stamped with the present time.
+
+    Whichever copy of a homework the sheet is for, the file has only what the students' copy has.
+    """
+    answers = list(sheet.answers.values())
+    earlier = list(sheet.earlier)
+    if sheet.course.homework:
+        answers = list(map(_without_own_answer, answers))
+        earlier = list(map(_without_own_answer, earlier))
     document = {
         "format": FORMAT,
         "version": VERSION,
         "course": sheet.course.title,
         "student": sheet.student,
         "saved": datetime.now(UTC),
+        "saves": saves or {},
         "pad_format": padfile.VERSION,
-        "answers": list(sheet.answers.values()),
-        "earlier": sheet.earlier,
+        "answers": answers,
+        "earlier": earlier,
         "homework": _packed(sheet.course) if sheet.course.homework else None,
     }
     data = msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n"
@@ -118,6 +133,12 @@ def read_hand_in(path: Path) -> HandIn | OldHandIn:
 
 def parse_hand_in(data: bytes) -> HandIn | OldHandIn:
     """Like `read_hand_in`, for the contents of a file."""
+    if data.startswith(b"<!DOCTYPE html>"):
+        # Canvas gives a returned feedback sheet the name of the hand-in.
+        raise NotAHandInError("it is a web page: end its name with .html, and open it in a browser")
+    # Parsing other JSON can take 25 times its size. UTF-16 has a zero byte beside each letter.
+    if FORMAT.encode() not in data.replace(b"\0", b""):
+        raise NotAHandInError("it is not a hand-in")
     try:
         document = json.loads(data)
     except (ValueError, RecursionError) as error:
@@ -127,7 +148,7 @@ def parse_hand_in(data: bytes) -> HandIn | OldHandIn:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise NotAHandInError("it is not a hand-in")
     version = document.get("version")
-    if version not in (1, VERSION):
+    if version not in (1, 2, VERSION):
         raise ReadError("it comes from a newer Hebbpad, so update Hebbpad to open it")
     try:
         # Text that could not be written again, such as half a surrogate pair, is refused now.
@@ -146,7 +167,7 @@ def _parse(document: _Json) -> HandIn:
     def answer(entry: _FileAnswer) -> Answer:
         given = pad(entry.given) if isinstance(entry.given, dict) else entry.given
         work = None if entry.work is None else pad(entry.work)
-        return Answer(entry.question, given, work, entry.wrong)
+        return Answer(entry.question, given, work, entry.wrong, entry.old_wording)
 
     packed = None
     if file.homework:
@@ -155,7 +176,12 @@ def _parse(document: _Json) -> HandIn:
         packed = PackedCourse(file.homework.text, Sources(pads, sets))
     answers = tuple(map(answer, file.answers))
     earlier = tuple(map(answer, file.earlier))
-    return HandIn(file.course, file.student, file.saved, answers, earlier, packed)
+    return HandIn(file.course, file.student, file.saved, answers, earlier, packed, file.saves)
+
+
+def _without_own_answer(answer: Answer) -> Answer:
+    question = msgspec.structs.replace(answer.question, own_answer=None)
+    return msgspec.structs.replace(answer, question=question)
 
 
 def _packed(course: Course) -> Mapping[str, object]:
@@ -165,7 +191,7 @@ def _packed(course: Course) -> Mapping[str, object]:
             _read_named_files(step.set, course.sources)
     sets = course.sources.pattern_sets
     return {
-        "text": course.text,
+        "text": students_text(course.text),
         "pads": course.sources.pads,
         "patterns": {name: _drawn(patterns) for name, patterns in sets.items()},
     }

@@ -47,7 +47,9 @@ def open_progress(folder: Path, course: Course) -> SheetFile:
     data = read_bytes(path) if path.exists() else b""
     kept = parse_hand_in(data) if data else None
     if isinstance(kept, HandIn):
-        return SheetFile(path, kept.sheet_for(course), fingerprint(data), is_saved=True)
+        return SheetFile(
+            path, kept.sheet_for(course), fingerprint(data), is_saved=True, saves=kept.saves
+        )
     old = _with_attempts(with_old_answers(sheet, kept.answers) if kept else sheet, path.parent)
     file = SheetFile(path, old.sheet, fingerprint(data), is_saved=not old.files and not kept)
     if old.files:

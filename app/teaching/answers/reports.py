@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hebbpad.app.teaching.answers.sheet import AnswerSheet
 from hebbpad.app.teaching.course.course import Course
+from hebbpad.app.teaching.course.students_copy import students_text
 from hebbpad.app.teaching.measures.subject import Subject
 from hebbpad.app.teaching.questions.judging import judge
 from hebbpad.app.teaching.questions.tasks import Task
@@ -23,7 +24,8 @@ def may_be_correction(sheet: AnswerSheet, course: Course) -> bool:
 
 def is_same_homework(sheet: AnswerSheet, revised: AnswerSheet) -> bool:
     """Whether neither the course's file nor any file that it names makes a difference."""
-    return sheet.course.text == revised.course.text and not _changed(sheet, revised)
+    is_same_text = students_text(sheet.course.text) == students_text(revised.course.text)
+    return is_same_text and not _changed(sheet, revised)
 
 
 def correction_question(sheet: AnswerSheet, revised: AnswerSheet) -> str:
@@ -34,7 +36,8 @@ def correction_question(sheet: AnswerSheet, revised: AnswerSheet) -> str:
 
 def _effect(sheet: AnswerSheet, revised: AnswerSheet) -> str:
     changed = _changed(sheet, revised)
-    if not changed:
+    reworded = [task for task in _reworded(sheet, revised) if task not in changed]
+    if not changed and not reworded:
         return "No question has changed in what it asks, so your answers stay."
     if len(revised.unseen) == len(revised.questions):
         return "Every question is different, so you would answer them all anew."
@@ -43,7 +46,25 @@ def _effect(sheet: AnswerSheet, revised: AnswerSheet) -> str:
         sentences.append(f"New or changed, and so open again: {_named(reopened)}.")
     if restored := [task for task in changed if task.key not in revised.unseen]:
         sentences.append(f"As in an earlier copy, with your answers to that: {_named(restored)}.")
-    return " ".join([*sentences, "Your other answers stay."])
+    if reworded:
+        sentences.append(f"Reworded, so check that your answer still fits: {_named(reworded)}.")
+    return " ".join([*sentences, "Your other answers stay." if changed else "Your answers stay."])
+
+
+def _reworded(sheet: AnswerSheet, revised: AnswerSheet) -> list[Task]:
+    """Give the questions whose text, hint or lesson's text is not as the student has read it."""
+
+    def words_of(task: Task) -> tuple[str, ...]:
+        return tuple(f"{task.lesson.text} {task.step.text} {task.step.hint}".split())
+
+    read = {
+        (sheet.answers[task.key].question.fingerprint, words_of(task)) for task in sheet.questions
+    }
+    return [
+        task
+        for task in revised.questions
+        if (revised.answers[task.key].question.fingerprint, words_of(task)) not in read
+    ]
 
 
 def _changed(sheet: AnswerSheet, revised: AnswerSheet) -> list[Task]:

@@ -22,12 +22,14 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     given: their answer. For a goal it is the pad with which they reached it.
     work: the pad as they left it, if that is not the step's set-up.
     wrong: in a lesson, each answer of theirs that was wrong. The last may be the one `given`.
+    old_wording: the words that a homework's answer was given to, if they have changed since.
     """
 
     question: Question
     given: str | Pad | None = None
     work: Pad | None = None
     wrong: tuple[str, ...] = ()
+    old_wording: str = ""
 
     @property
     def is_blank(self) -> bool:
@@ -71,6 +73,8 @@ class AnswerSheet:
 
     def with_answer(self, key: str, **fields: str | Pad | tuple[str, ...] | None) -> Self:
         """Give a sheet on which one step has these fields of its `Answer` changed."""
+        if "given" in fields:
+            fields["old_wording"] = ""
         answer = msgspec.structs.replace(self.answers[key], **fields)
         return replace(self, answers={**self.answers, key: answer})
 
@@ -101,18 +105,27 @@ def sheet_of(
     placed = {}
     for question in questions:
         old = matched.get(question.key, Answer(question))
-        placed[question.key] = msgspec.structs.replace(old, question=question)
+        old_wording = _old_wording(old, question) if course.homework else ""
+        placed[question.key] = msgspec.structs.replace(
+            old, question=question, old_wording=old_wording
+        )
     kept = [answer for answer in (*still_earlier, *unused) if not answer.is_blank]
     unseen = [key for key, task in tasks.items() if task.step.asks and key not in matched]
     return AnswerSheet(course, student, tasks, placed, tuple(kept), tuple(unseen))
 
 
+def _old_wording(answer: Answer, question: Question) -> str:
+    wording = answer.old_wording or answer.question.wording
+    return "" if answer.given is None or wording == question.wording else wording
+
+
 # Questions of one fingerprint may still differ, if they are the lecturer's own. Then they are
-# the same if their words are; or else, reworded, if their answer is.
+# the same if their words are; or else, reworded, unless their answers are known to differ.
 _LIKENESSES: tuple[Callable[[Question], Hashable], ...] = (
     lambda question: (question.fingerprint, question.wording, question.key),
     lambda question: (question.fingerprint, question.wording),
     lambda question: (question.fingerprint, question.own_answer),
+    lambda question: question.fingerprint,
 )
 
 
@@ -127,13 +140,19 @@ def _match(
     left = dict(enumerate(answers))
     for likeness in _LIKENESSES:
         waiting = [each for each in questions if each.fingerprint and each.key not in matched]
-        asked = _grouped((likeness(each), each.key) for each in waiting)
+        asked = _grouped((likeness(each), each) for each in waiting)
         offered = _grouped((likeness(each.question), index) for index, each in left.items())
-        for kind, keys in asked.items():
-            if len(keys) == len(offered[kind]):
-                for key, index in zip(keys, offered[kind], strict=True):
-                    matched[key] = left.pop(index)
+        for kind, alike in asked.items():
+            if len(alike) == len(offered[kind]):
+                for question, index in zip(alike, offered[kind], strict=True):
+                    if not _is_new_question(question, left[index].question):
+                        matched[question.key] = left.pop(index)
     return matched, list(left.values())
+
+
+def _is_new_question(question: Question, old: Question) -> bool:
+    own_answers = {question.own_answer, old.own_answer} - {None}
+    return question.wording != old.wording and len(own_answers) > 1
 
 
 _Member = TypeVar("_Member")

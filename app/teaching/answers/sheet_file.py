@@ -1,12 +1,15 @@
-"""An answer sheet that is kept in a file, which another window may be writing too."""
+"""An answer sheet that is kept in a file, which another window or a sync client may write too."""
 
+import secrets
 import threading
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from hebbpad.app.teaching.answers.handin import HandIn, hand_in_bytes, parse_hand_in
-from hebbpad.app.teaching.answers.sheet import AnswerSheet
+from hebbpad.app.teaching.answers.handin import HandIn, Saves, hand_in_bytes, parse_hand_in
+from hebbpad.app.teaching.answers.sheet import Answer, AnswerSheet
+from hebbpad.app.teaching.course.students_copy import students_text
 from hebbpad.core.files.atomic import write_bytes
 from hebbpad.core.files.padfile import fingerprint
 from hebbpad.core.files.source import ReadError, read_bytes
@@ -22,20 +25,38 @@ class SheetFile:
     sheet: the sheet as it is now.
     fingerprint: of the file when it was last read or written.
     is_saved: whether the file holds `sheet` already.
+    saves: those of the file when it was last read or written. A file that has them all carries on
+        from that one. Any other is a separate copy, and what it lacks has not been deleted.
     """
 
-    def __init__(self, path: Path, sheet: AnswerSheet, fingerprint: str, is_saved: bool) -> None:
+    def __init__(
+        self,
+        path: Path,
+        sheet: AnswerSheet,
+        fingerprint: str,
+        is_saved: bool,
+        saves: Saves | None = None,
+    ) -> None:
         self.path = path
         self.sheet = sheet
         self.fingerprint = fingerprint
         self._saved = sheet if is_saved else None
+        self._saves = saves or {}
+        self._window_name = secrets.token_hex(4)
+        self._is_lost = False
         self._joined_keys: set[str] = set()
         self._changing = threading.Lock()
         self._saving = threading.Lock()
 
     @property
     def modified(self) -> bool:
-        return self.sheet is not self._saved
+        """Whether the sheet has changes, or the file is known to have lost what was saved."""
+        return self.sheet is not self._saved or self._is_lost
+
+    def is_intact(self) -> bool:
+        """Whether the file is still the one that was saved, or one that carries on from it."""
+        with self._saving:
+            return self._holds_what_was_saved()
 
     def change(self, edit: Callable[[AnswerSheet], AnswerSheet]) -> None:
         """Put `edit(sheet)` in the sheet's place."""
@@ -49,26 +70,17 @@ class SheetFile:
         `ConflictError`, unless it is to `overrule` the file.
         """
         with self._saving:
-            ours = self.sheet
-            data = read_bytes(self.path) if self.path.exists() else None
-            is_changed = data is not None and fingerprint(data) != self.fingerprint
-            if data is not None and not is_changed and ours is self._saved:
-                return
-            both = ours
-            if data is not None and is_changed:
-                both = self._joined_with_file(ours, data, overrule)
-            # Answers that were only read from the file need not be written back.
-            if data is None or ours is not self._saved or both is ours:
-                data = hand_in_bytes(both)
-                write_bytes(self.path, data)
-            self._mark_saved(ours, both, data)
+            try:
+                self._save(self.sheet, overrule)
+            except (OSError, ValueError):
+                self._is_lost = not self._holds_what_was_saved()
+                raise
 
     def save_as(self, path: Path) -> None:
         """Write the sheet to another file, which is its own from then on."""
         with self._saving:
             ours = self.sheet
-            data = hand_in_bytes(ours)
-            write_bytes(path, data)
+            data = self._write(path, ours, {})
             self.path = path
             self._mark_saved(ours, ours, data)
 
@@ -78,6 +90,43 @@ class SheetFile:
             keys = self._joined_keys
             self._joined_keys = set()
         return keys
+
+    def _holds_what_was_saved(self) -> bool:
+        try:
+            data = read_bytes(self.path)
+        except ReadError:
+            return False
+        return fingerprint(data) == self.fingerprint or self._is_carried_on_by(_parsed(data))
+
+    def _is_carried_on_by(self, hand_in: HandIn | None) -> bool:
+        if not hand_in or not self._saves:
+            return False
+        return all(hand_in.saves.get(name, 0) >= count for name, count in self._saves.items())
+
+    def _save(self, ours: AnswerSheet, overrule: bool) -> None:
+        data = read_bytes(self.path) if self.path.exists() else None
+        if data is None or fingerprint(data) == self.fingerprint:
+            if data is None or ours is not self._saved:
+                data = self._write(self.path, ours, {})
+            self._mark_saved(ours, ours, data)
+            return
+        hand_in = _parsed(data)
+        both = self._joined_with_file(ours, hand_in, overrule)
+        saves = hand_in.saves if hand_in else {}
+        # Answers that were only read from the file need not be written back.
+        if ours is self._saved and both is not ours and self._is_carried_on_by(hand_in):
+            self._saves = saves
+        else:
+            data = self._write(self.path, both, saves)
+        self._mark_saved(ours, both, data)
+
+    def _write(self, path: Path, sheet: AnswerSheet, their_saves: Saves) -> bytes:
+        saves = Counter(self._saves) | Counter(their_saves)
+        saves[self._window_name] += 1
+        data = hand_in_bytes(sheet, dict(saves))
+        write_bytes(path, data)
+        self._saves = saves
+        return data
 
     def _mark_saved(self, ours: AnswerSheet, written: AnswerSheet, data: bytes) -> None:
         """Whatever was changed while `ours` was being saved stays, and is still to be saved."""
@@ -90,12 +139,17 @@ class SheetFile:
             after = self.sheet.answers
             self._joined_keys |= {key for key in after if after[key] != before[key]}
             self._saved = written
+            self._is_lost = False
             self.fingerprint = fingerprint(data)
 
-    def _joined_with_file(self, ours: AnswerSheet, data: bytes, overrule: bool) -> AnswerSheet:
-        theirs = _sheet_like(ours, data)
+    def _joined_with_file(
+        self, ours: AnswerSheet, hand_in: HandIn | None, overrule: bool
+    ) -> AnswerSheet:
+        theirs = _sheet_like(ours, hand_in) if hand_in else None
         if self._saved and theirs and _is_same_version(self._saved, ours):
-            return _joined(self._saved, ours, theirs, overrule)
+            if self._is_carried_on_by(hand_in):
+                return _joined(self._saved, ours, theirs, overrule)
+            return _joined_with_copy(ours, theirs, overrule)
         if overrule:
             return ours
         raise ConflictError("another window or program has changed the file")
@@ -105,21 +159,49 @@ def _is_same_version(one: AnswerSheet, other: AnswerSheet) -> bool:
     return one.course is other.course and one.student == other.student
 
 
-def _sheet_like(ours: AnswerSheet, data: bytes) -> AnswerSheet | None:
-    """Give the sheet in a file, if that has the same student and the same course as `ours`."""
+def _parsed(data: bytes) -> HandIn | None:
     try:
         hand_in = parse_hand_in(data)
     except ReadError:
         return None
-    if not isinstance(hand_in, HandIn) or hand_in.student != ours.student:
+    return hand_in if isinstance(hand_in, HandIn) else None
+
+
+def _sheet_like(ours: AnswerSheet, hand_in: HandIn) -> AnswerSheet | None:
+    """Give the sheet in a file, if that has the same student and the same course as `ours`."""
+    if hand_in.student != ours.student:
         return None
-    if hand_in.packed and hand_in.packed.text != ours.course.text:
+    # Format 2 has the lecturer's own text.
+    text = ours.course.text
+    if hand_in.packed and hand_in.packed.text not in (text, students_text(text)):
         return None
-    questions = [answer.question for answer in hand_in.answers]
-    if questions != [answer.question for answer in ours.answers.values()]:
+    if list(map(_asked, hand_in.answers)) != list(map(_asked, ours.answers.values())):
         return None
-    answers = {answer.question.key: answer for answer in hand_in.answers}
+    return replace(ours, answers=hand_in.sheet_for(ours.course).answers)
+
+
+def _asked(answer: Answer) -> tuple[str, str, str]:
+    return answer.question.key, answer.question.fingerprint, answer.question.wording
+
+
+def _joined_with_copy(ours: AnswerSheet, theirs: AnswerSheet, overrule: bool) -> AnswerSheet:
+    """Give a sheet with every answer that either has. Nothing tells which of two is the later."""
+    answers = dict(ours.answers)
+    for key, answer in ours.answers.items():
+        other = theirs.answers[key]
+        if answer == other or _lacks(other, answer):
+            continue
+        if _lacks(answer, other):
+            answers[key] = other
+        elif not overrule:
+            raise ConflictError(
+                f"another copy has taken its place, with other work at {ours.tasks[key].title}"
+            )
     return replace(ours, answers=answers)
+
+
+def _lacks(answer: Answer, other: Answer) -> bool:
+    return answer.is_blank or (answer.given is None and other.given is not None)
 
 
 def _joined(

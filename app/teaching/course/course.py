@@ -9,6 +9,7 @@ from pathlib import Path
 from hebbpad.app.teaching.course.parsing import parse_lessons, parse_moved, parse_toml, take
 from hebbpad.app.teaching.course.steps import Lesson
 from hebbpad.app.teaching.mistakes import mistakes_in
+from hebbpad.app.teaching.setups.setup import named_files
 from hebbpad.app.teaching.setups.sources import FolderSources, Sources
 from hebbpad.core.files.atomic import PathLike, real_path
 from hebbpad.core.files.source import decode, read_bytes
@@ -22,6 +23,7 @@ class Course:
 
     homework: each student has their own variant, is told no answers, and hands theirs in.
     same_for_all: the author means every student to get the same homework.
+    students_copy: it was published, so it lacks the lecturer's answers and reasons.
     moved: for progress of format 1, which goes by keys, where each step that moved is now.
     text: the file that it was read from.
     sources: the other files that it names.
@@ -30,10 +32,29 @@ class Course:
     title: str
     homework: bool
     same_for_all: bool
+    students_copy: bool
     lessons: tuple[Lesson, ...]
     moved: Mapping[str, str]
     text: str
     sources: Sources
+
+    @property
+    def file_names(self) -> list[str]:
+        """The other files that any variant names."""
+        names = set()
+        for lesson in self.lessons:
+            for step in lesson.steps:
+                pads, pattern_files = named_files(step.set)
+                names |= {*pads, *pattern_files}
+        return sorted(names)
+
+    def check_lecturers_copy(self) -> None:
+        """Refuse a students' copy, for work that needs the answers."""
+        if self.students_copy:
+            raise ValueError(
+                "this is the students' copy, which has no answers: "
+                "use the lecturer's own file, from which it was published"
+            )
 
 
 @cache
@@ -50,6 +71,14 @@ def read_course(path: PathLike) -> Course:
         return parse_course(text, FolderSources(real_path(path).parent))
 
 
+def read_lecturers_copy(path: PathLike) -> Course:
+    """Like `read_course`, but refuse a students' copy."""
+    course = read_course(path)
+    with mistakes_in(Path(path).name):
+        course.check_lecturers_copy()
+    return course
+
+
 def course_bytes(path: PathLike) -> bytes:
     """Give the contents of a course's file, unless it is past the limit of size."""
     return read_bytes(Path(path), _MAX_BYTES)
@@ -63,10 +92,16 @@ def parse_course(text: str, sources: Sources) -> Course:
     lessons = parse_lessons(top)
     if homework and any(step.guess for lesson in lessons for step in lesson.steps):
         raise ValueError("a guess is never marked, so a homework cannot have one")
+    students_copy = take(top, "students_copy", bool, False)
+    if students_copy and not homework:
+        raise ValueError("only a homework has a students' copy, so it needs homework = true")
+    if not students_copy and any(step.withheld for lesson in lessons for step in lesson.steps):
+        raise ValueError("only a students' copy has “withheld”: give the question its answer")
     return Course(
         title=title,
         homework=homework,
         same_for_all=take(top, "same_for_all", bool, False),
+        students_copy=students_copy,
         lessons=lessons,
         moved=parse_moved(top, lessons),
         text=text,

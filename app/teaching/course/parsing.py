@@ -14,12 +14,13 @@ from hebbpad.app.teaching.course.wording import check_text
 from hebbpad.app.teaching.measures.measures import MEASURES, AnswerForm
 from hebbpad.app.teaching.mistakes import check_name, expect, mistakes_in
 from hebbpad.app.teaching.setups.setup import KEYS, SETTINGS, Setup, merged
+from hebbpad.app.teaching.setups.variants import options_of
 from hebbpad.core.display.text.sentences import listed, quoted
 
 TomlTable = dict[str, Any]
 _Value = TypeVar("_Value")
 
-_TOP_KEYS = ("title", "homework", "same_for_all", "moved", "lesson")
+_TOP_KEYS = ("title", "homework", "same_for_all", "students_copy", "moved", "lesson")
 _LESSON_KEYS = ("name", "text", "chapter", "source", "show", "question")
 _STEP_KEYS = tuple(name for name in Step.__struct_fields__ if name != "further")
 _KINDS = ("measure", "goal", "answer", "written")
@@ -155,6 +156,7 @@ def _step(table: TomlTable, setup: Setup) -> Step:
 
     _check_kind(step, table)
     _check_choices(step)
+    _check_unquoted(step)
     for name in step.change:
         with mistakes_in("change"):
             check_name(name, (*Change, *SETTINGS), "part or setting")
@@ -182,7 +184,7 @@ def _check_kind(step: Step, table: TomlTable) -> None:
     is_given = {
         "measure": bool(step.measure),
         "goal": bool(step.goal),
-        "answer": step.answer is not None,
+        "answer": step.has_own_answer,
         "written": step.written,
     }
     kinds = [kind for kind in _KINDS if is_given[kind]]
@@ -191,6 +193,19 @@ def _check_kind(step: Step, table: TomlTable) -> None:
     for key, served in _APPLIES_TO.items():
         if key in table and not set(kinds) & set(served):
             raise ValueError(f"it has “{key}”, but no {' or '.join(served)}")
+
+
+def _check_unquoted(step: Step) -> None:
+    """These keys also take text, so a number in quotes would pass for a faulty grid or choice."""
+    values = {key: step.set.get(key) for key in ("flips", "occlude")}
+    for name, wanted in step.goal.items():
+        if MEASURES[name].form != AnswerForm.CHOICE:
+            values[f"goal: {name}"] = wanted
+    for key, value in values.items():
+        with mistakes_in(key):
+            for option in options_of(value):
+                if isinstance(option, str) and re.fullmatch(r"-?\d+(?:\.\d+)? ?%?", option):
+                    raise ValueError("it must be a number, written without quotes")
 
 
 def _check_choices(step: Step) -> None:

@@ -16,12 +16,17 @@ class Change(Option):
     """The parts of a pad that a goal can leave to the student. It may also name one setting."""
 
     PATTERNS = "patterns"
+    ADDED_PATTERNS = "added_patterns"
     CUE = "cue"
     MEMORY = "memory"
     RECALL = "recall"
     ASSOCIATOR = "associator"
     PROBE = "probe"
     PLASTICITY = "plasticity"
+
+
+# The parts that a student draws on the grid.
+DRAWN_PARTS = frozenset({Change.PATTERNS, Change.ADDED_PATTERNS, Change.CUE})
 
 
 class Bounds(Spec, frozen=True):
@@ -38,6 +43,7 @@ class Step(Spec, frozen=True):
     and with `goal` they change the pad until it measures up. `answer` is the lecturer's own, and
     `written` asks for words that the lecturer will read.
 
+    withheld: in a students' copy, it stands where the lecturer's copy has an `answer`.
     guess: the lesson has not said enough to work it out, so no answer counts as wrong.
     why: the author's reason for the answer, in place of the measure's; or a way to a goal.
     show, show_after: the cards, tabs and controls to look at, before the answer and after it.
@@ -49,6 +55,7 @@ class Step(Spec, frozen=True):
     measure: str = ""
     goal: dict[str, float | str | Bounds] = {}
     answer: _Number | str | None = None
+    withheld: bool = False
     written: bool = False
     change: tuple[str, ...] = (Change.PATTERNS,)
     choices: tuple[_Number | str, ...] = ()
@@ -65,9 +72,14 @@ class Step(Spec, frozen=True):
     further: dict[str, Any] = {}
 
     @property
+    def has_own_answer(self) -> bool:
+        """Whether the lecturer gives the answer, be it in this copy or only in theirs."""
+        return self.answer is not None or self.withheld
+
+    @property
     def is_own(self) -> bool:
         """Whether it is a question of the lecturer's own, which no measure answers."""
-        return self.written or self.answer is not None
+        return self.written or self.has_own_answer
 
     @property
     def asks(self) -> bool:

@@ -1,6 +1,8 @@
 """A sheet for each student: what they gave, what was right, and why."""
 
 import re
+import zipfile
+from collections.abc import Collection, Iterator
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -17,9 +19,9 @@ from hebbpad.app.teaching.paper.givens import givens
 from hebbpad.app.teaching.paper.worksheet import key_html, steps_html
 from hebbpad.app.teaching.questions.goals import with_changes
 from hebbpad.app.teaching.questions.tasks import Task
-from hebbpad.core.base.numbers import number_text
+from hebbpad.core.base.numbers import counted, number_text
 from hebbpad.core.base.progress import Progress, part_of, silent
-from hebbpad.core.files.atomic import real_path, write_bytes
+from hebbpad.core.files.atomic import atomic_write, check_writable, real_path, write_bytes
 from hebbpad.core.files.padfile import fingerprint
 from hebbpad.core.pad.fields import Pad, blank
 
@@ -29,36 +31,70 @@ body { font: 11pt/1.45 sans-serif; max-width: 46em; margin: 2em auto; padding: 0
 hr { border: none; border-top: 1px solid #ccc; margin: 1.4em 0; }
 .given { border-left: 5px solid #888; background: #f4f4f4; padding: 0.1em 1em; }
 .right { border-color: #1a7f37; background: #eef8f0; }
+.comment { white-space: pre-wrap; }
 .wrong { border-color: #c62828; background: #fdf1f1; }
 """
 
 
-def check_feedback_folder(folder: Path, hand_ins: Path) -> None:
-    """Refuse a file, and the hand-ins' own folder, where the sheets would pass for hand-ins."""
-    if folder.is_file():
-        raise ValueError(f"{folder} is a file, and the feedback needs a folder")
-    if real_path(folder) == real_path(hand_ins):
-        raise ValueError(f"{folder} holds the hand-ins: give the feedback another folder")
+def check_feedback_path(path: Path, hand_ins: Path) -> None:
+    """Refuse a file that is no zip, and the folder or zip of the hand-ins themselves."""
+    if real_path(path) == real_path(hand_ins):
+        raise ValueError(f"{path} holds the hand-ins: give the feedback another name")
+    if _is_zip(path):
+        check_writable(path)
+    elif path.is_file():
+        raise ValueError(f"{path} is a file, and the feedback needs a folder or a .zip")
 
 
-def write_feedback(marks: Marks, folder: Path, progress: Progress = silent) -> int:
-    """Write a web page for each student's latest hand-in, named by their ID, and count them."""
+def write_feedback(marks: Marks, path: Path, progress: Progress = silent) -> int:
+    """Write a web page for each student's latest hand-in, and count them.
+
+    In a folder each is named by its ID. In a zip it has the name by which Moodle or Canvas
+    returns it to its submitter, if the hand-in has one.
+    """
     rows = [marked for marked in marks.latest.values() if marked.sheet]
-    folder.mkdir(parents=True, exist_ok=True)
-    for number, marked in enumerate(rows):
-        report = part_of(progress, number / len(rows), 0)
-        html = feedback_html(marked, marks.out_of, report)
-        write_bytes(folder / _file_name(marked.student), html.encode(), report)
+
+    def pages() -> Iterator[tuple[Marked, bytes]]:
+        for number, marked in enumerate(rows):
+            report = part_of(progress, number / len(rows), 0)
+            report(0)
+            html = feedback_html(marked, marks.out_of, marks.comment_on(marked), report)
+            yield marked, html.encode()
+
+    if not _is_zip(path):
+        path.mkdir(parents=True, exist_ok=True)
+        for marked, page in pages():
+            write_bytes(path / _file_name(marked.student), page)
+        return len(rows)
+    with (
+        atomic_write(path, progress) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
+        for marked, page in pages():
+            archive.writestr(_name_in_zip(marked, archive.namelist()), page)
     return len(rows)
 
 
-def feedback_html(marked: Marked, out_of: float, progress: Progress = silent) -> str:
+def feedback_report(marks: Marks, path: Path, count: int) -> str:
+    """Say what `write_feedback` wrote, and which of it cannot be returned in bulk."""
+    report = f"Wrote {counted(count, 'feedback sheet')} to {path}."
+    unnamed = sum(bool(row.sheet) and not row.submitter for row in marks.latest.values())
+    if unnamed and _is_zip(path):
+        report += f" No submitter is known for {unnamed:,}, which Moodle or Canvas will pass over."
+    return report
+
+
+def feedback_html(
+    marked: Marked, out_of: float, comment: str = "", progress: Progress = silent
+) -> str:
     """Give one student's feedback as a whole page, with its pictures inside it."""
     sheet = marked.sheet
     assert sheet is not None
     title = escape(f"{sheet.course.title}: {marked.student}")
     so_far = "" if marked.is_final else " so far"
     body = f"<h1>{title}</h1><p><b>{_out_of(marked.total, out_of)}{so_far}</b></p>"
+    if comment.strip():
+        body += f"<div class=given><p class=comment><b>Comment:</b> {escape(comment)}</p></div>"
     for lesson in sheet.course.lessons:
         body += f"<h2>{escape(lesson.title)}</h2>"
         below = partial(_marked_html, marked, sheet, progress)
@@ -73,7 +109,7 @@ def feedback_html(marked: Marked, out_of: float, progress: Progress = silent) ->
 def _marked_html(marked: Marked, sheet: AnswerSheet, progress: Progress, task: Task) -> str:
     if not task.step.asks:
         return ""
-    earned = marked.points.get(task.key)
+    earned = marked.earned.get(task.key)
     if earned is None:
         style = ""
         verdict = _why_no_points(marked, sheet, task)
@@ -83,7 +119,11 @@ def _marked_html(marked: Marked, sheet: AnswerSheet, progress: Progress, task: T
     else:
         style = "" if earned else "wrong"
         verdict = f"{'Partly right:' if earned else '✗'} {_out_of(earned, task.step.points)}"
-    html = f"<p><b>{verdict}</b></p>{_given_html(marked, sheet, task, progress)}"
+    by_lecturer = " (set by your lecturer)" if task.key in marked.overruled else ""
+    html = f"<p><b>{verdict}</b>{by_lecturer}</p>"
+    if task.key in marked.old_wordings:
+        html += parts.line("In your copy, the question read", marked.old_wordings[task.key])
+    html += _given_html(marked, sheet, task, progress)
     is_wrong = earned != task.step.points
     # The other forms' reasons are the key's own, which follows.
     if is_wrong and task.form in (AnswerForm.GRID, AnswerForm.GOAL):
@@ -131,6 +171,19 @@ def _changes_html(task: Task, theirs: Pad, progress: Progress) -> str:
 
 def _out_of(earned: float, most: float) -> str:
     return f"{number_text(round(earned, 2), 6)} of {points_text(most)}"
+
+
+def _is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip"
+
+
+def _name_in_zip(marked: Marked, taken: Collection[str]) -> str:
+    """A submitter who sent files under two IDs has a sheet for each."""
+    own_name = _file_name(marked.student)
+    if not marked.submitter:
+        return own_name
+    name = marked.submitter.feedback_name
+    return f"{name.removesuffix('.html')} {own_name}" if name in taken else name
 
 
 def _file_name(student: str) -> str:

@@ -1,68 +1,85 @@
-"""A class list, as Moodle or Canvas exports its gradebook, and that table with the marks in it."""
+"""The marks matched with a class list, and the table that takes them to Moodle or Canvas."""
 
 import csv
 import io
-import re
 from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
+from hebbpad.app.teaching.marking.class_list import ClassList, read_class_list
 from hebbpad.app.teaching.marking.marker import Marked
-from hebbpad.app.teaching.marking.marks import Marks, tidy
-from hebbpad.app.teaching.marking.tables import Cells, read_cells
-from hebbpad.app.teaching.setups.variants import plain_id
+from hebbpad.app.teaching.marking.marks import Marks, shared_ids
+from hebbpad.app.teaching.marking.tables import tidy
+from hebbpad.core.base.numbers import counted, parse_number
 from hebbpad.core.base.progress import Progress, silent
-from hebbpad.core.display.text.sentences import listed, listed_up_to, quoted
-from hebbpad.core.display.views.chart import Table
+from hebbpad.core.display.text.sentences import listed_up_to, quoted
 from hebbpad.core.files.atomic import write_bytes
 from hebbpad.core.files.delimited import escaped
-from hebbpad.core.files.formats import TABLE_FORMATS, format_of
-from hebbpad.core.files.write.writers import write_view
+from hebbpad.core.files.formats import format_of
 
-# Canvas has rows of its own under the titles. One gives the most points of each column.
-_POINTS_POSSIBLE = "points possible"
+# Neither system's gradebook imports a workbook.
+UPLOAD_FORMATS = {"csv": "CSV table"}
+
+_EXCUSED = "EX"
 _MOST_NAMED = 200
+
+
+class OtherMaximumError(ValueError):
+    """The gradebook's column is out of other points than the homework, and could be scaled to."""
+
+
+class Upload(NamedTuple):
+    """A table for the gradebook to import, and a `report` of what it holds."""
+
+    text: str
+    report: list[str]
+
+    def write(self, path: Path, progress: Progress = silent) -> None:
+        """Write it as .csv."""
+        format_of(path, UPLOAD_FORMATS)
+        encoding = "ascii" if self.text.isascii() else "utf-8-sig"
+        write_bytes(path, self.text.encode(encoding), progress)
 
 
 @dataclass(frozen=True, eq=False)
 class Gradebook:
-    """A class list whose rows have been matched with the hand-ins.
-
-    title_row: the index of the row that has the columns' titles.
-    hand_ins: by the index of a row, the latest hand-in of its student.
-    """
+    """A class list, and the `marks` once their submitters have been checked against it."""
 
     marks: Marks
-    cells: Cells
-    title_row: int
-    id_column: int
-    hand_ins: dict[int, Marked]
+    class_list: ClassList
+
+    @property
+    def hand_ins(self) -> dict[int, Marked]:
+        """By the index of a row, the latest hand-in of its student."""
+        latest = self.marks.latest
+        return {row: latest[each] for row, each in self.class_list.ids.items() if each in latest}
 
     @property
     def absent(self) -> list[str]:
-        """Those on the list who have no hand-in, each by their ID or else their first cell."""
-        return [
-            row[self.id_column].strip() or row[0].strip()
-            for index, row in enumerate(self.cells.rows)
-            if index > self.title_row and index not in self.hand_ins and _is_student(row)
-        ]
+        """Those on the list who have sent nothing, and are not excused."""
+        others = {*self.hand_ins, *self._submitters_rows, *self._excused_rows}
+        rows = [row for row in self.class_list.students if row not in others]
+        return list(map(self.class_list.label_of, rows))
 
     @property
     def unknown(self) -> list[str]:
         """The IDs that have a hand-in, and are not on the list."""
-        listed_ids = {marked.student for marked in self.hand_ins.values()}
-        return sorted(self.marks.latest.keys() - listed_ids)
+        return sorted(self.marks.latest.keys() - self.class_list.ids.values())
 
     def report(self) -> list[str]:
-        """Say which column has the IDs, and name everyone who gets no mark from it."""
-        title = self.cells.rows[self.title_row][self.id_column]
-        count = sum(marked.is_final for marked in self.hand_ins.values())
-        lines = [f"The IDs are in the column {quoted(title)}, and {count:,} have their mark."]
+        """Say which column has the IDs, and name everyone who gets no mark."""
+        class_list = self.class_list
+        hand_ins = self.hand_ins
+        title = quoted(class_list.titles[class_list.id_column])
+        lines = [f"The IDs are in the column {title}, and {len(self._totals):,} have their mark."]
         groups: dict[str, list[str]] = defaultdict(list)
-        for marked in self.hand_ins.values():
+        for marked in hand_ins.values():
             if not marked.is_final:
                 groups[f"No mark yet ({marked.status})"].append(marked.student)
+        unmarked = sorted(self._submitters_rows - hand_ins.keys())
+        groups["Sent a file that gives them no mark"] = list(map(class_list.label_of, unmarked))
+        groups["Excused (EX), and left so"] = list(map(class_list.label_of, self._excused_rows))
         groups["Absent"] = self.absent
         groups["Not on the list"] = self.unknown
         several = [student for student, rows in self.marks.by_student.items() if len(rows) > 1]
@@ -70,119 +87,130 @@ class Gradebook:
         lines += [
             f"{what}: {listed_up_to(who, _MOST_NAMED)}." for what, who in groups.items() if who
         ]
+        if not self._submitters_rows:
+            lines.append("No file's name has a submitter from this list, so typed IDs are trusted.")
         return lines
 
-    def write(self, path: Path, progress: Progress = silent) -> None:
-        """Write the list back with a column of marks. A mark that is not final is left out."""
-        if format_of(path, TABLE_FORMATS) == "xlsx":
-            titles, *rows = self._filled()
-            table = Table(tuple(map(str, titles)), tuple(map(tuple, rows)))
-            write_view(table, (), path, progress)
-            return
-        decimal = "," if self._has_decimal_commas() else "."
-        buffer = io.StringIO()
-        writer = csv.writer(buffer, delimiter=self.cells.separator)
-        for row in self._filled():
-            # The list's own cells go back unescaped, as the gradebook has to know them again.
-            writer.writerow(
-                cell if isinstance(cell, str) else str(cell).replace(".", decimal) for cell in row
-            )
-        text = buffer.getvalue()
-        write_bytes(path, text.encode("ascii" if text.isascii() else "utf-8-sig"), progress)
+    def upload(self, scale: bool = False) -> Upload:
+        """Give the table with only the columns that identify a student, and the final marks.
 
-    def _filled(self) -> list[list[str | float]]:
-        rows: list[list[str | float]] = [list(row) for row in self.cells.rows]
-        column = self._own_column()
-        if column is None:
-            column = len(rows[0])
-            for row, given in zip(rows, self.cells.rows, strict=True):
-                row.append(self.marks.out_of if _is_points_row(given) else "")
-            rows[self.title_row][column] = escaped(self.marks.course.title)
-        for index, marked in self.hand_ins.items():
-            if marked.is_final:
-                rows[index][column] = tidy(marked.total)
-        return rows
-
-    def _own_column(self) -> int | None:
-        """Find the homework's column: “Week 1 (123)” in Canvas, “Assignment: Week 1 (Real)” in
-        Moodle.
+        Any other cell would undo what has been entered in the gradebook since its export.
+        With `scale`, the marks are brought to the maximum of their column.
         """
-        title = re.escape(self.marks.course.title.strip())
-        form = re.compile(rf"(?:[^:]+: )?{title} \(Real\)|{title}(?: \(\d+\))?", re.IGNORECASE)
-        titles = self.cells.rows[self.title_row]
-        found = [index for index, each in enumerate(titles) if form.fullmatch(each.strip())]
-        return found[0] if len(found) == 1 else None
+        class_list = self.class_list
+        column = self._column
+        out_of = self.marks.out_of
+        maximum = self._maximum(scale)
+        title = escaped(self.marks.course.title) if column is None else class_list.titles[column]
+        lines = [(class_list.titles, title)]
+        if class_list.points_row:
+            lines.append((class_list.points_row, self._number_text(maximum)))
+        for row, total in self._totals.items():
+            mark = total if maximum == out_of else round(total * maximum / out_of, 2)
+            lines.append((class_list.cells.rows[row], self._number_text(mark)))
 
-    def _has_decimal_commas(self) -> bool:
-        cells = (cell for row in self.cells.rows for cell in row)
-        return self.cells.separator != "," and any(re.fullmatch(r"\d+,\d+", c) for c in cells)
+        buffer = io.StringIO()
+        writer = csv.writer(buffer, delimiter=class_list.cells.separator)
+        for cells, last in lines:
+            # The list's own cells go back unescaped, as the gradebook has to know them again.
+            writer.writerow([*(cells[each] for each in class_list.student_columns), last])
+        return Upload(buffer.getvalue(), self._upload_report(title, maximum))
+
+    def _upload_report(self, title: str, maximum: float) -> list[str]:
+        out_of = self.marks.out_of
+        which = "a new column" if self._column is None else "the column"
+        scaled = "" if maximum == out_of else f", scaled from {out_of}"
+        count = counted(len(self._totals), "mark")
+        lines = [f"The upload has {count} out of {maximum}{scaled}, in {which} {quoted(title)}."]
+        if self._column is not None and self._listed_maximum is None:
+            lines.append(
+                f"The list does not give its maximum: set that to {out_of} before you import."
+            )
+        return lines
+
+    def _maximum(self, scale: bool) -> float:
+        out_of = self.marks.out_of
+        maximum = self._listed_maximum
+        if maximum is None and scale:
+            raise ValueError(
+                "the class list gives no maximum for this homework, so there is nothing to scale "
+                f"to: set the assignment's maximum to {out_of}, and leave out --scale"
+            )
+        if maximum is None or maximum == out_of:
+            return out_of
+        cause = f"the homework is out of {out_of}, but its column in the list is out of {maximum}"
+        if not maximum or not out_of:
+            raise ValueError(f"{cause}: give both the same maximum")
+        if not scale:
+            raise OtherMaximumError(cause)
+        return maximum
+
+    @property
+    def _column(self) -> int | None:
+        return self.class_list.column_named(self.marks.course.title)
+
+    @property
+    def _listed_maximum(self) -> float | None:
+        row = self.class_list.points_row
+        column = self._column
+        if row is None or column is None or not row[column].strip():
+            return None
+        return tidy(parse_number(row[column], decimal_comma=True))
+
+    @property
+    def _totals(self) -> dict[int, float]:
+        excused = self._excused_rows
+        return {
+            row: marked.total
+            for row, marked in sorted(self.hand_ins.items())
+            if marked.is_final and row not in excused
+        }
+
+    @property
+    def _excused_rows(self) -> list[int]:
+        column = self._column
+        if column is None:
+            return []
+        rows = self.class_list.students.items()
+        return [index for index, row in rows if row[column].strip().upper() == _EXCUSED]
+
+    @property
+    def _submitters_rows(self) -> set[int]:
+        """A name that several students have tells nothing of who is absent."""
+        submitters = filter(None, (marked.submitter for marked in self.marks.rows))
+        rows = map(self.class_list.rows_of, submitters)
+        return {row for each in rows if len(each) == 1 for row in each}
+
+    def _number_text(self, number: float) -> str:
+        return str(tidy(number)).replace(".", self.class_list.cells.decimal_mark)
 
 
 def read_gradebook(path: Path, marks: Marks) -> Gradebook:
-    """Read a class list. Its column of IDs is the one that has most of the hand-ins' IDs."""
-    cells = read_cells(path)
-    latest = marks.latest
-    columns = range(len(cells.rows[0]))
-    matches = [_students_in(cells.rows, column, latest) for column in columns]
-    most = max(len(set(each.values())) for each in matches)
-    if not most:
-        example = f", such as “{min(latest)}”" if latest else ""
-        raise ValueError(f"{path.name}: no column has any of the hand-ins' IDs{example}")
-    best, *rivals = [column for column in columns if len(set(matches[column].values())) == most]
-    title_row = _title_row(cells.rows, first_student=min(matches[best]))
-    if title_row is None:
-        raise ValueError(f"{path.name}: it needs a first row with the columns' titles")
-    if rivals := [column for column in rivals if matches[column] != matches[best]]:
-        titles = listed(quoted(cells.rows[title_row][column]) for column in (best, *rivals))
-        raise ValueError(f"{path.name}: the IDs fit the columns {titles} alike: delete all but one")
-    hand_ins = {index: latest[student] for index, student in matches[best].items()}
-    return Gradebook(marks, cells, title_row, best, hand_ins)
+    """Read a class list, and take their marks from the files that were sent under another's ID."""
+    class_list = read_class_list(path, {marked.student for marked in marks.hand_ins})
+    disputes = _wrong_ids(class_list, marks.hand_ins)
+    disputes |= shared_ids([marked for marked in marks.hand_ins if marked.file not in disputes])
+    return Gradebook(replace(marks, disputes=disputes), class_list)
 
 
-def _students_in(rows: list[list[str]], column: int, known: Collection[str]) -> dict[int, str]:
-    """By the index of a row, the known ID in this column.
-
-    An ID may also stand before the @ of an address, or have other leading zeros. That counts only
-    where one row fits one ID, so that nobody gets another student's mark.
-    """
-    cells = {index: plain_id(row[column]) for index, row in enumerate(rows)}
-    students = {index: cell for index, cell in cells.items() if cell in known}
-    for spelling in (_before_at, _without_zeros):
-        other_rows = defaultdict(list)
-        for index, cell in cells.items():
-            if index not in students:
-                other_rows[spelling(cell)].append(index)
-        other_ids = defaultdict(list)
-        for student in set(known) - set(students.values()):
-            # A whole address is not shortened: at another domain it is someone else's.
-            other_ids[student if "@" in student else spelling(student)].append(student)
-        for spelled, ids in other_ids.items():
-            if len(ids) == len(other_rows[spelled]) == 1:
-                students[other_rows[spelled][0]] = ids[0]
-    return students
-
-
-def _before_at(cell: str) -> str:
-    return cell.partition("@")[0]
-
-
-def _without_zeros(cell: str) -> str:
-    return re.sub(r"^0+(?=\d+$)", "", _before_at(cell))
-
-
-def _title_row(rows: list[list[str]], first_student: int) -> int | None:
-    """Of the rows above the first student that has a hand-in, the first that is mostly filled."""
-    for index, row in enumerate(rows[:first_student]):
-        filled = sum(bool(cell.strip()) for cell in row)
-        if 2 * filled > len(row):
-            return index
-    return None
-
-
-def _is_points_row(row: list[str]) -> bool:
-    return row[0].strip().casefold() == _POINTS_POSSIBLE
-
-
-def _is_student(row: list[str]) -> bool:
-    """Canvas's other row of its own, on how marks are posted, has nothing in its first cells."""
-    return any(cell.strip() for cell in row[:3]) and not _is_points_row(row)
+def _wrong_ids(class_list: ClassList, hand_ins: list[Marked]) -> dict[str, str]:
+    """By its name, each file whose submitter is not the student that its ID is listed for."""
+    sent = [(marked, marked.submitter) for marked in hand_ins if marked.submitter]
+    # Under anonymous marking, or with a list that has no names, nothing can be compared.
+    if not any(class_list.rows_of(submitter) for _, submitter in sent):
+        return {}
+    disputes = {}
+    for marked, submitter in sent:
+        own_rows = class_list.rows_of(submitter)
+        typed_rows = {row for row, student in class_list.ids.items() if student == marked.student}
+        if own_rows:
+            agrees = bool(own_rows & typed_rows)
+        else:
+            agrees = all(class_list.has_name_within(row, submitter) for row in typed_rows)
+        if not agrees:
+            own = f"is {class_list.label_of(min(own_rows))}" if own_rows else "is not"
+            disputes[marked.file] = (
+                f"it has the ID {marked.student}, but was sent by {submitter.title}, "
+                f"who {own} on the class list"
+            )
+    return disputes

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from hebbpad.app.model.memory.stored_memory import StoredMemory, memory_of
@@ -14,12 +15,12 @@ from hebbpad.app.teaching.answers.old_handin import OldHandIn
 from hebbpad.app.teaching.answers.sheet import Answer, AnswerSheet
 from hebbpad.app.teaching.course.course import Course
 from hebbpad.app.teaching.marking.submissions import Submission
+from hebbpad.app.teaching.marking.submitters import Submitter, submitter_of
 from hebbpad.app.teaching.measures.measures import MEASURES
 from hebbpad.app.teaching.measures.subject import Subject
 from hebbpad.app.teaching.mistakes import CourseError
 from hebbpad.app.teaching.questions.judging import Judgement, judge
 from hebbpad.app.teaching.questions.tasks import Task, tasks_of
-from hebbpad.app.teaching.setups.setup import named_files
 from hebbpad.app.teaching.setups.variants import plain_id
 from hebbpad.core.base.choices import Option
 from hebbpad.core.base.grids import clean_name
@@ -45,6 +46,7 @@ class Status(Option):
     UNJUDGED = "unjudged"
     OTHER_VERSION = "other version"
     DUPLICATE = "duplicate"
+    WRONG_ID = "wrong ID"
     FOREIGN = "foreign"
     DAMAGED = "damaged"
 
@@ -55,8 +57,10 @@ class Marked:
 
     sheet: its answers on the lecturer's questions, or None if there is nothing to mark.
     points: by a question's key. One that is unanswered, unread or unjudged has no entry.
+    overruled: by a question's key, the points that the lecturer has put in place of those.
     reasons: by a question's key, why an answer got its points.
-    problem: what keeps the file from a whole mark, if anything but written answers does.
+    waiting: by a question's key, what keeps Hebbpad from marking it.
+    problem: why the file is no hand-in for this course, if it is none.
     """
 
     file: str
@@ -65,12 +69,33 @@ class Marked:
     sheet: AnswerSheet | None = None
     points: Mapping[str, float] = field(default_factory=dict)
     reasons: Mapping[str, str] = field(default_factory=dict)
+    overruled: Mapping[str, float] = field(default_factory=dict)
+    waiting: Mapping[str, Status] = field(default_factory=dict)
     problem: Status | None = None
     notes: tuple[str, ...] = ()
 
+    @cached_property
+    def submitter(self) -> Submitter | None:
+        return submitter_of(self.file)
+
+    @property
+    def earned(self) -> dict[str, float]:
+        """The points that count, by their questions' keys."""
+        return {**self.points, **self.overruled}
+
     @property
     def total(self) -> float:
-        return sum(self.points.values())
+        return sum(self.earned.values())
+
+    def is_marked_by_hebbpad(self, key: str) -> bool:
+        """Whether a number that is typed for this question overrules, as it is not for an essay."""
+        return key in self.overruled or key not in self.written
+
+    @property
+    def old_wordings(self) -> dict[str, str]:
+        """The words that each answer was given to, where the question now has others."""
+        answers = self.sheet.answers if self.sheet else {}
+        return {key: each.old_wording for key, each in answers.items() if each.old_wording}
 
     @property
     def written(self) -> dict[str, str]:
@@ -83,11 +108,13 @@ class Marked:
 
     @property
     def status(self) -> Status:
-        if self.problem or not self.sheet:
-            return self.problem or Status.DAMAGED
-        if self.written.keys() - self.points.keys():
+        earned = self.earned
+        waiting = (status for key, status in self.waiting.items() if key not in earned)
+        if status := self.problem or next(waiting, None):
+            return status
+        if self.written.keys() - earned.keys():
             return Status.TO_READ
-        is_finished = len(self.points) == len(self.sheet.questions)
+        is_finished = not self.sheet or len(earned) == len(self.sheet.questions)
         return Status.MARKED if is_finished else Status.UNFINISHED
 
     @property
@@ -99,6 +126,10 @@ class Marked:
         """Give it one more note, and a `problem` if it has none yet."""
         notes = (*self.notes, clean_text(note))
         return replace(self, notes=notes, problem=self.problem or problem)
+
+    def leaving(self, keys: Sequence[str], status: Status, note: str) -> "Marked":
+        """Leave these questions unmarked, and say why."""
+        return replace(self, waiting={**self.waiting, **dict.fromkeys(keys, status)}).noting(note)
 
 
 class _OutOfTime(Exception):
@@ -130,7 +161,10 @@ class Marker:
             marked = self._with_old_sheet(marked, hand_in)
         if marked.sheet and not student:
             return replace(marked, sheet=None).noting("it has no student's ID", Status.DAMAGED)
-        return self._judged(marked, marked.sheet) if marked.sheet else marked
+        if not marked.sheet:
+            return marked
+        judged = self._judged(marked, marked.sheet)
+        return _sparing_reworded(judged, hand_in) if isinstance(hand_in, HandIn) else judged
 
     def _with_sheet(self, marked: Marked, hand_in: HandIn) -> Marked:
         sheet = _to_mark(hand_in.sheet_for(self._course))
@@ -141,12 +175,9 @@ class Marker:
         changed = [key for key in sheet.unseen if sheet.answers[key].question.fingerprint]
         if changed:
             note = f"it was answered before a change to {listed(changed)}, left unmarked"
-            marked = marked.noting(note, Status.OTHER_VERSION)
-        for key in marked.written:
-            answer = sheet.answers[key]
-            read = {each.question.wording for each in hand_in.answers if each.given == answer.given}
-            if read and answer.question.wording not in read:
-                marked = marked.noting(f"{key} was worded {quoted(min(read))}")
+            marked = marked.leaving(changed, Status.OTHER_VERSION, note)
+        for key, wording in marked.old_wordings.items():
+            marked = marked.noting(f"{key} was worded {quoted(wording)}")
         return marked
 
     def _with_old_sheet(self, marked: Marked, hand_in: OldHandIn) -> Marked:
@@ -154,9 +185,10 @@ class Marker:
             if hand_in.title != self._course.title:
                 return _foreign(marked, hand_in.title)
             note = "an older Hebbpad saved it for another version of the course: mark it with that"
-            return marked.noting(note, Status.OTHER_VERSION)
+            keys = [task.key for task in tasks_of(self._course) if task.step.asks]
+            return marked.leaving(keys, Status.OTHER_VERSION, note)
         marked = replace(marked, sheet=_to_mark(hand_in.sheet_for(self._course)))
-        if names := _file_names(self._course):
+        if names := self._course.file_names:
             note = f"an older Hebbpad saved it, so it cannot show whether {listed(names)} changed"
             return marked.noting(note)
         return marked
@@ -169,11 +201,11 @@ class Marker:
             try:
                 judgement = self._judge(task, sheet.answers[task.key], clock)
             except CourseError as error:
-                marked = marked.noting(f"for this ID, {error}", Status.UNJUDGED)
+                marked = marked.leaving([task.key], Status.UNJUDGED, f"for this ID, {error}")
                 continue
             except (_OutOfTime, MemoryError):
                 note = f"{task.key}: its pad takes over {GOAL_SECONDS} s, or too much memory"
-                marked = marked.noting(note, Status.UNJUDGED)
+                marked = marked.leaving([task.key], Status.UNJUDGED, note)
                 continue
             except ValueError as error:
                 marked = marked.noting(f"{task.key}: {error}")
@@ -248,13 +280,39 @@ def _learned_already(task: Task, known: Sequence[Subject]) -> StoredMemory | Non
         return next((each.stored for each in known if memory_of(each.pad) == memory), None)
 
 
+def _sparing_reworded(marked: Marked, hand_in: HandIn) -> Marked:
+    """Leave a wrong answer unmarked if the lecturer's own question has been reworded since.
+
+    Its `answer` may have changed with its words, and only a hand-in of format 2 can tell.
+    """
+    sheet = marked.sheet
+    if not sheet or any(each.question.own_answer is not None for each in hand_in.answers):
+        return marked
+    read = {each.question.wording for each in hand_in.answers}
+    keys = [
+        task.key
+        for task in sheet.questions
+        if task.step.has_own_answer
+        and sheet.answers[task.key].question.wording not in read
+        and marked.points.get(task.key, task.step.points) < task.step.points
+    ]
+    if not keys:
+        return marked
+    points = {key: value for key, value in marked.points.items() if key not in keys}
+    marked = replace(marked, points=points, sheet=replace(sheet, unseen=(*sheet.unseen, *keys)))
+    note = f"its answer to {listed(keys)} may have been right for those words, so is left unmarked"
+    return marked.leaving(keys, Status.OTHER_VERSION, note)
+
+
 def _to_mark(sheet: AnswerSheet) -> AnswerSheet:
     """Drop what is never marked, since a whole class's sheets are in memory at once."""
     answers = {}
     for key, answer in sheet.answers.items():
         given = answer.given[:_LONGEST_TEXT] if isinstance(answer.given, str) else answer.given
         work = answer.work if sheet.tasks[key].step.goal else None
-        answers[key] = Answer(answer.question, given, work)
+        answers[key] = Answer(
+            answer.question, given, work, old_wording=answer.old_wording[:_LONGEST_TEXT]
+        )
     return replace(sheet, answers=answers, earlier=())
 
 
@@ -271,11 +329,3 @@ def _unreadable(marked: Marked, error: ReadError) -> Marked:
 
 def _foreign(marked: Marked, title: str) -> Marked:
     return marked.noting(f"it is for {quoted(clean_name(title))}", Status.FOREIGN)
-
-
-def _file_names(course: Course) -> list[str]:
-    names = set()
-    for task in tasks_of(course):
-        pads, pattern_files = named_files(task.step.set)
-        names |= {*pads, *pattern_files}
-    return sorted(names)

@@ -1,15 +1,16 @@
 """The marks of a whole class, and their table."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from hebbpad.app.teaching.course.course import Course
-from hebbpad.app.teaching.marking import typed
+from hebbpad.app.teaching.marking import overruling, typed
 from hebbpad.app.teaching.marking.marker import Marked, Marker, Status
 from hebbpad.app.teaching.marking.submissions import submissions_in
+from hebbpad.app.teaching.marking.tables import tidy
 from hebbpad.app.teaching.questions.tasks import Task, tasks_of
 from hebbpad.core.base.numbers import counted
 from hebbpad.core.base.progress import Progress, silent
@@ -25,12 +26,14 @@ _MOST_NAMED = 5
 class Marks:
     """A row for every file that was sent in.
 
-    own_cells: for each row, what stands in the lecturer's own columns, and any earlier points.
+    own_cells: for each row, its comment, the lecturer's own columns, and any earlier points.
+    disputes: by its name, why a file's ID may not be its submitter's. It is nobody's mark.
     """
 
     course: Course
     rows: tuple[Marked, ...]
     own_cells: tuple[Mapping[str, str], ...]
+    disputes: Mapping[str, str]
 
     @cached_property
     def questions(self) -> list[Task]:
@@ -40,12 +43,17 @@ class Marks:
     def out_of(self) -> float:
         return tidy(sum(task.step.points for task in self.questions))
 
+    @property
+    def hand_ins(self) -> list[Marked]:
+        """The files that are hand-ins for this course."""
+        return [row for row in self.rows if not row.problem and row.student]
+
     @cached_property
     def by_student(self) -> dict[str, list[Marked]]:
         """Each student's hand-ins for this course, the latest last."""
         hand_ins = defaultdict(list)
-        for row in sorted(self.rows, key=lambda row: row.saved):
-            if row.student and row.status not in (Status.FOREIGN, Status.DAMAGED):
+        for row in sorted(self.hand_ins, key=lambda row: row.saved):
+            if row.file not in self.disputes:
                 hand_ins[row.student].append(row)
         return dict(hand_ins)
 
@@ -54,24 +62,48 @@ class Marks:
         """Each student's latest hand-in."""
         return {student: rows[-1] for student, rows in self.by_student.items()}
 
+    def comment_on(self, row: Marked) -> str:
+        """Give what the lecturer has written to a row's student."""
+        return self.own_cells[self.rows.index(row)].get(typed.COMMENT_COLUMN, "")
+
     def table(self) -> Table:
         """Give the table that is written and shown. A written answer has two columns."""
-        own_titles = list(dict.fromkeys(title for cells in self.own_cells for title in cells))
         titles = list(typed.FIRST_COLUMNS)
         for task in self.questions:
             if task.step.written:
                 titles.append(task.key + typed.ANSWER_SUFFIX)
             titles.append(task.key)
+        titles += [typed.COMMENT_COLUMN, overruling.OVERRULED_COLUMN, typed.NOTES_COLUMN]
+        own_titles = (title for cells in self.own_cells for title in cells)
+        columns = tuple(dict.fromkeys([*titles, *own_titles, overruling.RECORD_COLUMN]))
         rows = []
         for row, own in zip(self.rows, self.own_cells, strict=True):
-            rows.append((*self._cells_of(row), *(own.get(title, "") for title in own_titles)))
-        return Table((*titles, typed.NOTES_COLUMN, *own_titles), tuple(rows))
+            cells = {**own, **self._cells_of(row)}
+            rows.append(tuple(cells.get(title, "") for title in columns))
+        return Table(columns, tuple(rows))
 
     def summary(self) -> str:
         """Count the files of each status, in a sentence."""
         counts = Counter(self._status_of(row) for row in self.rows)
         parts = listed(f"{count:,} {status}" for status, count in counts.items())
         return f"{counted(len(self.rows), 'file')}: {parts}."
+
+    def warnings(self) -> list[str]:
+        """Say what the lecturer should look at before any mark is sent."""
+        lines = [f"No mark from {file}: {cause}." for file, cause in self.disputes.items()]
+        lost = Counter(
+            task.key
+            for row in self.latest.values()
+            for task in self.questions
+            if task.key in row.old_wordings
+            and task.key not in row.overruled
+            and not task.step.written
+            and row.points.get(task.key, 0) < task.step.points
+        )
+        for key, count in lost.items():
+            students = counted(count, "student")
+            lines.append(f"{key}: {students} answered other words, and lost points. See the notes.")
+        return lines
 
     def with_typed(self, path: Path) -> "Marks":
         """Give the marks with all that has been typed into the earlier table at `path`."""
@@ -81,7 +113,8 @@ class Marks:
             owners = typed.owners_of(each, self.rows)
             for row in owners:
                 typed_for[row].append(each)
-            if not owners:
+            is_typed_in = each.points or each.earlier_points or each.own_cells
+            if not owners and (is_typed_in or overruling.has_overrulings(each.cells)):
                 raise ValueError(
                     f"{path.name} has something typed for “{each.student or each.file}”, who has "
                     "no file among these: delete that row, or give the output another name"
@@ -89,51 +122,85 @@ class Marks:
         rows = []
         own_cells = []
         for row in self.rows:
-            theirs = typed_for[row]
-            rows.append(typed.with_typed_points(row, theirs))
-            same_file = [each for each in theirs if each.file == row.file] or theirs
-            own_cells.append(typed.kept_cells(row, same_file[0]) if same_file else {})
-        return Marks(self.course, tuple(rows), tuple(own_cells))
+            earlier = typed.row_of(row, typed_for[row])
+            marked = typed.with_typed_points(row, typed_for[row])
+            rows.append(self._with_overrulings(marked, earlier) if earlier else marked)
+            own_cells.append(typed.kept_cells(row, earlier) if earlier else {})
+        return replace(self, rows=tuple(rows), own_cells=tuple(own_cells))
 
     def with_points(self, index: int, key: str, points: str) -> "Marks":
-        """Give the marks with the points of one written answer set, in the row at `index`."""
+        """Give the marks with one question's points typed, in the row at `index`.
+
+        With no text, or with Hebbpad's own mark, that mark counts again.
+        """
         rows = list(self.rows)
-        rows[index] = typed.with_points(rows[index], key, points)
+        row = rows[index]
+        task = self._question(key)
+        if row.is_marked_by_hebbpad(key):
+            is_own_mark = points.strip() == overruling.own_mark_text(row, key)
+            rows[index] = typed.with_overruled(row, task, "" if is_own_mark else points)
+        else:
+            rows[index] = typed.with_points(row, task, points)
         return replace(self, rows=tuple(rows))
+
+    def with_comment(self, index: int, comment: str) -> "Marks":
+        """Give the marks with this comment in the row at `index`."""
+        own_cells = list(self.own_cells)
+        own_cells[index] = {**own_cells[index], typed.COMMENT_COLUMN: comment}
+        return replace(self, own_cells=tuple(own_cells))
 
     def write(self, path: Path, progress: Progress = silent) -> None:
         """Write the table as .csv or .xlsx."""
         format_of(path, TABLE_FORMATS)
         write_view(self.table(), (), path, progress)
 
+    def _question(self, key: str) -> Task:
+        return next(task for task in self.questions if task.key == key)
+
+    def _with_overrulings(self, row: Marked, earlier: typed.TypedRow) -> Marked:
+        for key, text in overruling.overrulings_in(earlier.cells, row, self.questions).items():
+            row = typed.with_overruled(row, self._question(key), text)
+        return row
+
     def _others(self, row: Marked) -> list[Marked]:
         hand_ins = self.by_student.get(row.student, [])
         return [each for each in hand_ins if each is not row] if row in hand_ins else []
 
     def _status_of(self, row: Marked) -> Status:
+        if row.file in self.disputes:
+            return Status.WRONG_ID
         return Status.DUPLICATE if self._others(row) else row.status
 
-    def _cells_of(self, row: Marked) -> list[object]:
-        total = tidy(row.total) if row.sheet else ""
-        cells = [row.file, row.student, str(self._status_of(row)), total, self.out_of]
-        written = row.written
-        for task in self.questions:
-            if task.step.written:
-                cells.append(written.get(task.key, "")[: typed.LONGEST_ANSWER])
-            cells.append(tidy(row.points[task.key]) if task.key in row.points else "")
+    def _cells_of(self, row: Marked) -> dict[str, object]:
+        total = tidy(row.total) if row.sheet or row.overruled else ""
+        first = (row.file, row.student, str(self._status_of(row)), total, self.out_of)
+        cells: dict[str, object] = dict(zip(typed.FIRST_COLUMNS, first, strict=True))
+        for key, text in row.written.items():
+            cells[key + typed.ANSWER_SUFFIX] = text[: typed.LONGEST_ANSWER]
+        for key, points in row.earned.items():
+            cells[key] = tidy(points)
+        cells[overruling.OVERRULED_COLUMN] = overruling.overruled_text(row)
+        cells[typed.NOTES_COLUMN] = "; ".join(self._notes_on(row))
+        cells[overruling.RECORD_COLUMN] = overruling.record_text(row, self.questions)
+        return cells
+
+    def _notes_on(self, row: Marked) -> list[str]:
         notes = list(row.notes)
+        if row.file in self.disputes:
+            notes.insert(0, self.disputes[row.file])
         if others := self._others(row):
             is_latest = row is self.by_student[row.student][-1]
             which = "this one is the latest" if is_latest else "this one is not the latest"
             names = listed_up_to([each.file for each in others], _MOST_NAMED)
             notes.append(f"the same ID as in {names}: {which}, and is {row.status}")
-        return [*cells, "; ".join(notes)]
+        return notes
 
 
 def mark_class(
     course: Course, source: Path, outputs: Collection[Path] = (), progress: Progress = silent
 ) -> Marks:
     """Mark every file in a folder or a zip. The files and folders in `outputs` are left out."""
+    course.check_lecturers_copy()
     if not course.homework:
         raise ValueError("the course does not say homework = true, so it has no hand-ins")
     rows: list[Marked] = []
@@ -146,10 +213,20 @@ def mark_class(
         for submission in submissions:
             report(0)
             rows.append(marker.mark(submission))
-    return Marks(course, tuple(rows), tuple({} for _ in rows))
+    marks = Marks(course, tuple(rows), tuple({} for _ in rows), {})
+    return replace(marks, disputes=shared_ids(marks.hand_ins))
 
 
-def tidy(points: float) -> float:
-    """Round points for a table, where whole ones have no decimals."""
-    rounded = round(float(points), 6)
-    return int(rounded) if rounded.is_integer() else rounded
+def shared_ids(hand_ins: Sequence[Marked]) -> dict[str, str]:
+    """By its name, each file whose ID has been sent from several accounts, with their names."""
+    submitters: dict[str, dict[str, str]] = defaultdict(dict)
+    for row in hand_ins:
+        if row.submitter:
+            submitters[row.student][row.submitter.number] = row.submitter.title
+    disputes = {}
+    for row in hand_ins:
+        titles = list(submitters[row.student].values())
+        if row.submitter and len(titles) > 1:
+            names = listed_up_to(titles, _MOST_NAMED)
+            disputes[row.file] = f"{names} each sent a file with the ID {row.student}"
+    return disputes

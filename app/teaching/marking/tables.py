@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,13 @@ class Cells(NamedTuple):
     rows: list[list[str]]
     separator: str = ","
 
+    @property
+    def decimal_mark(self) -> str:
+        """The comma or the point, whichever the table's own numbers have."""
+        cells = (cell for row in self.rows for cell in row)
+        has_commas = self.separator != "," and any(re.fullmatch(r"\d+,\d+", c) for c in cells)
+        return "," if has_commas else "."
+
 
 def read_cells(path: Path) -> Cells:
     """Read a table, without its empty rows. Of a workbook, that is the first sheet."""
@@ -29,6 +37,12 @@ def read_cells(path: Path) -> Cells:
         width = max(map(len, rows))
         _check_size(len(rows) * width)
     return Cells([row + [""] * (width - len(row)) for row in rows], cells.separator)
+
+
+def tidy(points: float) -> float:
+    """Round points for a table, where whole ones have no decimals."""
+    rounded = round(float(points), 6)
+    return int(rounded) if rounded.is_integer() else rounded
 
 
 def check_plain_workbook(path: Path) -> None:

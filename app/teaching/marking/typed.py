@@ -1,13 +1,17 @@
 """What the lecturer has typed into an earlier table of marks, which marking again must keep."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
 from hebbpad.app.teaching.marking.marker import Marked
+from hebbpad.app.teaching.marking.overruling import OVERRULED_COLUMN, RECORD_COLUMN, recorded_keys
+from hebbpad.app.teaching.marking.submitters import may_be_same, submitter_of
 from hebbpad.app.teaching.marking.tables import check_plain_workbook, read_cells
+from hebbpad.app.teaching.questions.tasks import Task
 from hebbpad.app.teaching.setups.variants import plain_id
 from hebbpad.core.base.numbers import number_text, parse_number
 from hebbpad.core.files.delimited import unescaped
@@ -15,6 +19,8 @@ from hebbpad.core.files.padfile import fingerprint
 
 FIRST_COLUMNS = ("file", "student", "status", "total", "out_of")
 NOTES_COLUMN = "notes"
+# The one column of the lecturer's that a student gets to read.
+COMMENT_COLUMN = "comment"
 # Points whose answer is not being marked wait here, since it may come back. They are not kept in
 # the notes, which quote what students wrote.
 EARLIER_COLUMN = "earlier points"
@@ -22,6 +28,7 @@ EARLIER_COLUMN = "earlier points"
 ANSWER_SUFFIX = " answer"
 LONGEST_ANSWER = 10_000
 
+_HEBBPADS_COLUMNS = (*FIRST_COLUMNS, NOTES_COLUMN, EARLIER_COLUMN, OVERRULED_COLUMN, RECORD_COLUMN)
 _QUESTION_COLUMN = re.compile(rf"[\w-]+\.\d+(?:{ANSWER_SUFFIX})?")
 _TAG_LENGTH = 8
 _EARLIER_POINTS = re.compile(r"(\S+) had (.+?) \[answer (\w+)\]")
@@ -36,17 +43,23 @@ class TypedPoints(NamedTuple):
 
 
 class TypedRow(NamedTuple):
-    """What was typed in one row. `own_cells` are those in columns that the lecturer has added."""
+    """What was typed in one row.
+
+    points: those of its written answers.
+    own_cells: its comment, and what stands in columns that the lecturer has added.
+    cells: the whole row, by the columns' titles.
+    """
 
     file: str
     student: str
     points: list[TypedPoints]
     earlier_points: list[TypedPoints]
     own_cells: dict[str, str]
+    cells: dict[str, str]
 
 
 def read_typed(path: Path, written_keys: Collection[str]) -> list[TypedRow]:
-    """Give the rows of an earlier table that have anything typed in them.
+    """Give the rows of an earlier table.
 
     Any other file at `path` is refused, so that the marks never take its place.
     """
@@ -63,10 +76,7 @@ def read_typed(path: Path, written_keys: Collection[str]) -> list[TypedRow]:
     if path.suffix.lower() == ".xlsx":
         check_plain_workbook(path)
     titles = [title or f"column {number}" for number, title in enumerate(rows[first], 1)]
-    typed = [
-        _typed_in(dict(zip(titles, row, strict=True)), written_keys) for row in rows[first + 1 :]
-    ]
-    return [row for row in typed if row.points or row.earlier_points or row.own_cells]
+    return [_typed_in(_by_title(titles, row), written_keys) for row in rows[first + 1 :]]
 
 
 def owners_of(typed: TypedRow, rows: Sequence[Marked]) -> list[Marked]:
@@ -83,7 +93,14 @@ def owners_of(typed: TypedRow, rows: Sequence[Marked]) -> list[Marked]:
         student = file.student
     if not student:
         return [file] if file else []
-    return [row for row in rows if row.student == student]
+    submitter = file.submitter if file else submitter_of(typed.file)
+    return [row for row in rows if row.student == student and may_be_same(row.submitter, submitter)]
+
+
+def row_of(marked: Marked, rows: list[TypedRow]) -> TypedRow | None:
+    """Of a student's earlier rows, give this file's. A new file carries on from another's."""
+    own = [row for row in rows if _is_copy(row.file, marked.file)]
+    return next(iter(own or rows), None)
 
 
 def with_typed_points(marked: Marked, rows: list[TypedRow]) -> Marked:
@@ -100,8 +117,8 @@ def with_typed_points(marked: Marked, rows: list[TypedRow]) -> Marked:
         # Two questions may have one answer, such as “I don't know”.
         is_alone = sum(_words_of(other) == _words_of(answer) for other in written.values()) == 1
         cells = [cell for cell in alike if cell.key == key] or (alike if is_alone else [])
-        if cells:
-            marked = with_points(marked, key, cells[0].points)
+        if cells and marked.sheet:
+            marked = with_points(marked, marked.sheet.tasks[key], cells[0].points)
     for cell in (cell for row in rows if row.file == marked.file for cell in row.points):
         if not _is_among(cell, written.values()):
             note = f"{cell.key} had {cell.points} beside an answer that is not marked now"
@@ -119,25 +136,47 @@ def kept_cells(marked: Marked, row: TypedRow) -> dict[str, str]:
     return {**row.own_cells, EARLIER_COLUMN: "; ".join(texts)}
 
 
-def with_points(marked: Marked, key: str, typed: str) -> Marked:
+def with_points(marked: Marked, task: Task, typed: str) -> Marked:
     """Give one written answer these points, or with no text take them away."""
-    points = {each: value for each, value in marked.points.items() if each != key}
-    if typed.strip() and marked.sheet:
-        most = marked.sheet.tasks[key].step.points
-        try:
-            points[key] = parse_number(typed, decimal_comma=True)
-            if not 0 <= points[key] <= most:
-                raise ValueError(f"{typed} is not from 0 to {number_text(most)}")
-        except ValueError as error:
-            raise ValueError(f"the points of {marked.student} for {key}: {error}") from None
-    return replace(marked, points=points)
+    return replace(marked, points=_with_entry(marked.points, marked, task, typed))
+
+
+def with_overruled(marked: Marked, task: Task, typed: str) -> Marked:
+    """Put these points in place of a question's own, or with no text go back to those."""
+    return replace(marked, overruled=_with_entry(marked.overruled, marked, task, typed))
+
+
+def _with_entry(
+    points: Mapping[str, float], marked: Marked, task: Task, typed: str
+) -> dict[str, float]:
+    others = {key: value for key, value in points.items() if key != task.key}
+    if not typed.strip():
+        return others
+    try:
+        number = parse_number(typed, decimal_comma=True)
+        if not 0 <= number <= task.step.points:
+            raise ValueError(f"{typed} is not from 0 to {number_text(task.step.points)}")
+    except ValueError as error:
+        whose = marked.student or marked.file
+        raise ValueError(f"the points of {whose} for {task.key}: {error}") from None
+    return others | {task.key: number}
+
+
+def _by_title(titles: list[str], row: list[str]) -> dict[str, str]:
+    """A lecturer may add a column of comments although the table has one."""
+    cells = dict(zip(titles, row, strict=True))
+    are_comments = [title.strip().casefold() == COMMENT_COLUMN for title in titles]
+    for title in compress(titles, are_comments):
+        cells.pop(title, None)
+    return cells | {COMMENT_COLUMN: "\n".join(filter(None, compress(row, are_comments)))}
 
 
 def _typed_in(cells: dict[str, str], written_keys: Collection[str]) -> TypedRow:
     points = []
     own_cells = {}
+    recorded = recorded_keys(cells)
     for title, text in cells.items():
-        if not text.strip() or title in (*FIRST_COLUMNS, NOTES_COLUMN, EARLIER_COLUMN):
+        if not text.strip() or title in _HEBBPADS_COLUMNS or title in recorded:
             continue
         # Points whose column of answers was deleted fit no answer, and so end in a note.
         if title + ANSWER_SUFFIX in cells or title in written_keys:
@@ -147,7 +186,7 @@ def _typed_in(cells: dict[str, str], written_keys: Collection[str]) -> TypedRow:
             own_cells[title] = text
     found = _EARLIER_POINTS.findall(cells.get(EARLIER_COLUMN, ""))
     earlier = [TypedPoints(key, tag, text) for key, text, tag in found]
-    return TypedRow(cells["file"], cells["student"], points, earlier, own_cells)
+    return TypedRow(cells["file"], cells["student"], points, earlier, own_cells, cells)
 
 
 def _is_among(cell: TypedPoints, answers: Iterable[str]) -> bool:

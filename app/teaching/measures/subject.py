@@ -8,7 +8,7 @@ from hebbpad.app.model.memory.stored_memory import StoredMemory, memory_of
 from hebbpad.app.model.plasticity.own_rule import mistake_in
 from hebbpad.app.model.plasticity.simulation import Simulation, simulation_spec
 from hebbpad.app.model.playback.replay import Moment, Replay, replay_of
-from hebbpad.app.teaching.mistakes import check_name, expect
+from hebbpad.app.teaching.mistakes import check_name, expect, mistakes_in
 from hebbpad.core.base.arrays import Cells, as_count
 from hebbpad.core.base.grids import cell_index, to_vectors
 from hebbpad.core.base.numbers import counted
@@ -72,7 +72,8 @@ class Subject:
 
     def cell_index(self, row_and_column: object) -> int:
         """Give the index of the cell at a course's `[row, column]`, which count from 1."""
-        row, col = expect(row_and_column, tuple[int, int])
+        with mistakes_in("[row, column]"):
+            row, col = expect(row_and_column, tuple[int, int])
         rows, cols = self.pad.shape
         as_count(row, "the row", 1, rows)
         as_count(col, "the column", 1, cols)

@@ -8,7 +8,7 @@ import numpy as np
 
 from hebbpad.app.model.art import grid_of
 from hebbpad.app.teaching.course.course import Course
-from hebbpad.app.teaching.course.steps import Change, Lesson
+from hebbpad.app.teaching.course.steps import DRAWN_PARTS, Lesson
 from hebbpad.app.teaching.course.wording import points_text
 from hebbpad.app.teaching.measures.measures import AnswerForm
 from hebbpad.app.teaching.measures.subject import Subject
@@ -74,7 +74,7 @@ def key_html(task: Task, progress: Progress = silent) -> str:
 
 
 def _room(task: Task) -> str:
-    is_drawn_goal = task.step.goal and {Change.PATTERNS, Change.CUE} & set(task.step.change)
+    is_drawn_goal = task.step.goal and DRAWN_PARTS & set(task.step.change)
     if task.form == AnswerForm.GRID or is_drawn_goal:
         # It is numbered, since a page may end between the question and its grid.
         return parts.tiles(

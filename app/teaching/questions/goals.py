@@ -6,13 +6,15 @@ from collections.abc import Collection, Mapping
 from msgspec.structs import asdict
 
 from hebbpad.app.model.edits import changed, with_settings
-from hebbpad.app.teaching.course.steps import Bounds, Change
+from hebbpad.app.teaching.course.steps import DRAWN_PARTS, Bounds, Change
 from hebbpad.app.teaching.course.wording import value_text
 from hebbpad.app.teaching.setups.setup import SETTINGS
 from hebbpad.core.base.grids import shape_text
 from hebbpad.core.base.numbers import counted
+from hebbpad.core.display.text.sentences import quoted
 from hebbpad.core.memory.own_weights import Symmetrise
-from hebbpad.core.pad.fields import Pad
+from hebbpad.core.pad.fields import Pad, StoredPattern
+from hebbpad.core.pad.patterns import switched_on
 
 # A student's recall runs for at most this many sweeps, unless the set-up allows more.
 MOST_SWEEPS = 1000
@@ -56,12 +58,14 @@ _CLAIMS = {
 
 def with_changes(set_up: Pad, theirs: Pad, allowed: Collection[str]) -> Pad:
     """Give the lecturer's `set_up`, with only the `allowed` parts taken from a student's pad."""
-    needs_grid = {Change.PATTERNS, Change.CUE, Change.MEMORY} & set(allowed)
+    needs_grid = {*DRAWN_PARTS, Change.MEMORY} & set(allowed)
     if needs_grid and theirs.shape != set_up.shape:
         raise ValueError(f"the grid must stay {shape_text(set_up.shape)}")
     pad = set_up
     if Change.PATTERNS in allowed:
-        pad = _with_patterns(pad, theirs)
+        pad = _with_patterns(pad, theirs.patterns)
+    elif Change.ADDED_PATTERNS in allowed:
+        pad = _with_patterns(pad, _set_and_added(set_up, theirs))
     if Change.CUE in allowed:
         pad = _with_cue(pad, theirs)
     for part in _WHOLE_PARTS:
@@ -112,20 +116,35 @@ def goal_text(goal: Mapping[str, float | str | Bounds]) -> str:
     return "; ".join(parts)
 
 
-def _index_of(pad: Pad, cells: str) -> int | None:
-    """Give the index of the first stored pattern that has these cells."""
-    return next((index for index, each in enumerate(pad.patterns) if each.cells == cells), None)
+def _index_of(patterns: tuple[StoredPattern, ...], cells: str) -> int | None:
+    """Give the index of the first pattern that has these cells."""
+    return next((index for index, each in enumerate(patterns) if each.cells == cells), None)
 
 
-def _with_patterns(pad: Pad, theirs: Pad) -> Pad:
+def _set_and_added(set_up: Pad, theirs: Pad) -> tuple[StoredPattern, ...]:
+    """Give the patterns that the set-up stores, and after them the student's others."""
+    stored = switched_on(set_up.patterns)
+    others = list(theirs.patterns)
+    for pattern in stored:
+        kept = next((each for each in switched_on(others) if each.cells == pattern.cells), None)
+        if kept is None:
+            raise ValueError(
+                f"you may only add patterns here, so {quoted(pattern.name)} must stay stored "
+                "as it was"
+            )
+        others.remove(kept)
+    return (*stored, *others)
+
+
+def _with_patterns(pad: Pad, patterns: tuple[StoredPattern, ...]) -> Pad:
     """The cue keeps its cells, wherever its pattern has gone."""
-    cue = pad.cue.but(source=_index_of(theirs, pad.clean_cue), cells=pad.clean_cue)
-    return pad.but(patterns=theirs.patterns, editing=None, cue=cue)
+    cue = pad.cue.but(source=_index_of(patterns, pad.clean_cue), cells=pad.clean_cue)
+    return pad.but(patterns=patterns, editing=None, cue=cue)
 
 
 def _with_cue(pad: Pad, theirs: Pad) -> Pad:
     cue = theirs.cue.but(
-        source=_index_of(pad, theirs.clean_cue),
+        source=_index_of(pad.patterns, theirs.clean_cue),
         cells=theirs.clean_cue,
         occluded_as=pad.cue.occluded_as,
     )

@@ -15,13 +15,13 @@ from hebbpad.core.pad.fields import Pad
 _FINGERPRINT_LENGTH = 20
 
 
-class Question(Struct, frozen=True):
+class Question(Struct, frozen=True, omit_defaults=True):
     """The record that an answer keeps of the step that it belongs to.
 
     key: the step's name in its course, such as `shapes.2`.
     fingerprint: of what was asked, but not of its words, points or tolerance.
     wording: the text that the student read.
-    own_answer: the lecturer's `answer`, if it has one.
+    own_answer: the lecturer's `answer`, if it has one. A homework's hand-in leaves it out.
     """
 
     key: str

@@ -44,6 +44,8 @@ def judge(task: Task, given: Given, subject: Subject | None = None) -> Judgement
         raise ValueError("this is not the kind of answer that the question asks for")
     if isinstance(given, Pad):
         return _judge_goal(task, given, subject)
+    if task.step.withheld:
+        return _judge_form_only(task, given)
     solution = task.solve(subject)
     if task.form == AnswerForm.GRID:
         return _judge_grid(task, given, solution, subject)
@@ -52,6 +54,14 @@ def judge(task: Task, given: Given, subject: Subject | None = None) -> Judgement
         return Judgement(_credit_for_numbers(given, solution.numbers, task.step.partial), words)
     check_choice(given, task.choices, "choice")
     return Judgement(float(given in (solution.text, *solution.also_right)), words)
+
+
+def _judge_form_only(task: Task, given: str) -> Judgement:
+    if task.step.choices:
+        check_choice(given, task.choices, "choice")
+    else:
+        parse_numbers(given, ())
+    return Judgement(0, "Only the lecturer's copy has the answer.")
 
 
 def _spoken(task: Task, solution: Solution) -> str:
@@ -109,7 +119,8 @@ def _judge_goal(task: Task, theirs: Pad, set_up: Subject) -> Judgement:
             if task.course.homework or not task.step.hint:
                 words += f" {why[:1].upper()}{why[1:]}"
             if leaves_out(pad, theirs):
-                words = f"Only your change of “{listed(task.step.change)}” counts here. {words}"
+                parts = listed(task.step.change).replace("_", " ")
+                words = f"Only your change of “{parts}” counts here. {words}"
             return Judgement(0, f"Not yet. {words}".strip())
     return Judgement(1, "")
 

@@ -110,7 +110,7 @@ class Task:
             return AnswerForm.CHOICE
         if step.measure:
             return MEASURES[step.measure].form
-        return None if step.answer is None else AnswerForm.NUMBER
+        return AnswerForm.NUMBER if step.has_own_answer else None
 
     @property
     def choices(self) -> Sequence[str]:

@@ -30,6 +30,7 @@ from hebbpad.core.base.grids import (
     to_art,
     to_grids,
 )
+from hebbpad.core.base.numbers import counted
 from hebbpad.core.base.parameters import Spec
 from hebbpad.core.files.migration import current_experiment
 from hebbpad.core.memory.own_weights import OwnWeights
@@ -285,11 +286,32 @@ def _with_table(pad: Pad, key: str, table: object) -> Pad:
     given = expect(table, dict[str, Any])
     if key == "experiment":
         given = current_experiment(given)
+    if key == "associator":
+        given = _with_fitting_probe(pad.associator, given)
     pad = pad.but(**{key: _with_fields(getattr(pad, key), given)})
     check_pad(pad)
     if key == "plasticity":
         check_formula(pad.plasticity)
     return pad
+
+
+def _with_fitting_probe(settings: AssociatorSettings, given: dict[str, Any]) -> dict[str, Any]:
+    """Check the table's shape. Where the probe is left out and no longer fits, it is an input."""
+    rows = {}
+    for key in ("inputs", "targets"):
+        with mistakes_in(key):
+            rows[key] = expect(given.get(key, getattr(settings, key)), list[list[Any]])
+            if len(set(map(len, rows[key]))) != 1 or not rows[key][0]:
+                raise ValueError("give one or more rows of numbers, all equally long")
+    inputs = rows["inputs"]
+    if len(inputs) != len(rows["targets"]):
+        count = counted(len(inputs), "row")
+        raise ValueError(f"inputs has {count}, but targets has {len(rows['targets'])}")
+    with mistakes_in("probe"):
+        length = len(expect(given.get("probe", settings.probe), list[Any]))
+        if "probe" in given and length != len(inputs[0]):
+            raise ValueError(f"it has {length} numbers, but an input has {len(inputs[0])}")
+    return given if length == len(inputs[0]) else given | {"probe": inputs[0]}
 
 
 def _with_fields(settings: Spec, given: Mapping[str, Any]) -> Spec:

@@ -35,7 +35,6 @@ class AnswerBox(QWidget):
         self._line = QLineEdit(maxLength=_LONGEST_LINE)
         named(self._line, "Your answer")
         self._line.setAcceptDrops(False)
-        self._line.returnPressed.connect(self.entered)
         self._line.textEdited.connect(self.edited)
 
         self._writing = QPlainTextEdit(tabChangesFocus=True, placeholderText="In your own words")
@@ -109,9 +108,11 @@ class AnswerBox(QWidget):
         return self._line.text().strip()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        # The line passes Return on to here, so its own signal would enter one answer twice.
         is_return = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_return and self._shown in (self._buttons, self._list):
-            self.entered.emit()
+        if is_return and self._shown in (self._line, self._buttons, self._list):
+            if not event.isAutoRepeat():
+                self.entered.emit()
         else:
             super().keyPressEvent(event)
 

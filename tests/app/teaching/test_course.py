@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 
 import numpy as np
@@ -45,7 +46,7 @@ HOMEWORK = DATA / "homework.toml"
         ('patterns = { a = "#.", b = "#.#" }', ["patterns", "1x2, 1x3"]),
         ('patterns = "../secret.txt"', ["patterns", "own folder"]),
         ('patterns = "absent.txt"', ["patterns", "neither"]),
-        ("patterns = 3", ["patterns", "str"]),
+        ("patterns = 3", ["patterns", "text in quotes"]),
         ("associator = { input = 1 }", ["associator", "did you mean “inputs”"]),
         ('plasticity = { rules = ["ojo"] }', ["plasticity", "ojo"]),
         ("weights = [[0, 1], [1]]", ["weights"]),
@@ -332,3 +333,30 @@ def test_a_worksheet_has_all_that_its_key_depends_on():
 def test_own_weights_that_no_page_can_hold_are_refused():
     with pytest.raises(ValueError, match="121 cells"):
         printed(f"weights = {np.eye(121).tolist()}")
+
+
+@pytest.mark.parametrize(
+    ("keys", "setup", "message"),
+    [
+        ('points = "2"', "", "points: it must be a number, written without quotes"),
+        ("points = -1", "", "points: it must be at least 0"),
+        ('partial = "true"', "", "partial: it must be true or false, written without quotes"),
+        ("choices = 3", "", "choices: it must be a list in [square brackets], but it is a whole"),
+        ("", 'flips = "3"', "flips: it must be a number, written without quotes"),
+        ("", 'use = "2"', "use: it must be a whole number, from 0 to 3, written without quotes"),
+        ("", 'zero_diagonal = "true"', "must be true or false, written without quotes"),
+        ("", 'plasticity.cloud.angle = "1"', "cloud: angle: it must be a number, written without"),
+        ("", "associator.inputs = [[1], [1, 2]]", "inputs: give one or more rows of numbers"),
+        ("", "associator.inputs = [[1]]", "inputs has 1 row, but targets has 2"),
+        ("", "associator.probe = [1, 2]", "probe: it has 2 numbers, but an input has 4"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_refused_in_plain_words(keys, setup, message):
+    with pytest.raises(ValueError, match=re.escape(message)):
+        check_course(course_of(asking(f'measure = "stable"\n{keys}', setup)))
+
+
+def test_an_associator_needs_no_probe():
+    setup = "associator = { inputs = [[1, 0], [0, 1]], targets = [[3], [5]] }"
+    (task,) = tasks_of(course_of(asking('measure = "probe"', setup)))
+    assert task.solve().text == "3"

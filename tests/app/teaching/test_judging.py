@@ -103,3 +103,18 @@ def test_a_goals_recall_runs_for_a_bounded_number_of_sweeps():
     setup = 'weights = [[0, 1], [-1, 0]]\nmode = "async"'
     task = task_of('goal = { sweeps = { at_most = 5 } }\nchange = "recall"', setup)
     assert "You have 1,000 sweeps," in judge(task, changed(task.pad, "recall.limit", 10**9)).words
+
+
+def test_a_goal_may_allow_only_added_patterns():
+    def goal(change):
+        keys = f"goal = {{ stable = 2, unstable = 0 }}\n{change}"
+        return next(tasks_of(course_of(asking(keys, 'patterns = { set = "####" }'))))
+
+    task = goal('change = "added_patterns"')
+    (kept,) = task.pad.patterns
+    new = (kept.but(name="a", cells="##.."), kept.but(name="b", cells="#.#."))
+    assert judge(task, task.pad.but(patterns=(new[0], kept))).right
+    assert judge(goal(""), task.pad.but(patterns=new)).right
+    for patterns in (new, (kept.but(enabled=False), *new)):
+        with pytest.raises(ValueError, match="“set” must stay stored"):
+            judge(task, task.pad.but(patterns=patterns))

@@ -5,6 +5,7 @@ from coursework import HOME, answered, arrows, asking, course_of, given_on, righ
 
 from hebbpad.app.model.edits import choose_rule, starting_pad
 from hebbpad.app.teaching.answers.handin import hand_in_bytes, parse_hand_in, read_hand_in
+from hebbpad.app.teaching.answers.reports import correction_question
 from hebbpad.app.teaching.answers.sheet import sheet_of
 from hebbpad.app.teaching.answers.sheet_file import ConflictError, SheetFile
 from hebbpad.app.teaching.answers.spoilers import given_away
@@ -123,7 +124,7 @@ def test_editing_a_file_beside_the_course_changes_its_questions(tmp_path):
 @pytest.mark.parametrize(
     "damage",
     [
-        {"version": 3},
+        {"version": 4},
         {"saved": "yesterday"},
         {"student": "\ud800"},
         {"pad_format": 99},
@@ -140,7 +141,8 @@ def test_a_damaged_hand_in_is_refused_whole(damage):
 def two_windows(path):
     one = SheetFile(path, sheet_of(arrows(), "a1"), "", is_saved=False)
     one.save()
-    return one, SheetFile(path, read_hand_in(path).own_sheet(), one.fingerprint, is_saved=True)
+    read = read_hand_in(path)
+    return one, SheetFile(path, read.own_sheet(), one.fingerprint, is_saved=True, saves=read.saves)
 
 
 def give(file, key, given):
@@ -156,6 +158,56 @@ def test_two_windows_keep_each_others_answers(tmp_path):
     both = {"arrows.1": "1", "arrows.4": "no"}
     assert given_on(one.sheet) == given_on(read_hand_in(one.path).own_sheet()) == both
     assert not one.modified and not other.modified
+
+
+def test_an_answer_that_another_window_changes_or_takes_back_is_taken_in(tmp_path):
+    one, other = two_windows(tmp_path / "a.handin")
+    for given in ("1", "2", None):
+        give(one, "arrows.1", given)
+        one.save()
+        assert other.is_intact()
+        other.save()
+        assert other.sheet.answers["arrows.1"].given == given
+
+
+@pytest.mark.parametrize("later", [{}, {"arrows.4": "no"}])
+def test_an_answer_that_a_copy_put_over_the_file_lacks_is_not_deleted(later, tmp_path):
+    file, elsewhere = two_windows(tmp_path / "a.handin")
+    give(elsewhere, "arrows.2", "1 1")
+    elsewhere.save_as(tmp_path / "copy.handin")
+    give(file, "arrows.1", "1")
+    file.save()
+    elsewhere.path.replace(file.path)
+    assert not file.is_intact()
+    for key, given in later.items():
+        give(file, key, given)
+    file.save()
+    both = {"arrows.1": "1", "arrows.2": "1 1"} | later
+    assert given_on(file.sheet) == given_on(read_hand_in(file.path).own_sheet()) == both
+
+
+def test_a_copy_with_an_earlier_draft_is_a_conflict(tmp_path):
+    file, _ = two_windows(tmp_path / "a.handin")
+    give(file, "arrows.1", "draft")
+    file.save()
+    copy = file.path.read_bytes()
+    give(file, "arrows.1", "final")
+    file.save()
+    file.path.write_bytes(copy)
+    with pytest.raises(ConflictError, match=r"another copy .* step 1"):
+        file.save()
+    assert file.modified
+    file.save(overrule=True)
+    assert given_on(read_hand_in(file.path).own_sheet()) == {"arrows.1": "final"}
+
+
+def test_a_reworded_question_is_named_and_its_answer_keeps_the_old_words():
+    revised = SHEET.revised(arrows(("the first pattern", "“up”")), "a1")
+    assert "still fits: step 4." in correction_question(SHEET, revised)
+    reopened = parse_hand_in(hand_in_bytes(revised)).own_sheet()
+    assert reopened.answers["arrows.4"].old_wording == "Is the first pattern stable?"
+    assert not reopened.with_answer("arrows.4", given="no").answers["arrows.4"].old_wording
+    assert not reopened.revised(arrows(), "a1").answers["arrows.4"].old_wording
 
 
 def test_two_answers_to_one_question_are_a_conflict(tmp_path):

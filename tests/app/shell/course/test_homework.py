@@ -2,13 +2,24 @@ import csv
 import json
 import shutil
 import zipfile
+from itertools import combinations
 
 import numpy as np
 import pytest
-from coursework import ARROWS, RELEASED, arrows, asking, given_on, hand_in, right_answers
-from driver import Driver, wait_until
+from coursework import (
+    ARROWS,
+    HOME,
+    RELEASED,
+    arrows,
+    asking,
+    course_of,
+    given_on,
+    hand_in,
+    right_answers,
+)
+from driver import Driver, lay_out, wait_until
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit, QToolButton
 
 from hebbpad.app.cli import main
 from hebbpad.app.model.edits import choose_rule
@@ -390,7 +401,7 @@ def test_a_class_answers_and_is_marked_in_the_window(user, dialogs, tmp_path, ca
     assert cli.read_bytes() == dialogs.path.read_bytes()
 
     model = user.find("Marks").model()
-    model.setData(model.index(1, model.columnCount() - 2), "2,5")
+    model.setData(model.index(1, model.table.columns.index("arrows.7")), "2,5")
     user.settle()
     with dialogs.path.open(encoding="utf-8-sig") as file:
         rows = [(row["student"], row["status"], row["total"]) for row in csv.DictReader(file)]
@@ -400,7 +411,7 @@ def test_a_class_answers_and_is_marked_in_the_window(user, dialogs, tmp_path, ca
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(class_list), ""))
     dialogs.path = tmp_path / "book.csv"
     user.press("Gradebook")
-    assert dialogs.path.read_text().split() == ["Name,Login,Week", "3", "A,ab1,11.5", "D,d4,"]
+    assert dialogs.path.read_text().split() == ["Name,Login,Week", "3", "A,ab1,11.5"]
     assert "Absent: d4." in dialogs.messages[-1]
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "back"))
     user.press("Feedback")
@@ -420,6 +431,119 @@ def test_a_class_answers_and_is_marked_in_the_window(user, dialogs, tmp_path, ca
     assert user.find("Your answer").isReadOnly() and user.page.recall.grid.isVisible()
     user.press("Back to the marks")
     assert user.find("Marks")
+
+
+def test_a_class_goes_from_publishing_to_returned_feedback(user, dialogs, tmp_path, monkeypatch):
+    def opening(*paths):
+        waiting = [str(each) for each in paths]
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (waiting.pop(0), ""))
+
+    def warns():
+        labels = user.window.findChildren(QLabel)
+        return any("not the one to send" in each.text() and each.isVisible() for each in labels)
+
+    mine = written_course(tmp_path / "mine.toml", more=OWN)
+    user.window.open_paths([mine])
+    assert warns()
+    dialogs.path = theirs = tmp_path / "theirs.toml"
+    user.do("Publish Homework")
+    user.window.open_paths([theirs])
+    assert not warns()
+    with zipfile.ZipFile(archive := tmp_path / "all.zip", "w") as files:
+        for name in ("ann_1_8_w.handin", "bob_2_9_w.handin"):
+            start(user, dialogs, tmp_path / name, "ab1", theirs)
+            turn(user, 5)
+            user.press("It falls")
+            user.press("Check the answer")
+            user.do("Close My Hand-In")
+            files.write(tmp_path / name, name)
+
+    opening(theirs, mine, archive)
+    user.do("Mark Hand-Ins")
+    assert "students' copy" in dialogs.messages[-1]
+    dialogs.path, dialogs.answers = tmp_path / "marks.csv", ["Zip"]
+    user.do("Mark Hand-Ins")
+    model = user.find("Marks").model()
+    for title, text in (("arrows.3", "1.5"), ("comment", "On appeal.")):
+        model.setData(model.index(0, model.table.columns.index(title)), text)
+        user.settle()
+    user.press("Mark again")
+    assert "arrows.3: 1.5 in place of no mark" in model.table.rows[0]
+
+    head = "Student,ID,SIS Login ID,Section,Week 3 (7)\nPoints Possible,,,,100\n"
+    (tmp_path / "list.csv").write_text(f"{head}Ann,1,ab1,S,\nBob,2,cd2,S,\n")
+    opening(tmp_path / "list.csv")
+    dialogs.path, dialogs.answers = tmp_path / "up.csv", ["Scale"]
+    user.press("Gradebook")
+    assert dialogs.path.read_text() == f"{head}Ann,1,ab1,S,25\n"
+    assert "sent by “bob” (2), who is cd2" in dialogs.messages[-1]
+    dialogs.path, dialogs.answers = tmp_path / "back.zip", ["Zip"]
+    user.press("Feedback")
+    with zipfile.ZipFile(dialogs.path) as files:
+        assert files.namelist() == ["ann_1_8_feedback.html"]
+        assert b"On appeal." in files.read("ann_1_8_feedback.html")
+
+
+def test_return_enters_one_answer_and_leaves_the_next_question_alone(user, dialogs, path, tmp_path):
+    course = tmp_path / "c.toml"
+    course.write_text(course_of(asking("answer = 1") + OWN, top=HOME).text)
+    start(user, dialogs, path, course=course)
+    user.type("Your answer", "9")
+    assert user.find("It falls") and user.window.courses.parts.panel.step.problem.isHidden()
+
+
+def test_a_hand_in_that_is_deleted_or_replaced_is_saved_again_unasked(user, dialogs, path):
+    start(user, dialogs, path)
+    blank = path.read_bytes()
+    user.type("Your answer", "9")
+    saved(user, path)
+    path.unlink()
+    wait_until(path.exists)
+    assert saved(user, path) == {"arrows.1": "9"}
+    path.write_bytes(blank)
+    wait_until(lambda: path.read_bytes() != blank)
+    assert saved(user, path) == {"arrows.1": "9"}
+
+
+def test_closing_asks_when_a_copy_with_other_answers_has_taken_the_files_place(user, dialogs, path):
+    start(user, dialogs, path)
+    user.type("Your answer", "9")
+    saved(user, path)
+    hand_in(path, arrows(), "ab1", {"arrows.1": "8"})
+    dialogs.answers = ["Cancel"]
+    assert not user.window.close() and user.find("Not saved")
+    assert list(home().glob("recovery/*.handin"))
+    dialogs.answers = ["Replace"]
+    user.do("Save")
+    assert saved(user, path) == {"arrows.1": "9"}
+
+
+@pytest.mark.parametrize("top", [HOME, ""])
+def test_no_button_of_the_panel_moves_or_takes_anothers_place(top, user, dialogs, path, tmp_path):
+    course = written_course(tmp_path / "c.toml", (HOME, top))
+    places = {}
+
+    def look():
+        lay_out()
+        panel = user.window.courses.parts.panel
+        for each in panel.findChildren(QToolButton):
+            if each.isVisible():
+                place = each.rect().translated(each.mapTo(panel, each.rect().topLeft()))
+                assert places.setdefault(each.accessibleName(), place) == place
+
+    if top:
+        start(user, dialogs, path, course=course)
+    else:
+        user.window.open_paths([course])
+        look()
+        user.press("Set up this lesson")
+    look()
+    user.stroke("Drawing grid", (0, 0))
+    look()
+    user.type("Your answer", "99")
+    look()
+    assert {"Put the set-up back", "Hand in" if top else "Show the answer"} <= places.keys()
+    assert not any(one.intersects(other) for one, other in combinations(places.values(), 2))
 
 
 def test_the_command_writes_the_gradebook_and_feedback_beside_the_hand_ins(

@@ -1,11 +1,15 @@
 import csv
 import io
 import json
+import zipfile
 
 import pytest
-from coursework import arrows, asking, hand_in, right_answers
-from openpyxl import Workbook, load_workbook
+from coursework import answered, arrows, asking, hand_in, right_answers
+from openpyxl import Workbook
 
+from hebbpad.app.cli import main
+from hebbpad.app.teaching.answers.handin import hand_in_bytes
+from hebbpad.app.teaching.marking.feedback import write_feedback
 from hebbpad.app.teaching.marking.gradebook import read_gradebook
 from hebbpad.app.teaching.marking.marks import mark_class
 
@@ -47,19 +51,21 @@ def rows_of(text, separator=","):
 
 def written_back(marks, path, separator=","):
     book = read_gradebook(path, marks)
-    book.write(path.with_name("out.csv"))
+    book.upload().write(path.with_name("out.csv"))
     return book, rows_of(path.with_name("out.csv").read_text("utf-8-sig"), separator)
 
 
 @pytest.mark.parametrize(
     ("separator", "encoding"), [(",", "utf-8-sig"), (";", "cp1252"), ("\t", "utf-16")]
 )
-def test_canvas_gets_its_table_back_with_one_more_column(marks, tmp_path, separator, encoding):
+def test_canvas_gets_only_its_students_columns_and_the_rows_with_a_mark(
+    marks, tmp_path, separator, encoding
+):
     with (path := tmp_path / "list.csv").open("w", encoding=encoding, newline="") as file:
         csv.writer(file, delimiter=separator).writerows(rows_of(CANVAS))
     book, rows = written_back(marks, path, separator)
-    assert [row[:-1] for row in rows] == rows_of(CANVAS)
-    assert [row[-1] for row in rows] == ["Week 3", "", "7", "6", "1", "", ""]
+    assert [row[:-1] for row in rows] == [rows_of(CANVAS)[at][:5] for at in (0, 2, 3, 4)]
+    assert [row[-1] for row in rows] == ["Week 3", "7", "6", "1"]
     assert (book.absent, book.unknown) == (["c3"], ["z9"])
     assert "No mark yet (to read): d4." in book.report()
 
@@ -67,18 +73,24 @@ def test_canvas_gets_its_table_back_with_one_more_column(marks, tmp_path, separa
 def test_moodle_gets_the_homeworks_own_column_filled(marks, tmp_path):
     (path := tmp_path / "list.csv").write_text(MOODLE)
     book, rows = written_back(marks, path)
-    assert [row[4] for row in rows] == ["Assignment: Week 3 (Real)", "6", "1", "4.00"]
-    assert len(rows[0]) == 6
+    assert rows == [
+        ["First name", "Last name", "Email address", "Assignment: Week 3 (Real)"],
+        ["A", "Last", "A1@example.org", "6"],
+        ["B", "Last", "b2@example.org", "1"],
+    ]
+    assert "set that to 7" in book.upload().report[1]
     assert (book.absent, book.unknown) == (["c3@example.org"], ["d4", "z9"])
 
 
-def test_a_workbook_serves_as_the_list_and_as_the_gradebook(marks, tmp_path):
+def test_a_workbook_serves_as_the_list_but_not_as_the_upload(marks, tmp_path):
     book = Workbook()
     for row in rows_of(MOODLE):
         book.active.append(row)
     book.save(tmp_path / "list.xlsx")
-    read_gradebook(tmp_path / "list.xlsx", marks).write(tmp_path / "out.xlsx")
-    assert [row[4] for row in load_workbook(tmp_path / "out.xlsx").active.values][1:3] == [6, 1]
+    book, rows = written_back(marks, tmp_path / "list.xlsx")
+    assert [row[-1] for row in rows[1:]] == ["6", "1"]
+    with pytest.raises(ValueError, match=r"\.csv"):
+        book.upload().write(tmp_path / "out.xlsx")
 
 
 @pytest.mark.parametrize(
@@ -114,4 +126,137 @@ def test_an_id_that_is_spelled_otherwise_counts_if_it_fits_one_row(
         hand_in(tmp_path / "in" / f"{number}.handin", COURSE, student, {"arrows.4": "yes"})
     (path := tmp_path / "list.csv").write_text("\n".join(["Login", *listed]), "utf-8-sig")
     _, rows = written_back(mark_class(COURSE, tmp_path / "in"), path)
-    assert [row[1] for row in rows[1:]] == expected
+    assert rows[1:] == [[each, mark] for each, mark in zip(listed, expected, strict=True) if mark]
+
+
+def book_of(marks, tmp_path, text):
+    (path := tmp_path / "list.csv").write_text(text, "utf-8")
+    return read_gradebook(path, marks)
+
+
+@pytest.mark.parametrize(
+    ("title", "headings", "used"),
+    [
+        (
+            "Week 3",
+            "Aufgabe: Week 3 (Punkte),Aufgabe: Week 3 (Prozent)",
+            "Aufgabe: Week 3 (Punkte)",
+        ),
+        (
+            "Week 3",
+            "Devoir\xa0: Week 3 (Brut),Devoir\xa0: Week 30 (Brut)",
+            "Devoir\xa0: Week 3 (Brut)",
+        ),
+        ("Week 3", "Task: Week 3 (resit) (Real),Task: Week 3 (Real)", "Task: Week 3 (Real)"),
+        ("Week 3", "Quiz (55),Week 3 (Hebb) (56)", "Week 3 (Hebb) (56)"),
+        ("Week 3 (b)", "Week 3 (a) (55),Week 3 (b) (56)", "Week 3 (b) (56)"),
+        ("Set: 3 [b]", "Quiz (Real),Task: Set: 3 [b] (Real)", "Task: Set: 3 [b] (Real)"),
+        ("Week 3", "Week 30 (55),Task: Week 3 (Percentage)", "Week 3"),
+    ],
+)
+def test_the_homeworks_column_is_found_and_named(title, headings, used, tmp_path):
+    course = arrows(("Week 3", title))
+    hand_in(tmp_path / "in" / "a.handin", course, "a1", {"arrows.4": "yes"})
+    book = book_of(mark_class(course, tmp_path / "in"), tmp_path, f"Login,{headings}\na1,-,-\n")
+    upload = book.upload()
+    assert rows_of(upload.text) == [["Login", used], ["a1", "1"]]
+    assert f"“{used}”" in upload.report[0]
+
+
+def test_two_columns_of_the_homeworks_name_are_refused(marks, tmp_path):
+    text = CANVAS.replace("Quiz (55),Current Score", "Week 3 (55),Week 3 (56)")
+    with pytest.raises(ValueError, match=r"“Week 3 \(55\)” and “Week 3 \(56\)”"):
+        book_of(marks, tmp_path, text).upload()
+
+
+def test_the_excused_the_test_student_and_totals_get_no_mark_and_are_not_absent(marks, tmp_path):
+    text = CANVAS.replace("Quiz", "Week 3").replace("10.00", "7.00").replace("S,7.00", "S,EX")
+    text += f'"Student, Test",905,,{"0a" * 20},S,,0\nTotal,,,,,7,70\nLast E,906,e5,,S,ex,0\n'
+    book = book_of(marks, tmp_path, text)
+    assert [row[2::3] for row in rows_of(book.upload().text)[2:]] == [["b2", "1"]]
+    assert book.absent == ["c3"] and "Excused (EX), and left so: a1 and e5." in book.report()
+
+
+def test_another_maximum_is_refused_unless_the_marks_are_to_be_scaled(
+    marks, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "c.toml").write_text(COURSE.text, "utf-8")
+    book_of(marks, tmp_path, CANVAS.replace("Quiz", "Week 3").replace("10.00", "100.00"))
+    words = ["course", "mark", "c.toml", "in", "-o", "m.csv", "--class-list", "list.csv"]
+    words += ["--gradebook", "up.csv"]
+    assert main(words) == 2 and not (tmp_path / "up.csv").exists()
+    assert "out of 7, but its column in the list is out of 100" in capsys.readouterr().err
+    assert main([*words, "--scale"]) == 0
+    rows = rows_of((tmp_path / "up.csv").read_text("utf-8-sig"))
+    assert [row[-1] for row in rows] == ["Week 3 (55)", "100", "85.71", "14.29"]
+    with pytest.raises(ValueError, match="nothing to scale to"):
+        book_of(marks, tmp_path, MOODLE).upload(scale=True)
+
+
+FROM_CANVAS = ("lastä_901_71_w.handin", "lastb_LATE_902_72_w_903_9.handin")
+FROM_MOODLE = ("A Last_71_assignsubmission_file/w", "B Last_72_assignsubmission_file_w.handin")
+
+
+def marked_zip(tmp_path, names, students):
+    """The first has every answer right, and the others none."""
+    with zipfile.ZipFile(path := tmp_path / "all.zip", "w") as archive:
+        for name, student in zip(names, students, strict=True):
+            answers = right_answers(student) if name == names[0] else {}
+            archive.writestr(name, hand_in_bytes(answered(COURSE, student, answers)))
+    return mark_class(COURSE, path)
+
+
+@pytest.mark.parametrize(("names", "text"), [(FROM_CANVAS, CANVAS), (FROM_MOODLE, MOODLE)])
+@pytest.mark.parametrize("typed", ["a1", "c3", "typo"])
+def test_a_file_under_anothers_id_gives_no_grade_and_names_both(names, text, typed, tmp_path):
+    book = book_of(marked_zip(tmp_path, names, ["a1", typed]), tmp_path, text)
+    assert {row.student: row.total for row in book.hand_ins.values()} == {"a1": 6}
+    assert rows_of(book.upload().text)[-1][-1] == "6"
+    (warning,) = book.marks.warnings()
+    assert f"the ID {typed}," in warning and "who is b2" in warning
+    assert [each[:2] for each in book.absent][:1] == ["c3"]
+    assert [row[2] for row in book.marks.table().rows if row[0] == names[1]] == ["wrong ID"]
+
+
+def test_with_no_names_to_compare_an_id_from_two_accounts_is_nobodys(tmp_path):
+    names = [f"Participant_{number}_assignsubmission_file/w" for number in (1, 2, 3)]
+    marks = marked_zip(tmp_path, names, ["b2", "a1", "a1"])
+    assert list(marks.latest) == ["b2"] and len(marks.warnings()) == 2
+    assert list(book_of(marks, tmp_path, MOODLE).marks.latest) == ["b2"]
+
+
+def test_a_middle_name_is_no_other_submitter_but_a_stranger_is(tmp_path):
+    names = [
+        f"{name}_{at}_assignsubmission_file/w"
+        for at, name in enumerate(["Last A", "B X. Last", "Z"])
+    ]
+    book = book_of(marked_zip(tmp_path, names, ["a1", "b2", "c3"]), tmp_path, MOODLE)
+    assert sorted(book.marks.latest) == ["a1", "b2"]
+
+
+def test_what_is_typed_for_a_file_under_anothers_id_does_not_reach_them(tmp_path):
+    marks = marked_zip(tmp_path, FROM_CANVAS[:1], ["a1"])
+    marks.with_points(0, "arrows.1", "0").with_comment(0, "Mine").write(tmp_path / "m.csv")
+    again = marked_zip(tmp_path, FROM_CANVAS, ["a1", "a1"]).with_typed(tmp_path / "m.csv")
+    assert [(row.overruled, again.comment_on(row)) for row in again.rows if "902" in row.file] == [
+        ({}, "")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("names", "returned"),
+    [
+        (FROM_CANVAS, ["lastä_901_71_feedback.html", "lastb_LATE_902_72_feedback.html"]),
+        (
+            FROM_MOODLE,
+            [f"{who}_assignsubmission_file_/feedback.html" for who in ("A Last_71", "B Last_72")],
+        ),
+        (("anon_x7Yz2_5_w", "mine.handin"), ["anon_x7Yz2_5_feedback.html", "b2.html"]),
+    ],
+)
+def test_a_zip_of_feedback_has_the_names_that_return_it(names, returned, tmp_path):
+    assert write_feedback(marked_zip(tmp_path, names, ["a1", "b2"]), tmp_path / "back.zip") == 2
+    with zipfile.ZipFile(tmp_path / "back.zip") as archive:
+        assert set(archive.namelist()) == set(returned)
+        assert b"Week 3: a1" in archive.read(returned[0])

@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -19,12 +20,13 @@ from coursework import (
 from openpyxl import load_workbook
 
 from hebbpad.app.model.edits import changed
-from hebbpad.app.teaching.answers.handin import hand_in_bytes
+from hebbpad.app.teaching.answers.handin import hand_in_bytes, parse_hand_in
 from hebbpad.app.teaching.course.course import read_course
 from hebbpad.app.teaching.marking import marker
 from hebbpad.app.teaching.marking.feedback import write_feedback
 from hebbpad.app.teaching.marking.marks import mark_class
 from hebbpad.app.teaching.questions.tasks import tasks_of
+from hebbpad.core.files.source import ReadError
 from hebbpad.core.pad.fields import StoredPattern
 
 COURSE = arrows()
@@ -96,7 +98,64 @@ def test_new_points_tolerance_and_wording_just_mark_again(tmp_path):
     hand_in(tmp_path / "a.handin", COURSE, "a1", right_answers("a1") | {"arrows.1": "5"})
     lenient = ('measure = "flips"', 'measure = "flips"\nwithin = 5\npoints = 10')
     (row,) = marks_by_file(arrows(lenient, ("Paint", "Draw")), tmp_path).values()
-    assert (row["status"], row["total"], row["out_of"], row["notes"]) == ("marked", 15, 15, "")
+    assert (row["status"], row["total"], row["out_of"]) == ("marked", 15, 15)
+    assert row["notes"] == "arrows.3 was worded “Paint the recall.”"
+
+
+def test_a_wrong_answer_to_other_words_is_pointed_out(tmp_path):
+    hand_in(tmp_path / "in" / "a.handin", COURSE, "a1", {"arrows.4": "no"})
+    marks = mark_class(arrows(("the first pattern", "“up”")), tmp_path / "in")
+    assert marks.warnings()[0].startswith("arrows.4: 1 student answered other words")
+    write_feedback(marks, tmp_path)
+    assert "read:</b> Is the first pattern stable?" in (tmp_path / "a1.html").read_text("utf-8")
+
+
+def test_a_reworded_question_with_the_lecturers_own_answer_costs_no_points(tmp_path):
+    old = course_of(asking("answer = 14", "", "N = 100?"), top=HOME)
+    new = course_of(asking("answer = 28", "", "N = 200?"), top=HOME)
+    hand_in(tmp_path / "a.handin", old, "a", {"l.1": "14"})
+    hand_in(tmp_path / "b.handin", old, "b", {"l.1": "28"})
+    told = answered(old, "c", {"l.1": "14"})
+    told = parse_hand_in(hand_in_bytes(told)).own_sheet().revised(new, "c")
+    (tmp_path / "c.handin").write_bytes(hand_in_bytes(told))
+    rows = marks_by_file(new, tmp_path).values()
+    assert [(row["status"], row["l.1"]) for row in rows] == [
+        ("other version", ""),
+        ("marked", 1),
+        ("marked", 0),
+    ]
+    assert all("l.1 was worded “N = 100?”" in row["notes"] for row in rows)
+
+
+def test_hand_ins_of_format_2_get_their_marks_also_once_they_are_saved_again(tmp_path):
+    folder = RELEASED / "homework-format-2"
+    course = read_course(folder / "set.toml")
+    for path in (folder / "handins").iterdir():
+        data = hand_in_bytes(parse_hand_in(path.read_bytes()).own_sheet())
+        assert b"Non-orthogonal prototypes contribute" not in data and b"own_answer" not in data
+        (tmp_path / path.name).write_bytes(data)
+    for source in (folder / "handins", tmp_path):
+        rows = marks_by_file(course, source).values()
+        assert [(row["student"], row["total"], row["out_of"], row["notes"]) for row in rows] == [
+            ("ab123", 10, 16, ""),
+            ("cd456", 9, 16, ""),
+        ]
+
+
+def test_other_json_is_not_parsed():
+    data = b"[" + b"[]," * 10**6 + b"[]]"
+    tracemalloc.start()
+    with pytest.raises(ReadError, match="not a hand-in"):
+        parse_hand_in(data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * len(data)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_hand_in_that_an_editor_has_saved_is_still_one(encoding):
+    text = hand_in_bytes(answered(COURSE, "a1", {})).decode()
+    assert parse_hand_in(text.encode(encoding)).student == "a1"
 
 
 def test_work_that_reaches_a_goal_counts_unchecked_and_a_reached_goal_is_not_undone(tmp_path):
@@ -336,6 +395,66 @@ def test_marking_again_refuses_a_workbook_whose_additions_it_would_lose(cause, t
     book.save(path)
     with pytest.raises(ValueError, match=cause):
         marked_again(WRITTEN, folder, path)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_number_typed_over_a_mark_lasts_and_follows_its_question(suffix, tmp_path):
+    folder, path = tmp_path / "in", tmp_path / f"marks{suffix}"
+    hand_in(folder / "a.handin", COURSE, "a1", right_answers("a1") | {"arrows.4": "no"})
+    marked_again(COURSE, folder, path)
+    type_into(path, "arrows.4", 0.5)
+    for _ in range(2):
+        row = marked_again(COURSE, folder, path)
+        assert (row["total"], row["overruled"]) == (5.5, "arrows.4: 0.5 in place of 0")
+    # Hebbpad's own mark of arrows.3 changes too, which is no overruling.
+    first = '[[lesson.question]]\ntext = "How many'
+    moved = arrows((first, asking("") + f"\n{first}"), ("points = 2", "points = 4"))
+    row = marked_again(moved, folder, path)
+    assert (row["total"], row["overruled"]) == (7.5, "arrows.5: 0.5 in place of 0")
+
+
+def test_an_overruling_outlasts_an_equal_mark_and_ends_with_an_empty_cell(tmp_path):
+    folder, path = tmp_path / "in", tmp_path / "m.csv"
+    hand_in(folder / "a.handin", COURSE, "a1", {"arrows.1": "5"})
+    marked_again(COURSE, folder, path)
+    resave(path, lambda row: row | {"arrows.1": "1"})
+    lenient = arrows(('measure = "flips"', 'measure = "flips"\nwithin = 5'))
+    for course in (COURSE, lenient, lenient, COURSE):
+        assert marked_again(course, folder, path)["total"] == 1
+    resave(path, lambda row: row | {"arrows.1": ""})
+    row = marked_again(COURSE, folder, path)
+    assert (row["arrows.1"], row["overruled"]) == (0, "")
+
+
+def test_overruling_gives_a_mark_to_a_student_who_missed_a_correction(tmp_path):
+    folder, path = tmp_path / "in", tmp_path / "m.csv"
+    hand_in(folder / "a.handin", WRITTEN, "a1", right_answers("a1"))
+    corrected = arrows(('pattern = "up"', 'pattern = "left"'), more=WHY)
+    assert marked_again(corrected, folder, path)["status"] == "other version"
+    resave(path, lambda row: row | {"arrows.4": "1", "arrows.6": "2", "comment": "See <me>."})
+    row = marked_again(corrected, folder, path)
+    assert (row["status"], row["total"]) == ("marked", 8)
+    write_feedback(mark_class(corrected, folder).with_typed(path), tmp_path)
+    html = (tmp_path / "a1.html").read_text("utf-8")
+    assert "See &lt;me&gt;." in html and html.count("set by your lecturer") == 2
+
+
+@pytest.mark.parametrize(("cell", "total"), [(0, 1), (2, 2)])
+def test_in_a_table_with_no_record_the_total_tells_what_was_typed(cell, total, tmp_path):
+    folder, path = tmp_path / "in", tmp_path / "m.csv"
+    hand_in(folder / "a.handin", COURSE, "a1", {"arrows.4": "yes"})
+    path.write_text(f"file,student,status,total,out_of,arrows.4\na.handin,a1,marked,0,6,{cell}\n")
+    course = arrows(('pattern = "up"', f'pattern = "up"\npoints = {1 + cell * 2}'))
+    assert marked_again(course, folder, path)["total"] == total
+
+
+def test_an_overruling_whose_question_has_gone_is_not_dropped_in_silence(tmp_path):
+    folder, path = tmp_path / "in", tmp_path / "m.csv"
+    hand_in(folder / "a.handin", WRITTEN, "a1", {})
+    marked_again(WRITTEN, folder, path)
+    resave(path, lambda row: row | {"arrows.6": "2"})
+    with pytest.raises(ValueError, match=r"a1 under arrows\.6, but the course no longer"):
+        marked_again(COURSE, folder, path)
 
 
 def test_a_new_title_with_a_correction_does_not_make_a_hand_in_foreign(tmp_path):

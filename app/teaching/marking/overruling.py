@@ -1,0 +1,129 @@
+"""Numbers that the lecturer has typed over Hebbpad's own marks.
+
+A table records the marks that Hebbpad wrote into it. Without that, a typed number could not be
+told from a mark that a correction of the course has changed since.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from hebbpad.app.teaching.marking.marker import Marked
+from hebbpad.app.teaching.marking.tables import tidy
+from hebbpad.app.teaching.questions.tasks import Task
+from hebbpad.core.base.numbers import parse_number
+from hebbpad.core.files.padfile import fingerprint
+
+OVERRULED_COLUMN = "overruled"
+RECORD_COLUMN = "Hebbpad's marks"
+
+_NO_MARK = "no mark"
+_RECORD = re.compile(r"(\S+) (no mark|[\d.e+-]+) \[(\w+)\]")
+_OVERRULED = re.compile(r"(\S+): (\S+) in place of")
+_TAG_LENGTH = 4
+# A spreadsheet may save a mark as it shows it, with two decimals.
+_ROUNDING = 0.0051
+
+
+def overruled_text(marked: Marked) -> str:
+    """Say what has been overruled, such as `digits.2: 1 in place of 0`."""
+    return "; ".join(
+        f"{key}: {tidy(points)} in place of {own_mark_text(marked, key)}"
+        for key, points in marked.overruled.items()
+    )
+
+
+def own_mark_text(marked: Marked, key: str) -> str:
+    """Write the mark that a question has if it is not overruled."""
+    return str(tidy(marked.points[key])) if key in marked.points else _NO_MARK
+
+
+def record_text(marked: Marked, questions: Sequence[Task]) -> str:
+    """List Hebbpad's marks, each with a tag by which its question is found if it moves."""
+    return "; ".join(
+        f"{task.key} {own_mark_text(marked, task.key)} [{_tag_of(task)}]"
+        for task in questions
+        if marked.is_marked_by_hebbpad(task.key)
+    )
+
+
+def recorded_keys(cells: Mapping[str, str]) -> set[str]:
+    """Give the questions of a table's row whose marks Hebbpad wrote."""
+    return {key for key, _, _ in _RECORD.findall(cells.get(RECORD_COLUMN, ""))}
+
+
+def has_overrulings(cells: Mapping[str, str]) -> bool:
+    """Whether anything is typed over a mark in an earlier row."""
+    return bool(_typed_over(cells))
+
+
+def overrulings_in(
+    cells: Mapping[str, str], marked: Marked, questions: Sequence[Task]
+) -> dict[str, str]:
+    """By its question's present key, each text that is typed over a mark in an earlier row."""
+    if not cells.get(RECORD_COLUMN):
+        return _unrecorded(cells, marked, questions)
+    tags = {key: tag for key, _, tag in _RECORD.findall(cells[RECORD_COLUMN])}
+    typed = {}
+    for key, text in _typed_over(cells).items():
+        present_key = _present_key(key, tags, questions)
+        if present_key is None:
+            raise ValueError(
+                f"{text} is typed for {marked.student} under {key}, but the course no longer "
+                "has that question: empty that cell"
+            )
+        typed[present_key] = text
+    return typed
+
+
+def _typed_over(cells: Mapping[str, str]) -> dict[str, str]:
+    """A number stays the lecturer's even while Hebbpad's own mark happens to equal it."""
+    overruled = dict(_OVERRULED.findall(cells.get(OVERRULED_COLUMN, "")))
+    typed = {}
+    for key, written, _ in _RECORD.findall(cells.get(RECORD_COLUMN, "")):
+        text = cells.get(key, "").strip()
+        if text and (not _is_same(text, written) or _is_same(text, overruled.get(key, ""))):
+            typed[key] = text
+    return typed
+
+
+def _unrecorded(
+    cells: Mapping[str, str], marked: Marked, questions: Sequence[Task]
+) -> dict[str, str]:
+    """In a table with no record, a row has been typed in if it no longer adds up to its total."""
+    texts = {task.key: cells.get(task.key, "").strip() for task in questions}
+    judged = [task.key for task in questions if not task.step.written]
+    sums = (sum(_number(texts[key]) or 0 for key in keys) for keys in (texts, judged))
+    if not cells.get(OVERRULED_COLUMN) and any(_is_same(cells["total"], str(s)) for s in sums):
+        return {}
+    return {
+        key: texts[key]
+        for key in judged
+        if texts[key] and not _is_same(texts[key], own_mark_text(marked, key))
+    }
+
+
+def _present_key(key: str, tags: Mapping[str, str], questions: Sequence[Task]) -> str | None:
+    """A question is the one with its words, or else a reworded one in its place."""
+    alike = [task.key for task in questions if _tag_of(task) == tags[key]]
+    if alike:
+        return key if key in alike else alike[0]
+    is_reworded = any(task.key == key and _tag_of(task) not in tags.values() for task in questions)
+    return key if is_reworded else None
+
+
+def _tag_of(task: Task) -> str:
+    asked = f"{task.lesson.name} {task.step.measure} {task.step.text}"
+    return fingerprint(asked.encode())[:_TAG_LENGTH]
+
+
+def _is_same(one: str, other: str) -> bool:
+    first = _number(one)
+    second = _number(other)
+    return first is not None and second is not None and abs(first - second) < _ROUNDING
+
+
+def _number(text: str) -> float | None:
+    with suppress(ValueError):
+        return parse_number(text, decimal_comma=True)
+    return None

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from hebbpad.core.base.parameters import check_parameters
+from hebbpad.core.pad.plasticity import EARLIER_DEFAULTS
 
 Json = dict[str, Any]
 
@@ -26,6 +27,11 @@ _FORMAT_2_RULES = ({"rule": "hebb", "mode": "step"}, {"rule": "pseudoinverse", "
 _FORMAT_2_LOADING = {"cells": "100", "loads": "0.05-1.2/0.05", "noise": 10.0}
 _CUES_PER_SET = 100
 _MOST_SETS = 10**6
+
+
+def from_format_3(pad: Json) -> Json:
+    """Return a pad of format 3 as one of format 4, with the same plasticity runs."""
+    return pad | {"plasticity": EARLIER_DEFAULTS | pad.get("plasticity", {})}
 
 
 def from_format_2(pad: Json) -> Json:

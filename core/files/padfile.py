@@ -9,13 +9,13 @@ import msgspec
 
 from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.files.atomic import PathLike, atomic_write
-from hebbpad.core.files.migration import Json, from_format_1, from_format_2
+from hebbpad.core.files.migration import Json, from_format_1, from_format_2, from_format_3
 from hebbpad.core.files.source import ReadError, read_bytes
 from hebbpad.core.pad.fields import Pad
 
 PAD_SUFFIX = ".hebb"
 FORMAT = "hebbpad"
-VERSION = 3
+VERSION = 4
 
 _MAX_PAD_BYTES = 2**30
 
@@ -76,6 +76,8 @@ def pad_from_json(fields: object, version: int) -> Pad:
     try:
         if version == 2 and isinstance(fields, dict):
             fields = from_format_2(fields)
+        if version <= 3 and isinstance(fields, dict):
+            fields = from_format_3(fields)
         pad = msgspec.convert(fields, Pad)
         # A pad that could not be saved again is refused now, not when work has been added to it.
         msgspec.json.encode(pad)

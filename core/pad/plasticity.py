@@ -69,6 +69,9 @@ LOWER_BOUND = Parameter(
 STEPS = Parameter("steps", "Run to step", "How far a new run goes by itself", USUAL_STEPS, 0, 10**9)
 CONTRAST_NAMES = "associative", "heterosynaptic", "depression", "short-term"
 FORMULA_FIELDS = "formula", "formula_on", "formula_values", "last_good_formula"
+# How the rules ran up to pad format 3. Such pads keep these values, and a course's file starts
+# from them, since it does not say which Hebbpad it was written for.
+EARLIER_DEFAULTS = {"shared_rate": False, "turned_start": True}
 
 Rows = tuple[tuple[float, ...], ...]
 Place = Annotated[tuple[float, float], about("Place", "", -FARTHEST, FARTHEST, many=float)]
@@ -166,6 +169,22 @@ class PlasticitySettings(Spec, frozen=True):
     start_weights: Rows = ()
     lower_bound: float | None = None
     steps: int | None = None
+    shared_rate: Annotated[
+        bool,
+        about(
+            "One rate for all",
+            "With the rate on auto, Covariance, Oja and Sanger take Hebb's rate when they are "
+            "compared. Otherwise each rule takes the rate that suits it best.",
+        ),
+    ] = True
+    turned_start: Annotated[
+        bool,
+        about(
+            "Start faces the samples",
+            "Turn a random start round if its strongest outputs are negative. "
+            "The built-in BCM always does so.",
+        ),
+    ] = False
 
     @property
     def runs_formula(self) -> bool:

@@ -14,7 +14,7 @@ from hebbpad.app.teaching.authoring.checking import check_task
 from hebbpad.app.teaching.course.course import course_bytes, parse_course
 from hebbpad.app.teaching.mistakes import mistakes_in
 from hebbpad.app.teaching.questions.tasks import Task
-from hebbpad.app.teaching.setups.setup import TABLES
+from hebbpad.app.teaching.setups.setup import PLASTICITY_OF_COURSE_FILES, TABLES
 from hebbpad.app.teaching.setups.sources import FolderSources
 from hebbpad.core.base.grids import DARK, ROW_END, shape_text
 from hebbpad.core.base.parameters import Spec
@@ -61,7 +61,7 @@ def add_lesson(path: Path, title: str, pad: Pad, page: str, progress: Progress =
 
 def setup_of(pad: Pad) -> dict[str, Any]:
     """Give the keys of a set-up that makes this pad, leaving out what is as usual."""
-    usual = starting_pad()
+    usual = starting_pad().but(plasticity=PLASTICITY_OF_COURSE_FILES)
     names = _distinct_names(pad)
     setup: dict[str, Any] = {}
     if not pad.patterns:

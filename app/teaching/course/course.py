@@ -1,7 +1,7 @@
 """A course, read from its file. It is only data: nothing in it is ever run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -9,10 +9,11 @@ from pathlib import Path
 from hebbpad.app.teaching.course.parsing import parse_lessons, parse_moved, parse_toml, take
 from hebbpad.app.teaching.course.steps import Lesson
 from hebbpad.app.teaching.mistakes import mistakes_in
-from hebbpad.app.teaching.setups.setup import named_files
+from hebbpad.app.teaching.setups.setup import PLASTICITY_OF_COURSE_FILES, named_files
 from hebbpad.app.teaching.setups.sources import FolderSources, Sources
 from hebbpad.core.files.atomic import PathLike, real_path
 from hebbpad.core.files.source import decode, read_bytes
+from hebbpad.core.pad.plasticity import PlasticitySettings
 
 _MAX_BYTES = 16 * 2**20
 
@@ -27,6 +28,7 @@ class Course:
     moved: for progress of format 1, which goes by keys, where each step that moved is now.
     text: the file that it was read from.
     sources: the other files that it names.
+    plasticity: the settings of that page which its set-ups start from.
     """
 
     title: str
@@ -37,6 +39,7 @@ class Course:
     moved: Mapping[str, str]
     text: str
     sources: Sources
+    plasticity: PlasticitySettings = PLASTICITY_OF_COURSE_FILES
 
     @property
     def file_names(self) -> list[str]:
@@ -61,7 +64,7 @@ class Course:
 def built_in_course() -> Course:
     """Give the lessons that come with Hebbpad."""
     text = (files("hebbpad.resources") / "course.toml").read_text("utf-8")
-    return parse_course(text, Sources())
+    return replace(parse_course(text, Sources()), plasticity=PlasticitySettings())
 
 
 def read_course(path: PathLike) -> Course:

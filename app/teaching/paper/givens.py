@@ -39,7 +39,7 @@ def givens(task: Task, pad: Pad, progress: Progress, strict: bool) -> list[str]:
     if PageName.ASSOCIATOR in pages:
         pieces += _associator(subject)
     if PageName.PLASTICITY in pages:
-        pieces += _plasticity(pad)
+        pieces += _plasticity(pad, task.course.plasticity)
     return pieces
 
 
@@ -142,11 +142,11 @@ def _associator(subject: Subject) -> list[str]:
     ]
 
 
-def _plasticity(pad: Pad) -> list[str]:
+def _plasticity(pad: Pad, usual: PlasticitySettings) -> list[str]:
     settings = pad.plasticity
     shown: dict[str, object] = {"rules": settings.rules, "source": settings.source}
     shown |= {name: msgspec.to_builtins(getattr(settings, name)) for name in _used_by(settings)}
-    shown |= changed_fields(settings, PlasticitySettings())
+    shown |= changed_fields(settings, usual)
     left_out = {*FORMULA_FIELDS, "table", "targets", "picture", "steps"}
     if not settings.rules:
         left_out.add("rules")

@@ -15,6 +15,7 @@ from hebbpad.core.display.text.sentences import quoted
 from hebbpad.core.memory.own_weights import Symmetrise
 from hebbpad.core.pad.fields import Pad, StoredPattern
 from hebbpad.core.pad.patterns import switched_on
+from hebbpad.core.pad.plasticity import EARLIER_DEFAULTS
 
 # A student's recall runs for at most this many sweeps, unless the set-up allows more.
 MOST_SWEEPS = 1000
@@ -79,6 +80,9 @@ def with_changes(set_up: Pad, theirs: Pad, allowed: Collection[str]) -> Pad:
 
 def leaves_out(judged: Pad, theirs: Pad) -> bool:
     """Whether the student has changed something that the `judged` pad did not take."""
+    # Work that an earlier release saved differs in these, though the student never set them.
+    as_judged = {name: getattr(judged.plasticity, name) for name in EARLIER_DEFAULTS}
+    theirs = theirs.but(plasticity=theirs.plasticity.but(**as_judged))
     parts = (Change.PATTERNS, *_WHOLE_PARTS)
     return any(getattr(judged, part) != getattr(theirs, part) for part in parts)
 

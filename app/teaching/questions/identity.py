@@ -46,7 +46,7 @@ def fingerprint_of(task: Task) -> str:
     """
     step = task.step
     asked: dict[str, Any] = {
-        "set-up": _described(task.pad),
+        "set-up": _described(task.pad, task.course.plasticity),
         "measure": step.measure,
         "further": task.further,
         "choices": sorted(step.choices),
@@ -64,7 +64,7 @@ def fingerprint_of(task: Task) -> str:
     return fingerprint(text.encode())[:_FINGERPRINT_LENGTH]
 
 
-def _described(pad: Pad) -> dict[str, object]:
+def _described(pad: Pad, usual_plasticity: Struct) -> dict[str, object]:
     """The parts of a pad that a question can be about."""
     return {
         "patterns": [(each.name, each.cells, each.enabled) for each in pad.patterns],
@@ -73,7 +73,7 @@ def _described(pad: Pad) -> dict[str, object]:
         "memory": _changed_fields(pad.memory.active),
         "recall": _changed_fields(pad.recall.active),
         "associator": _changed_fields(pad.associator.but(other_parameters={})),
-        "plasticity": _changed_fields(pad.plasticity),
+        "plasticity": _changed_fields(pad.plasticity, usual_plasticity),
     }
 
 
@@ -82,9 +82,9 @@ def _defaults_of(kind: type[Struct]) -> Struct:
     return kind()
 
 
-def _changed_fields(settings: Struct) -> dict[str, object]:
+def _changed_fields(settings: Struct, usual: Struct | None = None) -> dict[str, object]:
     """The fields that are not at their defaults, so that a new field changes no fingerprint."""
-    usual = _defaults_of(type(settings))
+    usual = usual or _defaults_of(type(settings))
     changed_fields: dict[str, object] = {}
     for name in settings.__struct_fields__:
         value = getattr(settings, name)

@@ -92,7 +92,7 @@ class Task:
                 return self._before.pad
         setup = self.setup
         with self._mistakes_in_setup():
-            return pad_of(setup, self._variant, self.course.sources)
+            return pad_of(setup, self._variant, self.course.sources, self.course.plasticity)
 
     @property
     def page(self) -> str:

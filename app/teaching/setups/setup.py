@@ -38,6 +38,7 @@ from hebbpad.core.memory.spec import MemorySpec, RecallSpec
 from hebbpad.core.pad.associator import AssociatorSettings
 from hebbpad.core.pad.checks import check_pad
 from hebbpad.core.pad.fields import Occluded, Pad
+from hebbpad.core.pad.plasticity import EARLIER_DEFAULTS, PlasticitySettings
 from hebbpad.core.plasticity.language.tokens import plain_name
 from hebbpad.core.plasticity.samples import cloud_shape
 from hebbpad.core.rules import RULES
@@ -53,6 +54,8 @@ _CUE_KEYS = ("cue", "flips", "side", "occlude", "unknown")
 KEYS = tuple(
     dict.fromkeys((*_PATTERN_KEYS, *_CUE_KEYS, "rule", "weights", *SETTINGS, *TABLES, "page"))
 )
+
+PLASTICITY_OF_COURSE_FILES = PlasticitySettings().but(**EARLIER_DEFAULTS)
 
 _RANDOM_SET = re.compile(r"random:(?P<count>\d{1,4})(?::(?P<per_cent>\d{1,3}) ?%)?")
 
@@ -80,9 +83,12 @@ def settled(setup: Setup, variant: Variant) -> Setup:
     return values
 
 
-def pad_of(setup: Setup, variant: Variant, sources: Sources) -> Pad:
-    """Build the pad of a `settled` set-up. The variant gives its random choices."""
-    return _Builder(setup, variant, sources).build()
+def pad_of(setup: Setup, variant: Variant, sources: Sources, plasticity: PlasticitySettings) -> Pad:
+    """Build the pad of a `settled` set-up. The variant gives its random choices.
+
+    `plasticity` is what the course has on that page, until a set-up changes it.
+    """
+    return _Builder(setup, variant, sources).build(_usual_pad().but(plasticity=plasticity))
 
 
 def named_files(setup: Setup) -> tuple[list[str], list[str]]:
@@ -109,8 +115,7 @@ class _Builder:
         self._variant = variant
         self._sources = sources
 
-    def build(self) -> Pad:
-        pad = _usual_pad()
+    def build(self, pad: Pad) -> Pad:
         for key in KEYS:
             if key in self._setup:
                 with mistakes_in(key):

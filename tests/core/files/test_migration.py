@@ -37,7 +37,7 @@ def opened(tmp_path):
     return open_with
 
 
-def test_a_pad_of_format_2_opens_whole_and_is_saved_as_format_3(tmp_path):
+def test_a_pad_of_format_2_opens_whole_and_is_saved_as_format_4(tmp_path):
     saved = json.loads((DATA / "format-2.hebb").read_bytes())
     file = read_pad_file(DATA / "format-2.hebb")
     fields = json.loads(msgspec.json.encode(file.pad))
@@ -46,7 +46,7 @@ def test_a_pad_of_format_2_opens_whole_and_is_saved_as_format_3(tmp_path):
         fields[part] = {key: fields[part][key] for key in saved["pad"][part]}
     assert (saved["version"], file.page, fields) == (2, "Landscape", saved["pad"])
     write_pad(file.pad, tmp_path / "new.hebb")
-    assert json.loads((tmp_path / "new.hebb").read_bytes())["version"] == 3
+    assert json.loads((tmp_path / "new.hebb").read_bytes())["version"] == 4
     assert read_pad(tmp_path / "new.hebb") == file.pad
 
 
@@ -96,3 +96,20 @@ def test_a_table_is_brought_up_to_date_once_and_left_as_it_was(kind, rest):
 def test_a_damaged_table_is_called_damaged(opened, experiment):
     with pytest.raises(ReadError, match="damaged"):
         opened(**experiment)
+
+
+def test_a_pad_of_format_3_opens_whole_and_keeps_how_its_rules_ran(tmp_path):
+    saved = json.loads((DATA / "format-3.hebb").read_bytes())
+    pad = read_pad(DATA / "format-3.hebb")
+    assert saved["version"] == 3
+    assert is_part_of(saved["pad"], json.loads(msgspec.json.encode(pad)))
+    assert (pad.plasticity.shared_rate, pad.plasticity.turned_start) == (False, True)
+    write_pad(pad, tmp_path / "new.hebb")
+    assert read_pad(tmp_path / "new.hebb") == pad
+
+
+def is_part_of(saved, fields):
+    """Whether every saved field has its value. Later formats have more fields."""
+    if not isinstance(saved, dict):
+        return saved == fields
+    return all(is_part_of(value, fields[key]) for key, value in saved.items())

@@ -76,7 +76,7 @@ def test_a_pad_of_format_1_opens_whole():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 3', '"version": 4', "newer Hebbpad"),
+        ('"version": 4', '"version": 5', "newer Hebbpad"),
         ('"format": "hebbpad"', '"format": "other"', "not a pad"),
         ('"pad": {', '"pad": [', "damaged or not a pad"),
         (".###./", ".###/", "pattern “0” is not a 6x5 grid"),
@@ -90,7 +90,7 @@ def test_a_pad_of_format_1_opens_whole():
 def test_a_damaged_pad_names_its_fault(tmp_path, old, new, message):
     path = tmp_path / "a.hebb"
     write_pad(starting_pad(), path)
-    assert json.loads(path.read_text())["version"] == 3
+    assert json.loads(path.read_text())["version"] == 4
     path.write_text(path.read_text().replace(old, new, 1))
     with pytest.raises(ReadError, match=message):
         read_pad(path)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -32,9 +33,27 @@ def run_color(run: Run) -> int:
     return _COLORS[run.rule.name]
 
 
-def run_label(run: Run) -> str:
-    """Return a run's name in a legend."""
-    return f"{run.rule.title}, averaged" if run.averaged else run.rule.title
+def run_label(run: Run, among: Sequence[Run] = ()) -> str:
+    """Return a run's name in a legend. It has the rate too, if those of a chart's runs differ."""
+    if run.averaged:
+        return f"{run.rule.title}, averaged"
+    return f"{run.rule.title}, {_rate_text(run)}" if rates_differ(among) else run.rule.title
+
+
+def rates_differ(runs: Sequence[Run]) -> bool:
+    """Return whether the first neurons of some two rules had different rates at the same step."""
+    histories = [run.history for run in runs if not run.averaged]
+    for one, other in combinations(histories, 2):
+        _, in_one, in_other = np.intersect1d(one.steps, other.steps, return_indices=True)
+        if not np.allclose(one.rates[in_one, 0], other.rates[in_other, 0], rtol=0.01, atol=0):
+            return True
+    return False
+
+
+def _rate_text(run: Run) -> str:
+    """The first neuron's rate, or its first and its latest."""
+    first, latest = (number_text(rate, 2) for rate in run.history.rates[[0, -1], 0])
+    return f"η = {first}" if first == latest else f"η = {first} → {latest}"
 
 
 def norm_chart(runs: Sequence[Run], most_named: int | None = None) -> Chart:
@@ -197,7 +216,7 @@ def variables_chart(run: Run) -> Chart:
 def error_chart(runs: Sequence[Run]) -> Chart:
     """Chart the squared error of the latest pass, as a mean over its samples and the neurons."""
     series = [
-        Series(run_label(run), past.steps[1:], past.errors[1:].mean(axis=1), run_color(run))
+        Series(run_label(run, runs), past.steps[1:], past.errors[1:].mean(axis=1), run_color(run))
         for run in runs
         if (past := run.history).errors is not None and not run.averaged
     ]
@@ -246,7 +265,7 @@ def history_table(runs: Sequence[Run]) -> Table:
     columns += [f"w{i + 1}" for i in range(first.weights.shape[2])]
     columns += [f"response{i + 1}" for i in range(first.responses.shape[2])]
     # These have a column only where they have something to tell.
-    with_rate = any(run.rate_changes for run in runs)
+    with_rate = any(run.rate_changes for run in runs) or rates_differ(runs)
     with_sums = any(run.rule.subtractive for run in runs)
     if with_rate:
         columns.append("rate")
@@ -297,10 +316,10 @@ def _line_of(index: int) -> LineStyle:
     return "solid" if index < len(SERIES_COLORS) else "dotted"
 
 
-def _legend_name(run: Run, neuron: int) -> str:
+def _legend_name(run: Run, neuron: int, among: Sequence[Run]) -> str:
     """The neurons after the first look alike, so one entry stands for them all."""
     if neuron == 0:
-        return run_label(run)
+        return run_label(run, among)
     if neuron > 1 or run.averaged:
         return ""
     if _neurons_drawn(run) < len(run.weights):
@@ -316,13 +335,11 @@ def _over_time(
     runs: Sequence[Run], measure: Callable[[History], Floats | None]
 ) -> tuple[Series, ...]:
     """A curve of the `measure` (T, K) for each neuron, in its rule's colour."""
+    measured = {run: values for run in runs if (values := measure(run.history)) is not None}
     curves = []
-    for run in runs:
-        values = measure(run.history)
-        if values is None:
-            continue
+    for run, values in measured.items():
         for neuron, curve in enumerate(values.T[: _neurons_drawn(run)]):
-            name = _legend_name(run, neuron)
+            name = _legend_name(run, neuron, list(measured))
             line = _neuron_line(run, neuron)
             curves.append(Series(name, run.history.steps, curve, run_color(run), line))
     return tuple(curves)

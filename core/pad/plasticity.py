@@ -7,6 +7,7 @@ from hebbpad.core.base.arrays import as_count
 from hebbpad.core.base.choices import Option, check_choice
 from hebbpad.core.base.numbers import LARGEST, number_text
 from hebbpad.core.base.parameters import Parameter, Spec, Value, about, check_parameters
+from hebbpad.core.base.preparation import Preparation
 
 
 class Source(Option):
@@ -42,6 +43,11 @@ _SOURCE_TITLES = {
     Source.FILE: "Samples from a file",
     Source.PICTURE: "Patches of a picture",
     Source.KINDS: "Kinds of plasticity",
+}
+_PREPARATION_TITLES = {
+    Preparation.RAW: "as given",
+    Preparation.CENTRED: "centred",
+    Preparation.STANDARDISED: "standardised",
 }
 _START_TITLES = {
     StartingWeights.RANDOM: "small random",
@@ -126,13 +132,13 @@ class PlasticitySettings(Spec, frozen=True):
     parameters: dict[str, Value] = {}
     rate_changes: tuple[RateChange, ...] = ()
     preparation: Annotated[
-        str,
+        Preparation,
         about(
             "Samples",
             "Centred: each input less its mean. Standardised: then divided by its deviation",
-            choices={"raw": "as given", "centred": "centred", "standardised": "standardised"},
+            choices=_PREPARATION_TITLES,
         ),
-    ] = "raw"
+    ] = Preparation.RAW
     outputs: Annotated[int, about("Neurons", "How many learn side by side", 1, MAX_NEURONS)] = 1
     start: Annotated[
         StartingWeights, about("Start", "The weights before learning", choices=_START_TITLES)

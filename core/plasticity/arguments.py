@@ -10,9 +10,10 @@ from hebbpad.core.base.arrays import Floats, as_bounded, as_count, as_finite
 from hebbpad.core.base.choices import check_choice
 from hebbpad.core.base.numbers import counted
 from hebbpad.core.base.parameters import check_parameters, does_not_apply
+from hebbpad.core.base.preparation import Preparation
 from hebbpad.core.plasticity.formula import Formula
 from hebbpad.core.plasticity.rules import PLASTICITY_RULES, RATE, Learns, PlasticityRule
-from hebbpad.core.plasticity.samples import Preparation, Samples
+from hebbpad.core.plasticity.samples import Samples
 
 MAX_OUTPUTS = 64
 

@@ -36,13 +36,14 @@ class BuiltInLearner:
         bounds: tuple[float, float] | None,
         averaged: bool,
         given: Mapping[str, Any],
+        shared_rate: bool,
     ) -> None:
         self._rule = rule
         self._samples = samples
         self._bounds = bounds
         self._averaged = averaged
         self._context = Context(samples.mean, given.get(ALPHA.name, ALPHA.default))
-        self._default_rates = DefaultRates(rule, samples, outputs, given.get(TAU.name))
+        self._default_rates = DefaultRates(rule, samples, outputs, given.get(TAU.name), shared_rate)
         # BCM's θ follows this power of the response.
         self._threshold = Threshold(given.get(THRESHOLD.name, THRESHOLD.default))
         self._power = 2 if self._threshold == Threshold.SQUARE else 1

@@ -5,6 +5,7 @@ from numbers import Real
 
 from hebbpad.core.base.frozen import FrozenDict, ReadOnly
 from hebbpad.core.base.numbers import LARGEST
+from hebbpad.core.plasticity.language.advice import advice_for
 from hebbpad.core.plasticity.language.program import program_of
 from hebbpad.core.plasticity.language.tokens import plain_name
 
@@ -73,7 +74,9 @@ class Formula(ReadOnly):
                 raise ValueError(f"the parameter {name} is given twice")
             values[name] = checked_value(name, value)
         if missing := [name for name in names if name not in values]:
-            raise ValueError(f"no line of the formula sets {', '.join(missing)}: give a value")
+            cause = f"no line of the formula sets {', '.join(missing)}: give a value"
+            advice = advice_for(self.program)
+            raise ValueError(f"{cause}. But {advice}" if advice else cause)
         return FrozenDict((name, values[name]) for name in names)
 
 

@@ -10,8 +10,7 @@ from hebbpad.core.plasticity.language.machine import Machine
 from hebbpad.core.plasticity.language.program import uses_in
 from hebbpad.core.plasticity.language.syntax import AVERAGE_INPUT, Line
 from hebbpad.core.plasticity.learner import Batch, State, values_text
-from hebbpad.core.plasticity.rates import DefaultRates
-from hebbpad.core.plasticity.rules import PLASTICITY_RULES
+from hebbpad.core.plasticity.rates import hebbs_rate
 from hebbpad.core.plasticity.samples import Samples
 
 # An output or a variable beyond this has exploded. Its square is still a number.
@@ -40,8 +39,7 @@ class FormulaLearner:
         self._machine.write({AVERAGE_INPUT: samples.mean})
         for name, value in formula.parameters.items():
             self._machine.write_number(name, value)
-        rate = DefaultRates(PLASTICITY_RULES["hebb"], samples, outputs).constant_rate
-        self._default_rates = np.full(outputs, rate)
+        self._default_rates = np.full(outputs, hebbs_rate(samples))
         longest = float(np.sqrt(samples.squared_lengths.max()))
         largest_target = 0.0 if targets is None else float(np.abs(targets).max())
         self.natural_size = max(1, _HEADROOM * longest, _HEADROOM * largest_target)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hebbpad.core.base.arrays import Floats, spread_over
-from hebbpad.core.plasticity.rules import Context, PlasticityRule
+from hebbpad.core.plasticity.rules import PLASTICITY_RULES, Context, PlasticityRule
 from hebbpad.core.plasticity.samples import Samples
 from hebbpad.core.plasticity.subtractive import between_bounds, less_their_mean
 
@@ -17,16 +17,28 @@ _COMPETING_STEP = 0.002
 _TYPICAL_KEPT = 128
 
 
+def hebbs_rate(samples: Samples) -> float:
+    """Return the default rate of Hebb's rule, which is constant."""
+    return DefaultRates(PLASTICITY_RULES["hebb"], samples, outputs=1).constant_rate
+
+
 class DefaultRates:
     """The rates at which so many `outputs` learn well by a `rule` from these `samples`.
 
     `tau` is the time over which BCM's threshold averages, if that is not left to the samples.
+    With `shared`, a rule that finds eigenvectors takes Hebb's rate, so that the two compare.
     """
 
     def __init__(
-        self, rule: PlasticityRule, samples: Samples, outputs: int, tau: float | None = None
+        self,
+        rule: PlasticityRule,
+        samples: Samples,
+        outputs: int,
+        tau: float | None = None,
+        shared: bool = False,
     ) -> None:
         self._rule = rule
+        self._shared_rate = hebbs_rate(samples) if shared else None
         spectrum = np.concatenate([rule.moments(samples).values, np.zeros(outputs + 1)])
         places = np.arange(outputs) if rule.ordered else np.zeros(outputs, np.intp)
         # The largest eigenvalue λ₁, and the mean of ‖u‖².
@@ -64,9 +76,12 @@ class DefaultRates:
         if self._rule.subtractive:
             return np.array([_COMPETING_STEP / self._usual_change(w) for w in weights])
         if not self._rule.settles:
-            return np.full(len(weights), self.constant_rate)
-        # Quick but never overshooting at first, then falling as 1/t so that the jitter dies out.
-        quick = np.minimum(0.02 / self._eigenvalues, 0.3 / self._peaks(weights, upcoming, context))
+            return np.full(len(weights), self._shared_rate or self.constant_rate)
+        without_overshoot = 0.3 / self._peaks(weights, upcoming, context)
+        if self._shared_rate:
+            return np.asarray(np.minimum(self._shared_rate, without_overshoot))
+        # Quick at first, then falling as 1/t so that the jitter dies out.
+        quick = np.minimum(0.02 / self._eigenvalues, without_overshoot)
         return np.asarray(np.minimum(quick, 5 / (self._gaps * (step + 1))))
 
     def _usual_change(self, w: Floats) -> float:

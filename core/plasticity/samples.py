@@ -7,21 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hebbpad.core.base.arrays import Floats, as_finite, read_only
-from hebbpad.core.base.choices import Option
 from hebbpad.core.base.frozen import ReadOnly
 from hebbpad.core.base.numbers import LARGEST, counted
+from hebbpad.core.base.preparation import Preparation
 from hebbpad.core.base.streams import Stream
 
 _CLOUD_POINTS = 600
 _NOISY_COPIES = 600
-
-
-class Preparation(Option):
-    """What is done to each input: nothing, less its mean, or that over its deviation."""
-
-    RAW = "raw"
-    CENTRED = "centred"
-    STANDARDISED = "standardised"
 
 
 class Samples(ReadOnly):

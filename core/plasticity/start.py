@@ -35,8 +35,12 @@ def first_weights(
     samples: Samples,
     outputs: int,
     seed: int,
+    turned: bool = False,
 ) -> Floats:
-    """Return the weights (outputs, N) that `start` names or gives."""
+    """Return the weights (outputs, N) that `start` names or gives.
+
+    Random ones are `turned` to face the samples if that is asked for, and always under BCM.
+    """
     shape = outputs, samples.size
     if not isinstance(start, str):
         given = as_finite(start, "start weights")
@@ -52,7 +56,8 @@ def first_weights(
     weights = stream.normal(shape)
     responses = weights @ samples.values.T
     # Under BCM a negative response only fades, so the strongest ones start out positive.
-    weights *= np.where((responses**3).sum(axis=1, keepdims=True) < 0, -1, 1)
+    if turned or rule.selective:
+        weights *= np.where((responses**3).sum(axis=1, keepdims=True) < 0, -1, 1)
     if start == Start.RANDOM and rule.selective:
         usual_response = np.sqrt((responses**2).mean(axis=1))[:, None]
         return np.asarray(weights * _RESPONSE / usual_response)

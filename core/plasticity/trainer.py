@@ -62,6 +62,8 @@ class Trainer(Shown):
         rate_changes: Mapping[int, float | None] | None = None,
         targets: ArrayLike | None = None,
         order: str = Order.SHUFFLED,
+        shared_rate: bool = False,
+        turned_start: bool = False,
         **parameters: object,
     ) -> None:
         self.rule = arguments.as_rule(rule)
@@ -82,8 +84,8 @@ class Trainer(Shown):
         self.is_random = self._uses_seed(start, Order(order))
 
         bounds = BOUNDS if self.rule.subtractive else bounds
-        self._learner = self._new_learner(outputs, bounds, given)
-        self._begin(first_weights(start, self.rule, samples, outputs, seed), bounds)
+        self._learner = self._new_learner(outputs, bounds, given, shared_rate)
+        self._begin(first_weights(start, self.rule, samples, outputs, seed, turned_start), bounds)
 
         self._fixed_rate = float(given["rate"]) if "rate" in given else None
         self._rate_changes: dict[int, float | None] = {}
@@ -174,11 +176,17 @@ class Trainer(Shown):
             return [opening, *self._learner.working(latest.before, batch)]
 
     def _new_learner(
-        self, outputs: int, bounds: tuple[float, float] | None, given: Mapping[str, Any]
+        self,
+        outputs: int,
+        bounds: tuple[float, float] | None,
+        given: Mapping[str, Any],
+        shared_rate: bool,
     ) -> Learner:
         if isinstance(self.rule, Formula):
             return FormulaLearner(self.rule, self._samples, outputs, bounds, self._wanted)
-        return BuiltInLearner(self.rule, self._samples, outputs, bounds, self._averaged, given)
+        return BuiltInLearner(
+            self.rule, self._samples, outputs, bounds, self._averaged, given, shared_rate
+        )
 
     def _begin(self, weights: Floats, bounds: tuple[float, float] | None) -> None:
         if bounds:
@@ -318,6 +326,7 @@ def train(
     fixes the random start and the order of the samples. Further keywords are:
 
     rate: a constant η. Left out, η is scaled to the data, and under `oja` and `sanger` it falls.
+    shared_rate: with no `rate`, `covariance`, `oja` and `sanger` take that of `hebb`, to compare.
     rate_changes: {step: rate}, to carry on at another rate after that many steps.
     preparation: `raw`, `centred` or `standardised`, for each of the N inputs.
     order: `shuffled` anew for each pass through the samples, or `listed`.
@@ -326,6 +335,7 @@ def train(
     tau: the steps over which the θ of `bcm` averages.
     start: `random` (small; near ½ under `subtractive`), `unit` (random, of length 1), `half`
         (random, near ½), `zero`, or weights, (N,) or (outputs, N).
+    turned_start: turn a random start round if its strongest outputs are negative, as `bcm` does.
     bounds: (low, high), hard limits on every weight.
     averaged: follow the mean update over all samples in place of single ones.
     prototypes: (K, N) vectors whose responses the history should follow.
@@ -353,5 +363,7 @@ def _refuse_unused(trainer: Trainer, steps: int, seed: int, options: Mapping[str
             f"the run ends after {steps:,} steps, so a change of rate "
             f"after {max(changes):,} does not apply"
         )
+    if options.get("shared_rate") and options.get("rate") is not None and not changes:
+        raise does_not_apply("shared_rate", "the rate is given")
     if 0 in changes and options.get("rate") is not None:
         raise does_not_apply("rate", "the rate is changed before the first step")

@@ -7,6 +7,7 @@ from hebbpad.core.base.parameters import Parameter
 from hebbpad.core.pad.fields import Pad
 from hebbpad.core.pad.plasticity import PlasticitySettings, StartingWeights
 from hebbpad.core.plasticity import PLASTICITY_RULES, Formula, FormulaError
+from hebbpad.core.plasticity.language.advice import advice_for
 from hebbpad.core.plasticity.language.program import program_of
 from hebbpad.core.plasticity.language.tokens import shown_name
 from hebbpad.core.plasticity.rules import THRESHOLD, Threshold
@@ -27,6 +28,11 @@ def mistake_in(settings: PlasticitySettings) -> FormulaError | None:
     except FormulaError as mistake:
         return mistake
     return None
+
+
+def advice_on(settings: PlasticitySettings) -> str:
+    """Return what was probably meant, if the formula runs but never reads the input or output."""
+    return "" if mistake_in(settings) else advice_for(program_of(settings.formula))
 
 
 def running_text(settings: PlasticitySettings) -> str:
@@ -102,6 +108,8 @@ def copy_rule(pad: Pad, name: str) -> Pad:
     settings = settings.but(formula_values=values)
     if settings.start == StartingWeights.RANDOM:
         settings = settings.but(start=rule.start_of_text)
+    if rule.selective:
+        settings = settings.but(turned_start=True)
     return type_formula(pad.but(plasticity=settings), text)
 
 

@@ -222,6 +222,18 @@ def asks_for_neurons(settings: PlasticitySettings) -> bool:
     return wanted and settings.given_neurons is None
 
 
+def compares_rates(settings: PlasticitySettings) -> bool:
+    """Return whether some rules could share a default rate, and would otherwise each have its own.
+
+    BCM and Subtractive cannot, since theirs follow their state. Oja and Sanger have the same one.
+    """
+    rules = [PLASTICITY_RULES[name] for name in settings.rules]
+    able = [rule for rule in rules if not (rule.selective or rule.subtractive)]
+    if settings.runs_formula:
+        return bool(able)
+    return len(able) > 1 and not all(rule.settles for rule in able)
+
+
 class Simulation:
     """A trainer for each chosen rule. Raises ValueError if there are no rules or no samples."""
 
@@ -309,6 +321,8 @@ class Simulation:
             prototypes=self._inputs.prototypes,
             targets=self._inputs.targets,
             order=settings.order if settings.source == Source.TABLE else Order.SHUFFLED,
+            shared_rate=settings.shared_rate and compares_rates(settings),
+            turned_start=settings.turned_start,
             **given,
         )
 

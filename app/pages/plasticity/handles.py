@@ -6,6 +6,7 @@ import numpy as np
 
 from hebbpad.app.model.edits import changed
 from hebbpad.app.widgets.charts.plot import Point
+from hebbpad.core.base.preparation import Preparation
 from hebbpad.core.pad.fields import Pad
 from hebbpad.core.pad.plasticity import (
     FARTHEST,
@@ -14,7 +15,7 @@ from hebbpad.core.pad.plasticity import (
     Source,
     StartingWeights,
 )
-from hebbpad.core.plasticity.samples import Preparation, cloud_axes
+from hebbpad.core.plasticity.samples import cloud_axes
 
 # The axes' handles stand this many deviations from the mean.
 _DEVIATIONS = 2

@@ -44,10 +44,13 @@ class OwnRuleCard(Card):
     def _show_formula(self, settings: PlasticitySettings) -> None:
         self.editor.show_value(settings.formula)
         mistake = own_rule.mistake_in(settings)
-        self._names.setVisible(mistake is None)
-        self.mistake.setVisible(mistake is not None)
+        advice = own_rule.advice_on(settings)
+        is_sound = mistake is None and not advice
+        self._names.setVisible(is_sound)
+        self.mistake.setVisible(not is_sound)
         if mistake is None:
             self.editor.mark(None)
+            self.mistake.setText(f"It runs, but {advice}" if advice else "")
             return
         self.editor.mark((mistake.start, mistake.stop))
         stays = " The last good rule runs on." if settings.last_good_formula else ""

@@ -172,7 +172,9 @@ class PlasticityPage(Page):
         )
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._set_playing(False)
+        """Pause, unless the run is on its way to a goal and the window is still open."""
+        if self._goal is None or not self.window().isVisible():
+            self._set_playing(False)
 
     @property
     def _shows_kinds(self) -> bool:

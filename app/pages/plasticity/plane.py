@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from hebbpad.core.base.arrays import Floats
+from hebbpad.core.base.numbers import number_text
 from hebbpad.core.display.plasticity_charts import run_color, run_label
+from hebbpad.core.display.text.sentences import listed
 from hebbpad.core.display.views.chart import LineStyle, Series
 from hebbpad.core.plasticity.formula import Formula
 from hebbpad.core.plasticity.run import Run
@@ -13,6 +15,8 @@ from hebbpad.core.plasticity.samples import Samples
 
 _MOST_MARKED = 30
 _MOST_WIDENED = 6
+# An arrow goes no further than this share of the view.
+_EDGE = 0.92
 
 
 def reach_of(samples: Samples, runs: Sequence[Run] = ()) -> float:
@@ -61,21 +65,42 @@ def trails(runs: Sequence[Run], samples: Samples, reach: float) -> list[Series]:
         line: LineStyle = "dashed" if run.averaged else "solid"
         for neuron in range(len(run.weights)):
             x, y = _path(run, neuron, samples, reach).T
-            name = run_label(run) if neuron == 0 else ""
+            name = run_label(run, runs) if neuron == 0 else ""
             paths.append(Series(name, x, y, run_color(run), line))
     return paths
 
 
+def rescaling_note(runs: Sequence[Run], samples: Samples, reach: float) -> str:
+    """Return a sentence on the arrows whose length cannot be read from the axes, or else ""."""
+    rules_by_change: dict[str, list[str]] = {}
+    for run in runs:
+        if change := _change_of_length(run, samples, reach):
+            rules_by_change.setdefault(change, []).append(run_label(run))
+    parts = [f"{listed(rules)}: w is {change}." for change, rules in rules_by_change.items()]
+    return " ".join(parts)
+
+
+def _change_of_length(run: Run, samples: Samples, reach: float) -> str:
+    scale = _scale(run, samples, reach)
+    if scale * run.history.norms[-1].max() > _EDGE * reach:
+        return "drawn shorter, to fit in the view"
+    return "" if scale == 1 else f"drawn at {number_text(scale, 2)} times its length"
+
+
+def _scale(run: Run, samples: Samples, reach: float) -> float:
+    """Return the factor by which a run's weights are drawn."""
+    if samples.unit_sized:
+        return 1
+    # Weights have no common unit with samples of another size, so they get the view's.
+    has_any_length = run.rule.selective or isinstance(run.rule, Formula)
+    usual_length = (run.history.norms[-1].max() or 1) if has_any_length else 1
+    # A formula's weights may well follow the samples, and then they are drawn among them.
+    among_samples = isinstance(run.rule, Formula) and reach / 10 < usual_length < 2 * reach
+    return 1 if among_samples else reach / 2 / usual_length
+
+
 def _path(run: Run, neuron: int, samples: Samples, reach: float) -> Floats:
     """Return a neuron's weights (times, 2). Those beyond the view are held at its edge."""
-    norms = run.history.norms[:, neuron]
-    scale = 1.0
-    if not samples.unit_sized:
-        # Weights have no common unit with samples of another size, so they get the view's.
-        has_any_length = run.rule.selective or isinstance(run.rule, Formula)
-        usual_length = (run.history.norms[-1].max() or 1) if has_any_length else 1
-        # A formula's weights may well follow the samples, and then they are drawn among them.
-        among_samples = isinstance(run.rule, Formula) and reach / 10 < usual_length < 2 * reach
-        scale = 1.0 if among_samples else reach / 2 / usual_length
-    overshoot = np.maximum(scale * norms / (0.92 * reach), 1)
+    scale = _scale(run, samples, reach)
+    overshoot = np.maximum(scale * run.history.norms[:, neuron] / (_EDGE * reach), 1)
     return np.asarray(scale * run.history.weights[:, neuron] / overshoot[:, None])

@@ -232,6 +232,8 @@ class SettingsCard(Card):
         self._add_folded(("Mean", mean), _only_with(Source.CLOUD))
         self._add_bound_rows()
         self._add_folded(self._setting("averaged"), _runs_rules)
+        self._add_folded(self._setting("shared_rate"), _compares_rates)
+        self._add_folded(self._setting("turned_start"), _has_start_to_turn)
         steps = bind(Number(STEPS), STEPS.label, "plasticity.steps")
         self._add_folded(titled(steps), _runs_rules)
         self._add_folded(titled(self._bindings.setting("recall.seed")), _runs_rules)
@@ -261,6 +263,15 @@ def _uses_folded_rows(pad: Pad) -> bool:
 
 def _has_several_neurons(settings: PlasticitySettings) -> bool:
     return _runs_rules(settings) and simulation.asks_for_neurons(settings)
+
+
+def _compares_rates(settings: PlasticitySettings) -> bool:
+    return _runs_rules(settings) and simulation.compares_rates(settings)
+
+
+def _has_start_to_turn(settings: PlasticitySettings) -> bool:
+    is_random = settings.start in (StartingWeights.RANDOM, StartingWeights.UNIT)
+    return _runs_rules(settings) and is_random
 
 
 def _has_typed_start(settings: PlasticitySettings) -> bool:

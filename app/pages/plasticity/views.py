@@ -16,10 +16,10 @@ from hebbpad.app.widgets.cards.playback_bar import PlaybackBar
 from hebbpad.app.widgets.charts.cloud_view import CloudView, Scene
 from hebbpad.app.widgets.charts.curve_plot import ChartGrid, Legend
 from hebbpad.app.widgets.grids.gallery import Gallery
+from hebbpad.core.base.preparation import Preparation
 from hebbpad.core.display.views.chart import Chart
 from hebbpad.core.display.views.picture import Picture
 from hebbpad.core.pad.plasticity import PlasticitySettings, Source
-from hebbpad.core.plasticity.samples import Preparation
 
 _CLOUD_HINTS: dict[str, str] = {
     Preparation.RAW: "Drag the handles to move, turn and stretch the cloud.",
@@ -37,8 +37,9 @@ class RunsView(QWidget):
         self._legend = Legend()
         self._heading = Caption(role="heading")
         self._hint = as_hint(Caption())
+        self.rescaling = Caption(2)
         self._plane = holding(
-            column(self._heading, self._hint, (self.cloud, 1), self._legend, gap=2)
+            column(self._heading, self._hint, (self.cloud, 1), self._legend, self.rescaling, gap=2)
         )
         self.fields = Gallery("Each neuron's weights", 6.3, lines=2, across=2)
         self._folded = holding(
@@ -96,6 +97,7 @@ class RunsView(QWidget):
         marks = plane.marks(frame.samples)
         self.cloud.show_scene(Scene(points, reach, lines, trails, handles(settings), marks))
         self._legend.show_series([*trails, *lines])
+        self.rescaling.setText(plane.rescaling_note(frame.runs, frame.samples, reach))
 
 
 def _working_html(workings: Mapping[str, Sequence[str]]) -> str:

@@ -1,7 +1,9 @@
 from functools import reduce
 
 import msgspec
+import numpy as np
 import pytest
+from samples import DATA
 
 from hebbpad.app.model import edits
 from hebbpad.app.model.plasticity.simulation import (
@@ -96,3 +98,58 @@ def test_hard_bounds_are_left_to_the_rules_that_have_none():
     assert abs(frame.runs[0].weights).max() == 0.2
     assert frame.runs[1].weights.round().tolist() == [[1, 0]]
     assert frame.charts[-1].title == "Between the bounds: 1 of 2"
+
+
+def frame_of(pad, steps=2000, **settings):
+    return Simulation(simulation_spec(pad.but(plasticity=pad.plasticity.but(**settings)))).advance(
+        steps
+    )
+
+
+def legends(frame):
+    return [[series.name for series in chart.series] for chart in frame.charts[:2]]
+
+
+def test_hebb_and_oja_open_at_one_rate_and_turn_together():
+    frame = frame_of(PAD)
+    hebb, oja = (run.history for run in frame.runs)
+    assert hebb.rates.tolist() == oja.rates.tolist()
+    assert hebb.angles == pytest.approx(oja.angles, abs=0.2)
+    assert legends(frame) == [["Hebb", "Oja"]] * 2
+
+
+def test_a_chart_names_the_rates_if_those_on_it_differ():
+    lengths, angles = legends(frame_of(PAD, rules=("hebb", "oja", "bcm")))
+    assert lengths[:2] == ["Hebb, η = 0.0014", "Oja, η = 0.0014"]
+    assert lengths[2].startswith("BCM, η = 0.0035")
+    assert angles == ["Hebb", "Oja"]
+    lengths, _ = legends(frame_of(PAD, shared_rate=False))
+    assert lengths == ["Hebb, η = 0.0014", "Oja, η = 0.014 → 0.002"]
+
+
+def test_a_rule_by_itself_takes_the_rate_that_suits_it():
+    (oja,) = frame_of(PAD, rules=("oja",)).runs
+    assert oja.history.rates[0, 0] == pytest.approx(0.02 / 1.2**2, rel=0.05)
+
+
+def test_a_pad_of_format_3_shows_the_runs_that_it_showed_then():
+    pad = read_pad(DATA / "format-3.hebb")
+    # From the release that saved it.
+    then = [[[0.017131492475560953, 0.16135187342548146]]]
+    assert np.vstack([run.weights for run in frame_of(pad).runs]) == pytest.approx(np.vstack(then))
+
+
+@pytest.mark.parametrize(
+    ("seed", "then"),
+    [(1, [0.849581, 0.415846]), (2, [0.884685, 0.445475]), (3, [-0.850277, -0.458383])],
+)
+def test_a_pad_of_format_3_keeps_ojas_own_rate_and_turned_start(seed, then):
+    pad = edits.changed(read_pad(DATA / "format-3.hebb"), "recall.seed", seed)
+    frame = frame_of(pad, 200, source="cloud", formula_on=False, rules=("oja", "hebb"))
+    assert frame.runs[0].weights[0] == pytest.approx(then, abs=1e-6)
+
+
+def test_a_pad_takes_the_american_spelling():
+    assert (
+        msgspec.convert({"preparation": "centered"}, type(PAD.plasticity)).preparation == "centred"
+    )

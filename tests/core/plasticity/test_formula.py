@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -6,6 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from hebbpad.core.display.plasticity_charts import history_table, output_chart
 from hebbpad.core.plasticity import PLASTICITY_RULES, Formula, FormulaError, Trainer, train
+from hebbpad.core.plasticity.language.advice import advice_for
+from hebbpad.core.plasticity.language.program import program_of
 from hebbpad.core.plasticity.samples import cloud
 
 CLOUD = cloud(30, (1.2, 0.45), (0.4, -0.3), 0)
@@ -245,3 +248,30 @@ def test_the_working_of_a_built_in_rule():
         "Δw = η [v u − α v² w] = (0, 1)",
         "w = (1, 0) + Δw = (1, 1)",
     ]
+
+
+@pytest.mark.parametrize("neurons", [1, 2, 5])
+def test_mean_divides_by_the_number_of_inputs(neurons):
+    start = np.tile([1.0, 2, 6], (neurons, 1))
+    run = listed([[1, 1, 1]], Formula("w -= mean(w)"), start=start)
+    assert run.weights.tolist() == [[-2, -1, 3]] * neurons
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("w += eta*x*y", "x and y are only constants here, since the input is u and the output"),
+        ("w += eta*y*(x - y*w)", "did you mean w += eta*v*(u - v*w)?"),
+        ("k = 2\nw += k*u*post", "did you mean w += k*u*v?"),
+        ("w += eta*a*p", "did you mean w += eta*v*u?"),
+        ("w += eta*r*s", "never uses the input u: is it meant by r or s?"),
+    ],
+)
+def test_other_names_for_the_input_and_output_are_recognised(text, advice):
+    with pytest.raises(ValueError, match=re.escape(advice)):
+        Formula(text)
+
+
+@pytest.mark.parametrize("text", ["w += eta*v*u - x*y*w", "w += a*(t - w)*u", "w = w/2"])
+def test_a_sound_formula_gets_no_advice(text):
+    assert advice_for(program_of(text)) == ""

@@ -215,3 +215,38 @@ def test_a_rate_cannot_be_changed_in_the_past_or_to_nonsense():
         trainer.plan_rates({9: 0.1})
     with pytest.raises(ValueError, match="rate must be a number"):
         trainer.change_rate(-1)
+
+
+def test_ojas_rule_ends_at_either_sign_unless_its_start_is_turned():
+    def ends_along_the_mean(**options):
+        runs = (train(OFF_CENTRE, "oja", steps=300, seed=seed, **options) for seed in range(40))
+        return sum(run.weights[0] @ OFF_CENTRE.mean(axis=0) > 0 for run in runs)
+
+    assert 12 <= ends_along_the_mean() <= 28
+    assert ends_along_the_mean(turned_start=True) >= 38
+
+
+@pytest.mark.parametrize("start", ["random", "unit"])
+def test_bcm_starts_with_its_strongest_responses_positive(start):
+    weights = train(np.eye(4), "bcm", outputs=30, steps=0, start=start).weights
+    assert ((weights**3).sum(axis=1) > 0).all()
+
+
+@pytest.mark.parametrize("rule", ["hebb", "covariance", "oja", "sanger"])
+def test_a_shared_rate_is_hebbs(rule):
+    top = np.linalg.eigvalsh(OFF_CENTRE.T @ OFF_CENTRE / len(OFF_CENTRE))[-1]
+    run = train(OFF_CENTRE, rule, steps=5000, shared_rate=True)
+    assert_allclose(run.history.rates, 0.002 / top)
+
+
+def test_a_shared_rate_does_not_make_oja_overshoot_on_an_outlier():
+    samples = np.vstack([np.tile(CENTRED, (5, 1)), [[3000, 0]]])
+    assert not train(samples, "oja", shared_rate=True).diverged
+
+
+@pytest.mark.parametrize(
+    ("american", "british"), [("centered", "centred"), ("standardized", "standardised")]
+)
+def test_a_preparation_may_be_spelled_either_way(american, british):
+    one, other = (train(OFF_CENTRE, steps=9, preparation=each) for each in (american, british))
+    assert_array_equal(one.weights, other.weights)

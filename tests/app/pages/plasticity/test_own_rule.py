@@ -199,3 +199,13 @@ def test_each_example_and_each_copied_rule_fits_beside_the_lessons(user, page, s
         user.do(f"{title} as a formula")
         found[title] = misfits(user.window)
     assert [(title, each) for title in found for each in found[title]] == []
+
+
+def test_a_formula_with_x_and_y_runs_and_is_told_what_they_are(user, page):
+    user.tick("Your own")
+    write(user, "w += eta*x*y")
+    assert page.own_rule.mistake.isVisible()
+    assert page.own_rule.mistake.text().endswith("did you mean w += eta*u*v?")
+    assert page.frame.runs[0].rule == Formula("w += eta*x*y", x=1, y=1)
+    write(user, "w += eta*u*v")
+    assert not page.own_rule.mistake.isVisible()

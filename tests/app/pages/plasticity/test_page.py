@@ -5,7 +5,8 @@ import pytest
 from driver import LEFT, wait_until
 from PySide6.QtTest import QTest
 
-from hebbpad.core.pad.plasticity import Source
+from hebbpad.app.model.edits import changed
+from hebbpad.core.pad.plasticity import Cloud, Source
 from hebbpad.core.plasticity import train
 from hebbpad.core.plasticity.samples import cloud
 
@@ -21,7 +22,8 @@ def test_plasticity_steps_plays_and_equals_the_library(user, dialogs, tmp_path):
     assert "Hebb: exploded" in user.page.runs.notes.text()
     dialogs.path = tmp_path / "w.npy"
     user.do("Export Weights")
-    expected = train(cloud(30, (1.2, 0.45), (0, 0), 0), "oja", steps=user.page.frame.steps)
+    samples = cloud(30, (1.2, 0.45), (0, 0), 0)
+    expected = train(samples, "oja", steps=user.page.frame.steps, shared_rate=True)
     assert np.load(dialogs.path)[1].tolist() == expected.weights[0].tolist()
 
 
@@ -123,7 +125,10 @@ def set_rate(user, text):
 
 def assert_oja_is_the_librarys(user, **options):
     frame = user.page.frame
-    expected = train(cloud(30, (1.2, 0.45), (0, 0), 0), "oja", steps=frame.steps, **options)
+    samples = cloud(30, (1.2, 0.45), (0, 0), 0)
+    expected = train(
+        samples, "oja", steps=frame.steps, shared_rate="rate" not in options, **options
+    )
     assert frame.runs[1].weights.tolist() == expected.weights.tolist()
 
 
@@ -186,3 +191,31 @@ def test_the_plane_shows_the_samples_that_are_learned_from(user):
     user.choose("Samples", "standardised")
     assert view.shown.points.std(axis=0) == pytest.approx([1, 1])
     assert not view.shown.handles
+
+
+def test_a_run_reaches_its_goal_while_another_page_is_shown(user):
+    user.do("Plasticity")
+    page = user.page
+    user.document.edit("Steps", changed, "plasticity.steps", 30_000)
+    assert page.playing
+    user.do("Memory")
+    wait_until(lambda: not page.playing)
+    user.do("Plasticity")
+    assert page.counter.text() == "step 30,000"
+    user.do("Play or Pause", "Memory")
+    assert not page.playing
+
+
+def test_the_plane_says_which_arrows_are_not_to_scale(user):
+    def note(**settings):
+        user.document.edit("Set", changed, "plasticity", user.pad.plasticity.but(**settings))
+        user.settle()
+        return user.page.runs.rescaling.text()
+
+    user.do("Plasticity")
+    assert note(parameters={"rate": 0.01}) == "Hebb: w is drawn shorter, to fit in the view."
+    assert note(rules=("oja",), parameters={}) == ""
+    large = note(cloud=Cloud(spread=(60, 20)))
+    (trail,) = user.page.runs.cloud.shown.trails
+    factor = trail.x[-1] / user.page.frame.runs[0].weights[0, 0]
+    assert large == f"Oja: w is drawn at {factor:.0f} times its length."

@@ -86,7 +86,7 @@ class Driver:
     def unfold(self):
         """Show every control that is put away at first."""
         for action in self.window.findChildren(QAction):
-            if action.iconText() in ("Show All Controls", "Settings"):
+            if action.iconText() in ("Show All Controls", "Settings", "More Views", "Explanation"):
                 action.setChecked(True)
         self.settle()
 
@@ -102,7 +102,16 @@ class Driver:
             self.settle()
             yield key
 
+    def explain(self):
+        """Open the explanation under the Memory page's verdict."""
+        if not self.page.explanation.is_open:
+            self.press("Show the explanation")
+
     def open_tab(self, bar, title):
+        if bar == "Explanations":
+            self.explain()
+        elif bar == "Views of the weights" and not self.action("More Views").isChecked():
+            self.press("More Views")
         tabs = self.aim_at(bar)
         index = [tabs.tabText(index) for index in range(tabs.count())].index(title)
         QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(index).center())

@@ -37,6 +37,11 @@ def cue_grid(clean_art: str, cue: Cue, shape: Shape) -> Cells:
     return np.where(occluded > 0, np.int16(covered), with_flips)
 
 
+def visible_flips(cue: Cue, shape: Shape) -> Mask:
+    """Return the flips that reach the memory: those that are not under the cover."""
+    return mask_of(cue.flipped, shape) & ~mask_of(cue.occluded, shape)
+
+
 def art_for(pad: Pad, grid: Cells) -> str:
     """Return a state from a result as art for this pad.
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from hebbpad.app.model.art import art_for, mask_of, painted
+from hebbpad.app.model.art import art_for, mask_of, painted, visible_flips
 from hebbpad.core.base.arrays import Cells, Indices, Mask, as_count
 from hebbpad.core.base.corruption import Side, cells_in_share, occlusion_mask
 from hebbpad.core.base.grids import DARK, Position, Shape, cell_index, to_art, to_grids, to_vectors
@@ -22,14 +22,9 @@ def visible_count(pad: Pad) -> int:
     return pad.size - pad.cue.occluded.count(DARK)
 
 
-def visible_flips(pad: Pad) -> Mask:
-    """Return the flips that reach the memory, as a grid: those that are not under the cover."""
-    return mask_of(pad.cue.flipped, pad.shape) & ~mask_of(pad.cue.occluded, pad.shape)
-
-
 def visible_flip_count(pad: Pad) -> int:
-    """Return the number of the `visible_flips`."""
-    return int(visible_flips(pad).sum())
+    """Return the number of flips that reach the memory."""
+    return int(visible_flips(pad.cue, pad.shape).sum())
 
 
 def cue_from_pattern(pad: Pad, index: int) -> Pad:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from hebbpad.app.model.art import grid_of, painted
-from hebbpad.app.model.cue_edits import cue_from_pattern, damage_like, occlude_share
+from hebbpad.app.model.cue_edits import cue_from_pattern, damage_like, occlude_share, restore_cue
 from hebbpad.core.base.builtin import builtin_set
 from hebbpad.core.base.grids import (
     DEFAULT_SHAPE,
@@ -64,13 +64,13 @@ def shift_drawing(pad: Pad, down: int, right: int) -> Pad:
 
 
 def store(pad: Pad) -> Pad:
-    """Store the drawing and make it the cue. While a stored pattern is edited, end that instead."""
+    """Store the drawing and make it the cue, undamaged. While a pattern is edited, end that."""
     if pad.editing is not None:
         return pad.but(editing=None)
     check_pattern_count(len(pad.patterns) + 1)
     stored = StoredPattern(clean_name(pad.drawing_name) or next_name(pad), pad.drawing)
     cleared = pad.but(drawing=blank(pad.shape), drawing_name="")
-    return _appended(cleared, [stored])
+    return _appended(restore_cue(cleared), [stored])
 
 
 def next_name(pad: Pad) -> str:

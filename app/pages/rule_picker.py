@@ -22,8 +22,8 @@ from hebbpad.core.rules import RULES
 class RulePicker(QWidget):
     """Chooses among the rules `names` for the `RuleSpec` at `path` in the pad.
 
-    `choose` is the edit that changes the rule. The picker's owner lays out its `details`: the
-    formula and the parameters.
+    `choose` is the edit that changes the rule. The picker's owner lays out its `details`: a
+    summary, the formula and the parameters.
     """
 
     def __init__(
@@ -37,14 +37,14 @@ class RulePicker(QWidget):
         choice = Choice("Rule", {name: RULES[name].title for name in names}, "The learning rule")
         bindings.bind(choice, "Rule", f"{path}.rule", choose)
         self._formula = label(role="formula", wrap=True)
-        self.summary = label(role="muted", wrap=True)
+        self._summary = label(role="muted", wrap=True)
         self._formula.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._form = ParameterForm()
         self._form.edited.connect(self._set)
         self._form.refused.connect(self._document.refused)
         self._symbols = label(role="muted", wrap=True)
-        self.details = column(self._formula, self._symbols, self._form, gap=5)
-        self.setLayout(column(choice, self.summary, gap=5))
+        self.details = column(self._summary, self._formula, self._symbols, self._form, gap=5)
+        self.setLayout(column(choice))
         bindings.watch(attrgetter(path), self._show)
 
     def show_defaults(self, rule: str, resolved: Mapping[str, Any]) -> None:
@@ -59,7 +59,7 @@ class RulePicker(QWidget):
         defaults = resolved if resolved_for == rule.name else {}
         self._formula.setText(rule.formula)
         self._symbols.setText(symbols_of(rule.formula))
-        self.summary.setText(rule.summary)
+        self._summary.setText(rule.summary)
         self._form.show_values(rule.parameters, spec.parameters, defaults)
 
     def _set(self, name: str, value: object, gesture: object) -> None:

@@ -168,7 +168,7 @@ class Menus(QObject):
             "&Hide Answers",
             self._hide_answers,
             "F9",
-            "Cover the results, so that a class can predict them",
+            "Hide the results, so that a class can predict them",
         )
         self.hide_answers.setCheckable(True)
 

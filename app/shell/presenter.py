@@ -44,8 +44,7 @@ class Presenter(QObject):
             "Save &Picture…": (self._save, ""),
         }
         for text, (run, keys) in self._commands.items():
-            owner = view_menu if run == self._toggle else stage
-            command(owner, text, partial(self._on_current, run), keys)
+            command(view_menu, text, partial(self._on_current, run), keys)
         self.way_back = command(stage, "Show All Ca&rds", self.restore, "Esc")
         self.way_back.setEnabled(False)
         pages.currentChanged.connect(self.restore)

@@ -29,6 +29,7 @@ _MOST_NAMED = 12
 class Verdict(NamedTuple):
     """Whether a recall succeeded, in a `headline` and in the sentences of its `detail`.
 
+    sentence: the headline as one plain sentence, which also says what the recall started from.
     intended: the index of the pattern that the cue was made from, or else of the nearest.
     wanted: (sweeps + 1, N), what each state of the recall should have been.
     """
@@ -36,15 +37,33 @@ class Verdict(NamedTuple):
     success: bool
     headline: str
     detail: str
+    sentence: str = ""
     intended: int | None = None
     wanted: Cells | None = None
 
 
-def judge(memory: Memory, names: Sequence[str], result: Recall, source: int | None) -> Verdict:
+class Damage(NamedTuple):
+    """What was done to a pattern to make the cue: the share that is `covered`, and its `flips`."""
+
+    covered: float
+    flips: int
+
+
+def judge(
+    memory: Memory, names: Sequence[str], result: Recall, source: int | None, damage: Damage
+) -> Verdict:
     """Judge `result`, the traced recall of one cue, against the memory's patterns.
 
     `source` is the index of the pattern that the cue was made from, or None for any other cue.
     """
+    verdict = _judge(memory, names, result, source, damage)
+    sentence = verdict.sentence or f"{verdict.headline}."
+    return verdict._replace(sentence=f"{sentence} {caveat_sentence(memory)}".strip())
+
+
+def _judge(
+    memory: Memory, names: Sequence[str], result: Recall, source: int | None, damage: Damage
+) -> Verdict:
     (trace,) = result.traces
     (outcome,) = result.outcomes
     if not len(memory):
@@ -60,7 +79,7 @@ def judge(memory: Memory, names: Sequence[str], result: Recall, source: int | No
     if noisy:
         verdict = _judge_noisy(names, result, intended)
     else:
-        verdict = _judge_end(memory, names, result, intended, is_source=source is not None)
+        verdict = _judge_end(memory, names, result, intended, None if source is None else damage)
     return verdict._replace(intended=intended, wanted=wanted)
 
 
@@ -76,16 +95,19 @@ def _judge_without_patterns(memory: Memory, result: Recall) -> Verdict:
 
 
 def _judge_end(
-    memory: Memory, names: Sequence[str], result: Recall, intended: int, is_source: bool
+    memory: Memory, names: Sequence[str], result: Recall, intended: int, damage: Damage | None
 ) -> Verdict:
-    """Compare the last state with the `intended` pattern: the cue's source, or else its nearest."""
+    """Compare the last state with the `intended` pattern.
+
+    That is the cue's source, or where no `damage` is given the cue's nearest pattern.
+    """
     (trace,) = result.traces
     (stop,) = result.stops
     name = quoted(names[intended])
     wrong = int(np.count_nonzero(trace.states[-1] != memory.vectors[intended]))
-    sentences = [caveat_sentence(memory)]
+    sentences = []
     if wrong:
-        goal = name if is_source else f"the nearest pattern, {name},"
+        goal = name if damage else f"the nearest pattern, {name},"
         sentences.append(f"This is not {goal} but {outcome_name(result.outcomes[0], names)}.")
     absence = absence_of(memory, intended) if wrong else ""
     if absence:
@@ -95,7 +117,30 @@ def _judge_end(
     if stop != Stop.ONE_STEP or not wrong:
         sentences.append(stop_sentence(stop, trace.sweeps))
     headline = f"{counted(wrong, 'cell')} wrong" if wrong else f"Recalled {name}"
-    return Verdict(not wrong, headline, " ".join(sentences).strip())
+    return Verdict(not wrong, headline, " ".join(sentences), _end_sentence(name, wrong, damage))
+
+
+def _end_sentence(name: str, wrong: int, damage: Damage | None) -> str:
+    cells = f"{counted(wrong, 'cell')} {'is' if wrong == 1 else 'are'} wrong"
+    if damage is None:
+        if wrong:
+            return f"Did not recall the nearest pattern, {name}: {cells}."
+        return f"Recalled {name} from your cue."
+    if not wrong:
+        return f"Recalled {name} from {_cue_words(damage)}."
+    if not any(damage):
+        return f"The memory does not hold {name}: {cells} even with no damage."
+    return f"Did not recall {name} from {_cue_words(damage)}: {cells}."
+
+
+def _cue_words(damage: Damage) -> str:
+    flips = counted(damage.flips, "flipped cell")
+    if not damage.covered:
+        return f"a cue with {flips}" if damage.flips else "an undamaged cue"
+    # A few cells of many must not read as none or all.
+    per_cent = min(max(round(100 * (1 - damage.covered)), 1), 99)
+    part = {0.5: "half", 1: "none"}.get(damage.covered, f"{per_cent} %")
+    return f"{part} of it, with {flips}" if damage.flips else f"{part} of it"
 
 
 def _judge_noisy(names: Sequence[str], result: Recall, intended: int) -> Verdict:
@@ -121,10 +166,10 @@ def _judge_noisy(names: Sequence[str], result: Recall, intended: int) -> Verdict
     detail = (
         f"At the temperature {number_text(trace.temperature)} no state is final. Over the last "
         f"{counted(trace.sweeps - trace.sweeps // 2, 'sweep')} the mean overlap with {name} is "
-        f"{number_text(round(means[intended], 3))}, where 1 is a perfect match"
+        f"{number_text(round(means[intended], 2))}, where 1 is a perfect match"
     )
     if nearest != intended:
-        detail += f", and with {nearest_name} {nearest_overlap:.3g}"
+        detail += f", and with {nearest_name} {nearest_overlap:.2g}"
     return Verdict(held, headline, f"{detail}.")
 
 
@@ -144,7 +189,7 @@ def _judge_sequence(memory: Memory, names: Sequence[str], trace: Trace, start: i
     misses = np.flatnonzero(wrong_by_sweep)
     right_sweeps = int(misses[0]) if len(misses) else trace.sweeps
     reached = [quoted(names[pattern]) for pattern in due[: right_sweeps + 1]]
-    detail = f"{caveat_sentence(memory)} {_chain(reached)}.".strip()
+    detail = f"{_chain(reached)}."
     if len(misses):
         missed = quoted(names[due[right_sweeps + 1]])
         cells = counted(int(wrong_by_sweep[right_sweeps]), "cell")
@@ -154,7 +199,7 @@ def _judge_sequence(memory: Memory, names: Sequence[str], trace: Trace, start: i
         headline = f"Reached the successor, {reached[1]}"
     else:
         headline = "Each led to its successor"
-    return Verdict(not len(misses), headline, detail, start, wanted)
+    return Verdict(not len(misses), headline, detail, intended=start, wanted=wanted)
 
 
 def _chain(names: Sequence[str]) -> str:

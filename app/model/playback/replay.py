@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from hebbpad.app.model.art import cue_grid
+from hebbpad.app.model.art import cue_grid, mask_of, visible_flips
 from hebbpad.app.model.derivation import Derivation
 from hebbpad.app.model.memory.charts import energy_chart, overlap_chart
 from hebbpad.app.model.memory.links import IncomingLinks, incoming_links
 from hebbpad.app.model.memory.stored_memory import StoredMemory
-from hebbpad.app.model.memory.verdict import Verdict, judge
+from hebbpad.app.model.memory.verdict import Damage, Verdict, judge
 from hebbpad.app.model.playback.equation import Equations
 from hebbpad.core.base.arrays import Cells, Floats, Mask
-from hebbpad.core.base.grids import cell_words, to_vectors
+from hebbpad.core.base.grids import Shape, cell_words, to_vectors
 from hebbpad.core.base.progress import Progress
 from hebbpad.core.display.text.energy import has_energy
 from hebbpad.core.display.text.sentences import cell_sentence
@@ -221,7 +221,8 @@ def replay_of(pad: Pad, stored: StoredMemory) -> Derivation[Replay]:
 def _replay(
     stored: StoredMemory, clean: str, damage: Cue, spec: RecallSpec, progress: Progress
 ) -> Replay:
-    cue = to_vectors(cue_grid(clean, damage, stored.patterns.shape))
+    shape = stored.patterns.shape
+    cue = to_vectors(cue_grid(clean, damage, shape))
     result = stored.memory.recall(cue > 0, spec, cue == 0, trace=True, progress=progress)
     (trace,) = result.traces
     # Both are remembered, so asking here keeps the work off the window's thread.
@@ -229,4 +230,9 @@ def _replay(
     has_energy(trace.network)
     # A cue that is not in the memory, a switched-off pattern too, is judged by what it is near.
     source = None if damage.source is None else stored.places.get(damage.source)
-    return Replay(stored, trace, judge(stored.memory, stored.names, result, source))
+    verdict = judge(stored.memory, stored.names, result, source, _damage_of(damage, shape))
+    return Replay(stored, trace, verdict)
+
+
+def _damage_of(cue: Cue, shape: Shape) -> Damage:
+    return Damage(float(mask_of(cue.occluded, shape).mean()), int(visible_flips(cue, shape).sum()))

@@ -20,7 +20,7 @@ _SHIFTS = {"left": (0, -1), "up": (-1, 0), "down": (1, 0), "right": (0, 1)}
 
 
 class MemoryActions(QObject):
-    """The common commands are in the menus Pattern and Cue, and the others on their cards.
+    """The commands of the menus Pattern and Cue, and of the list of stored patterns.
 
     Those `on_selection` act on the stored pattern that is the cue's source.
     """
@@ -46,16 +46,13 @@ class MemoryActions(QObject):
         self.from_drawing = self._edit(
             menu, "Use &Drawing as Cue", "Ctrl+U", cue_edits.cue_from_drawing
         )
-        self.invert = self._edit(self._window, "&Invert Drawing", "Ctrl+J", edits.invert_drawing)
-        self.shift_menu = QMenu("S&hift Drawing", self._window)
+        self.invert = self._edit(menu, "&Invert Drawing", "Ctrl+J", edits.invert_drawing)
+        shift_menu = menu.addMenu("S&hift Drawing")
         self.shifts = {}
         for way, (down, right) in _SHIFTS.items():
             text = f"Shift &{way.title()}"
             keys = f"Alt+Shift+{way}"
-            self.shifts[way] = self._edit(
-                self._window, text, keys, edits.shift_drawing, down, right
-            )
-        self.shift_menu.addActions(list(self.shifts.values()))
+            self.shifts[way] = self._edit(shift_menu, text, keys, edits.shift_drawing, down, right)
         menu.addSeparator()
 
     def _add_pattern_commands(self, menu: QMenu) -> None:
@@ -87,7 +84,7 @@ class MemoryActions(QObject):
         self.seven = self._edit(menu, "&7 Flips", "Alt+7", cue_edits.reroll, 7)
         menu.addSeparator()
         self.restore = self._edit(menu, "Re&store Cue", "Ctrl+0", cue_edits.restore_cue)
-        self.reroll = self._edit(self._window, "&Re-roll Flips", "Ctrl+R", cue_edits.reroll)
+        self.reroll = self._edit(menu, "&Re-roll Flips", "Ctrl+R", cue_edits.reroll)
         self.reroll.setEnabled(False)
 
     def _edit(

@@ -84,7 +84,7 @@ class CellTab(QWidget):
             return
         pushes = incoming_links.pushes if summed is None else incoming_links.pushes_until(summed)
         limit = _color_limit(incoming_links.pushes, incoming_links)
-        self._pushes.grid.show_picture(Picture(pushes, heat=True, limit=limit, pushes=True))
+        self._pushes.grid.show_picture(Picture(pushes, heat=True, limit=limit))
 
     def _show_factors(self, incoming_links: IncomingLinks, state_title: str) -> None:
         assert incoming_links.cell is not None

@@ -3,10 +3,10 @@
 import math
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QToolButton
 
 from hebbpad.app.model import cue_edits
-from hebbpad.app.model.art import cue_grid, mask_of
+from hebbpad.app.model.art import cue_grid, mask_of, visible_flips
 from hebbpad.app.pages.memory.actions import MemoryActions
 from hebbpad.app.pages.memory.step_card import StepCard
 from hebbpad.app.state.bindings import Bindings
@@ -17,7 +17,7 @@ from hebbpad.app.widgets.controls.fields import Choice, Count, Slider
 from hebbpad.app.widgets.grids.mark_key import MarkKey
 from hebbpad.app.widgets.grids.pattern_grid import PatternGrid, Stroke
 from hebbpad.core.base.corruption import Side
-from hebbpad.core.base.grids import Position
+from hebbpad.core.base.grids import DARK, Position
 from hebbpad.core.display.views.picture import Picture
 from hebbpad.core.pad.fields import Pad
 
@@ -33,7 +33,10 @@ class CorruptCard(StepCard):
         super().__init__("2  Corrupt", PatternGrid("Cue grid", _HELP))
         self._document = bindings.document
         self.grid.stroked.connect(self._damage)
-        self._brush_covers = QAction("&Brush Covers Cells", self, checkable=True)
+        self._flip_brush = _brush("Flip", "Click or drag on the cue to flip its cells")
+        self._cover_brush = _brush("Cover", "Click or drag on the cue to cover its cells")
+        self._flip_brush.setChecked(True)
+        self.key = MarkKey(self.grid, {"flipped": "flip", "occluded": "cover"}, tinted=True)
         self._noise = Slider("Noise", 30, _NOISE)
         self._flips = Count("Number of flips", 0, 30, _NOISE)
         self._cover = Slider("Cover", 100, _COVER)
@@ -45,7 +48,8 @@ class CorruptCard(StepCard):
         presets = {"50%": actions.half, "67%": actions.two_thirds, "7 flips": actions.seven}
         self.add(
             (self.holder, 1),
-            MarkKey(self.grid, {"flipped": "flip", "occluded": "cover"}, tinted=True),
+            self.key,
+            ToolRow(self._flip_brush, self._cover_brush),
             ToolRow(_title("Noise"), (self._noise, 1), self._noise_reading),
             ToolRow(_title("Cover"), (self._cover, 1), self._cover_reading),
             extras.showing(
@@ -53,15 +57,13 @@ class CorruptCard(StepCard):
             ),
             extras.showing(ToolRow((self._flips, 1), (self._side, 1))),
         )
-        self.offer(
-            presets.values(), [actions.reroll, actions.restore, self._brush_covers], [extras]
-        )
         bindings.watch(cue_edits.visible_count, self._fit_noise)
         bindings.watch(lambda pad: pad.size, self._fit_cover)
         for field in (self._noise, self._flips):
             bindings.bind(field, "Noise", cue_edits.visible_flip_count, cue_edits.set_noise)
         bindings.bind(self._cover, "Cover", cue_edits.covered_per_cent, self._set_cover)
         self._side.edited.connect(self._move_cover)
+        bindings.watch(_waits_for_damage, self._show_hint)
         bindings.watch(lambda pad: pad.cue.occluded, lambda _: self._show_side())
         bindings.watch(lambda pad: (pad.cue, pad.clean_cue), lambda _: self._show_cue())
 
@@ -89,14 +91,19 @@ class CorruptCard(StepCard):
     def _show_cue(self) -> None:
         pad = self._document.pad
         cue = cue_grid(pad.clean_cue, pad.cue, pad.shape)
-        flipped = cue_edits.visible_flips(pad)
+        flipped = visible_flips(pad.cue, pad.shape)
         self.grid.show_picture(Picture(cue, flipped, mask_of(pad.cue.occluded, pad.shape)))
         self._noise_reading.setText(str(cue_edits.visible_flip_count(pad)))
         self._cover_reading.setText(f"{cue_edits.covered_per_cent(pad)}%")
 
+    def _show_hint(self, is_waiting: bool) -> None:
+        self.key.show_hint(
+            "Now damage this cue" if is_waiting else "The cue: paint on it", is_waiting
+        )
+
     def _damage(self, stroke: Stroke, cells: list[Position]) -> None:
         """A stroke does to all its cells what it does to its first. Erasing mends both kinds."""
-        covers = self._brush_covers.isChecked() and not stroke.erasing
+        covers = self._cover_brush.isChecked() and not stroke.erasing
         marked = self.grid.picture.occluded if covers else self.grid.picture.flipped
         if stroke.value is None:
             stroke.value = not stroke.erasing and marked is not None and not marked[cells[0]]
@@ -106,6 +113,19 @@ class CorruptCard(StepCard):
             )
         else:
             self._document.edit("Flip", cue_edits.flip_cells, cells, stroke.value, gesture=stroke)
+
+
+def _waits_for_damage(pad: Pad) -> bool:
+    return pad.cue.source is not None and DARK not in pad.cue.flipped + pad.cue.occluded
+
+
+def _brush(text: str, tip: str) -> QToolButton:
+    """One half of the switch. Its icon is the mark that it leaves on a cell."""
+    brush = button(lambda: None, text, text.lower(), name=f"{text} brush", wide=True)
+    brush.setToolTip(tip)
+    brush.setCheckable(True)
+    brush.setAutoExclusive(True)
+    return brush
 
 
 def _title(text: str) -> Caption:

@@ -11,6 +11,7 @@ from hebbpad.app.widgets.base.text import Caption, as_hint
 from hebbpad.app.widgets.cards.card import Extras, ToolRow
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.fields import Text
+from hebbpad.app.widgets.grids.mark_key import ValueKey
 from hebbpad.app.widgets.grids.pattern_grid import PatternGrid, Stroke
 from hebbpad.core.base.grids import MAX_NAME, Position, Shape
 from hebbpad.core.display.text.sentences import quoted
@@ -26,7 +27,7 @@ class DrawCard(StepCard):
     def __init__(self, bindings: Bindings, actions: MemoryActions, extras: Extras) -> None:
         super().__init__("1  Draw", PatternGrid("Drawing grid", _HELP))
         self._document = bindings.document
-        self.grid.prompt = "Click or drag here to draw a pattern, then press Store"
+        self.grid.prompt = "Draw a pattern here,\nthen press Store"
         self.grid.stroked.connect(self._paint)
         self._name = Text("Name", MAX_NAME, "A name for the pattern, if you like")
         self._name.returnPressed.connect(actions.store.trigger)
@@ -37,14 +38,12 @@ class DrawCard(StepCard):
         shifts = [button(action, icon=way, wide=True) for way, action in actions.shifts.items()]
         self.add(
             (self.holder, 1),
-            self._hint,
-            ToolRow(self._name),
+            ValueKey(),
             ToolRow(self._store, button(actions.clear, "Clear", wide=True)),
+            ToolRow(self._name),
+            ToolRow((self._hint, 1)),
             extras.showing(ToolRow(invert, as_cue)),
             extras.showing(ToolRow(*shifts)),
-        )
-        self.offer(
-            [actions.from_drawing, actions.invert, actions.shift_menu.menuAction()], [extras]
         )
         bindings.bind(self._name, "Name", "drawing_name")
         bindings.watch(lambda pad: (pad.canvas, pad.shape), self._show_drawing)

@@ -1,6 +1,8 @@
 """The Examples menu: whole set-ups that open playing, and sets of patterns alone."""
 
+import tomllib
 from functools import partial
+from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -19,14 +21,15 @@ if TYPE_CHECKING:
 
 
 class ExampleActions(QObject):
-    """Emits `opening(hint, is_new)` just before an example goes into the pad."""
+    """Emits `opening(is_new)` just before an example goes into the pad."""
 
-    opening = Signal(str, bool)
+    opening = Signal(bool)
 
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__(window)
         self._document = document
         self._window = window
+        self._stories = {_subject(edits.starting_pad()): _first_story()}
         self.sets_menu = QMenu("&Patterns Only", window)
         for name in BUILTIN_NAMES:
             command(self.sets_menu, f"&{name.title()}", partial(self._load_set, name))
@@ -35,6 +38,12 @@ class ExampleActions(QObject):
         command(self.sets_menu, "&Add Random…", partial(self._load_random, adding=True))
         self.menu = QMenu("E&xamples", window)
         self.menu.aboutToShow.connect(self._fill_menu)
+
+    def story_of(self, pad: Pad) -> tuple[str, str]:
+        """Give the name and the story of the example that `pad` still shows, or else no words."""
+        if self._document.lesson:
+            return "", ""
+        return self._stories.get(_subject(pad), ("", ""))
 
     def _fill_menu(self) -> None:
         """The examples are read when they are first wanted, so that the window opens sooner."""
@@ -51,7 +60,8 @@ class ExampleActions(QObject):
 
         pad = self._document.pad
         opened = with_example(pad, example)
-        self.opening.emit(example.lesson.text, _recall_inputs(opened) != _recall_inputs(pad))
+        self._stories[_subject(opened)] = example.lesson.title, example.lesson.text
+        self.opening.emit(_recall_inputs(opened) != _recall_inputs(pad))
         self._document.edit("Open Example", lambda _: opened)
 
     def _load_set(self, name: str) -> None:
@@ -72,6 +82,18 @@ class ExampleActions(QObject):
             patterns = random_set(count, pad.shape, seed, per_cent / 100, first=stored + 1)
             edit = edits.add_set if adding else edits.load_set
             self._document.edit("Random Patterns", edit, patterns)
+
+
+def _subject(pad: Pad) -> tuple[object, ...]:
+    """What an example is about. Its story holds through any damage, and any ticking of patterns."""
+    return pad.memory.rule, pad.memory.sequence, *(pattern.cells for pattern in pad.patterns)
+
+
+def _first_story() -> tuple[str, str]:
+    """The window opens on the first example. Setting the examples up would delay that."""
+    text = (files("hebbpad.resources") / "examples.toml").read_text("utf-8")
+    first = tomllib.loads(text)["lesson"][0]
+    return first["title"], first["text"]
 
 
 def _recall_inputs(pad: Pad) -> tuple[object, ...]:

@@ -54,7 +54,7 @@ class NetworkTab(QWidget):
         is_some = len(incoming_links.strongest) < np.count_nonzero(incoming_links.weights)
         links = f"strongest {len(incoming_links.strongest)} links" if is_some else "links"
         if not self.view.draws_neurons:
-            words = f"Purple cells push {where} dark, and amber ones push it white."
+            words = f"Orange cells push {where} dark, and blue ones push it white."
         elif incoming_links.total.binary:
             words = f"These are the {links} into {where}, in 0/1 terms: only dark cells send."
         else:

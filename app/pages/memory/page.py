@@ -1,9 +1,11 @@
 """Lays out the Memory page's cards, and keeps what they show in step with the pad."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QRect, QTimer
 from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from hebbpad.app.model.memory.advice import Advice
+from hebbpad.app.model.memory.equations import Part
 from hebbpad.app.model.memory.stored_memory import StoredMemory, advice_of, memory_of, preview_of
 from hebbpad.app.model.page_name import PageName
 from hebbpad.app.model.playback.replay import Replay, replay_of
@@ -24,9 +26,10 @@ from hebbpad.app.pages.shared_commands import SharedCommands
 from hebbpad.app.state.derived import Derived
 from hebbpad.app.state.memory_controller import MemoryController, is_small
 from hebbpad.app.widgets.base.guard import guarded
-from hebbpad.app.widgets.base.layout import GAP, Split, column, even, holding, row
-from hebbpad.app.widgets.base.theme import em
-from hebbpad.app.widgets.cards.card import Extras
+from hebbpad.app.widgets.base.highlight import Highlight
+from hebbpad.app.widgets.base.layout import GAP, Split, column, holding, row
+from hebbpad.app.widgets.cards.card import CardGroup, Extras
+from hebbpad.app.widgets.cards.question import QuestionBar
 from hebbpad.app.widgets.cards.spoiler import Spoiler
 from hebbpad.app.widgets.grids.equation_map import JOINING_SECONDS
 from hebbpad.core.base.grids import DARK, Position, cell_index, cell_position
@@ -73,12 +76,11 @@ class MemoryPage(PatternsPage):
         self.rule = RuleCard(self.bindings)
         self.draw = DrawCard(self.bindings, actions, extras)
         self.corrupt = CorruptCard(self.bindings, actions, extras)
-        self.recall = RecallCard(self.bindings, commands, extras)
+        self.recall = RecallCard(self.bindings, commands, extras, noisy)
         self.explanation = ExplanationCard()
         self.learning = self.explanation.learning
         self.weights = WeightsCard(self.bindings, commands, actions.weights, self.new_worker())
         self.noise = NoiseCard(self.bindings)
-        self.recall.offer([noisy])
         self.bindings.watch(lambda pad: pad.recall.temperature > 0, noisy.call_for)
 
         steps = (self.draw, self.corrupt, self.recall)
@@ -86,14 +88,25 @@ class MemoryPage(PatternsPage):
         for card in steps:
             card.holder.linked_grids = [each.holder for each in steps]
         left = holding(column((self.patterns, 1), self.rule, gap=GAP))
-        middle = Split("steps", (holding(even(*steps)), 50), (self.explanation, 50), down=True)
+        three_steps = holding(row(*((card, 1) for card in steps), gap=0))
+        middle = column(three_steps, (self.explanation, 1), gap=0)
+
+        def share_height() -> None:
+            """The steps take all the height that they can use, or half beside the explanation."""
+            middle.setStretchFactor(three_steps, 1 if self.explanation.is_open else 0)
+
+        self.explanation.fold.toggled.connect(share_height)
+        share_height()
         right = holding(column((self.weights, 1), noisy.showing(self.noise), gap=GAP))
-        self.setLayout(row(Split("memory", (left, 17), (middle, 51), (right, 32))))
-        extras.toggled.connect(lambda shown: middle.shift(em(self, 3.5 if shown else -3.5)))
+        self.question = QuestionBar("Can it repair a damaged pattern?", actions.examples.menu)
+        cards = Split("memory page", (left, 14), (CardGroup(middle), 55), (right, 31))
+        self.setLayout(column(self.question, (cards, 1)))
+        self.highlight = Highlight(self)
 
     def _connect(self, actions: MemoryActions) -> None:
         self.learning.moved.connect(self._watch_learning)
         self.weights.map.hovered.connect(self._light_cells)
+        self.weights.pointed.connect(self._light_part)
         for grid in self._grids:
             grid.hovered.connect(self._light_weights)
         self.patterns.chosen_again.connect(self._autoplay.play_again)
@@ -104,6 +117,9 @@ class MemoryPage(PatternsPage):
         self.bindings.watch(
             lambda pad: (pad.cue.source, len(pad.patterns)),
             lambda _: self.patterns.show_source(self.pad.cue.source),
+        )
+        self.bindings.watch(
+            actions.examples.story_of, lambda story: self.question.show_story(*story)
         )
         self.memory_controller.changed.connect(self._take_memory)
         self.document.edited.connect(self._announce_side_effects)
@@ -127,7 +143,7 @@ class MemoryPage(PatternsPage):
     # The commands whose meaning depends on the page.
 
     def hide_spoilers(self, spoilers: Spoiler) -> None:
-        """Cover what would give these away. A recall that is uncovered plays."""
+        """Hide what would give these away. A recall that is shown again plays."""
         was_hidden = not self.recall.playback_bar.isEnabled()
         is_hidden = Spoiler.OUTCOME in spoilers
         super().hide_spoilers(spoilers)
@@ -273,9 +289,8 @@ class MemoryPage(PatternsPage):
             problem = self.memory_controller.problem or self._replay.problem
             self._playback.show_waiting(self.pad.shape, problem)
 
-    def _prepare_for_example(self, hint: str, is_new: bool) -> None:
+    def _prepare_for_example(self, is_new: bool) -> None:
         self.page_asked.emit(PageName.MEMORY)
-        self.said.emit(hint)
         self.recall.playback_bar.pause()
         self.reset_view()
         self._autoplay.play_next_in_full()
@@ -286,6 +301,26 @@ class MemoryPage(PatternsPage):
         indices = [index for index in entry or () if index < self.pad.size]
         for grid in self._grids:
             grid.light([cell_position(index, self.pad.shape) for index in indices])
+
+    def _light_part(self, part: Part | None) -> None:
+        matrix = self.weights.map
+        widgets: dict[Part | None, QWidget] = {
+            Part.WEIGHTS: matrix.canvas,
+            Part.PATTERNS: self.patterns.view,
+            Part.CUE: self.corrupt.grid,
+            Part.RESULT: self.recall.grid,
+        }
+        strips: dict[Part | None, QRect] = {
+            Part.CUE: matrix.state_rect(),
+            Part.NET_INPUTS: matrix.bars_rect(),
+            Part.RESULT: matrix.result_rect(),
+        }
+        lit = []
+        if part in widgets:
+            lit.append((widgets[part], widgets[part].rect()))
+        if part in strips and matrix.equation:
+            lit.append((matrix, strips[part]))
+        self.highlight.show_parts(lit)
 
     def _light_weights(self, cell: Position | None) -> None:
         self.weights.map.light(None if cell is None else cell_index(*cell, self.pad.shape))

@@ -36,6 +36,7 @@ class PlaybackController(QObject):
         recall.picked.connect(self._explain_cell)
         explanation.picked.connect(self._pick_cell)
         explanation.tabs.currentChanged.connect(self.show_moment)
+        explanation.fold.toggled.connect(self.show_moment)
 
     def show_waiting(self, shape: Shape, problem: str) -> None:
         """Show no recall, while it is worked out or for the reason given."""
@@ -82,10 +83,11 @@ class PlaybackController(QObject):
         self._recall.show_moment(moment, equation, replay.stored.patterns.shape, outlined)
         self._weights.show_equation(replay.stored, equation, outlined)
         self._show_words(replay, equation)
-        self._explanation.show_energy(replay, moment)
-        if self._explanation.shows_a_cell:
-            moment = replay.at(explained)
-        self._explanation.explain(replay, moment, cell, self._summed(equation))
+        if self._explanation.is_open:
+            self._explanation.show_energy(replay, moment)
+            if self._explanation.shows_a_cell:
+                moment = replay.at(explained)
+            self._explanation.explain(replay, moment, cell, self._summed(equation))
         if not replay.stored.memory.has_matrix:
             at_rest = not playback_bar.playing and not is_summing
             seen = replay.update_of(cell, time).seen if at_rest else equation.summed_state
@@ -127,6 +129,5 @@ class PlaybackController(QObject):
         self.show_moment()
 
     def _explain_cell(self, cell: int) -> None:
-        if not self._explanation.shows_a_cell:
-            self._explanation.tabs.setCurrentWidget(self._explanation.cell)
+        self._explanation.open_on_a_cell()
         self._pick_cell(cell)

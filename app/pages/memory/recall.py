@@ -9,6 +9,7 @@ from hebbpad.app.model.playback.replay import Moment, Replay
 from hebbpad.app.pages.memory.step_card import StepCard
 from hebbpad.app.pages.shared_commands import SharedCommands
 from hebbpad.app.state.bindings import Bindings
+from hebbpad.app.widgets.base.layout import STRETCH
 from hebbpad.app.widgets.cards.card import Extras, ToolRow
 from hebbpad.app.widgets.cards.playback_bar import PlaybackBar
 from hebbpad.app.widgets.cards.spoiler import SpoilerBox
@@ -28,7 +29,9 @@ class RecallCard(StepCard):
 
     picked = Signal(object)
 
-    def __init__(self, bindings: Bindings, commands: SharedCommands, extras: Extras) -> None:
+    def __init__(
+        self, bindings: Bindings, commands: SharedCommands, extras: Extras, noisy: Extras
+    ) -> None:
         grid = PatternGrid("Recall grid", "Click a cell to see why it has its value")
         super().__init__("3  Recall", grid)
         self._size = 1
@@ -40,15 +43,17 @@ class RecallCard(StepCard):
         self.by_sweep.toggled.connect(self._set_stride)
         self._key = MarkKey(self.grid, _MARKS, tinted=False)
         self._key.setToolTip("At a tie, a cell's inputs add up to exactly 0")
+        heat = button(noisy, "Heat", wide=True)
+        export = button(commands.export_results, "Export…", wide=True)
         self.add(
-            (SpoilerBox(self.holder), 1),
+            (SpoilerBox(self.holder, words="?"), 1),
             self._key,
-            ToolRow(bindings.setting("recall.mode")),
             ToolRow(self.playback_bar),
+            ToolRow(bindings.setting("recall.mode")),
+            ToolRow(extras.fold_button("More controls"), STRETCH),
             extras.showing(ToolRow(self.by_sweep)),
-            extras.showing(ToolRow(button(commands.export_results, "Export…", wide=True))),
+            extras.showing(ToolRow(heat, export)),
         )
-        self.offer([commands.export_results], [extras])
 
     @property
     def time(self) -> int:

@@ -38,11 +38,6 @@ class RuleCard(Card):
         for choice in fold.findChildren(Choice):
             # So that a row wraps before its choice is cut.
             choice.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
-        # Open, the formula says it better, and the list of patterns needs the room.
-        fold.switch.toggled.connect(self._picker.summary.setHidden)
-        self._picker.summary.setHidden(fold.switch.isChecked())
-        # Folded, there is nothing here to enlarge or copy.
-        fold.switch.showing(self.menu_button)
         self.add(self._picker, self.problem, self._fix_button, (fold, 1))
         self._is_answer_hidden = False
         self.problem.hide()

@@ -19,7 +19,7 @@ class StepCard(Card):
         self.holder = GridHolder(grid)
 
     def sizeHint(self) -> QSize:
-        return self.minimumSizeHint()
+        return QSize(self.minimumSizeHint().width(), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
         return QSize(em(self, 5.3) + 52 + 2 * GAP, super().minimumSizeHint().height())

@@ -21,17 +21,14 @@ from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.state.document import Document
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.items import Index
-from hebbpad.app.widgets.base.layout import STRETCH, column, holding, row
+from hebbpad.app.widgets.base.layout import column, holding, row
 from hebbpad.app.widgets.base.text import as_hint, label
 from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.app.widgets.cards.card import Card, Extras
-from hebbpad.app.widgets.controls.buttons import button, menu_button
+from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.core.base.grids import Shape
 
-_GLOSSARY = (
-    "Click one to make it the cue, from which recall starts. It is stable if recall leaves it as "
-    "it is."
-)
+_GLOSSARY = "Click a pattern to make it the cue."
 _FEWEST_ROWS = 3
 
 
@@ -143,8 +140,7 @@ class StoredCard(Card):
     chosen_again = Signal()
 
     def __init__(self, bindings: Bindings, actions: MemoryActions) -> None:
-        examples = menu_button(actions.examples.menu, "Examples", "Examples")
-        super().__init__("Stored", STRETCH, examples)
+        super().__init__("Stored")
         self._document = bindings.document
         self._advice: Advice | None = None
         self._is_advice_hidden = False

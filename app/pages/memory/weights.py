@@ -3,10 +3,12 @@
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from hebbpad.app.model.derivation import Derivation
 from hebbpad.app.model.memory.charts import eigenvalue_chart
+from hebbpad.app.model.memory.equations import Symbol, recall_equation, storing_equation
 from hebbpad.app.model.memory.stored_memory import StoredMemory
 from hebbpad.app.model.playback.equation import Equation
 from hebbpad.app.pages.memory.votes import VotesPanel
@@ -22,6 +24,7 @@ from hebbpad.app.widgets.cards.spoiler import Spoiler, SpoilerBox
 from hebbpad.app.widgets.charts.bars import HistogramChart
 from hebbpad.app.widgets.charts.plot import Plot
 from hebbpad.app.widgets.controls.buttons import button
+from hebbpad.app.widgets.controls.equation_line import EquationLine
 from hebbpad.app.widgets.grids.equation_map import EquationMap
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid
 from hebbpad.core.base.arrays import Cells
@@ -31,13 +34,10 @@ from hebbpad.core.display.views.chart import Chart
 from hebbpad.core.display.views.picture import Picture
 from hebbpad.core.memory.histogram import Histogram, weight_histogram
 from hebbpad.core.memory.memory import Memory
+from hebbpad.core.memory.spec import MemorySpec
 from hebbpad.core.memory.voting import VotingNetwork
 
-_LEGEND = (
-    "Each row is one cell's links from all the cells. Orange links make two cells agree, and blue "
-    "ones make them differ."
-)
-_EQUATION = "A row times x is its cell's net input, whose sign gives y."
+_LEGEND = "Each square links two cells. Orange makes them agree, and blue makes them differ."
 _EIGENVALUES = (
     "The weights stretch some directions and leave others out. Each eigenvalue is the stretch "
     "along one direction, and the large ones belong to what is stored."
@@ -47,15 +47,24 @@ _HOW_TO = "Point at a link to read it, right-click to edit it, and scroll to zoo
 
 
 class WeightsCard(Card):
-    """Shows a memory's matrix, or for a memory that has none the patterns' votes."""
+    """Shows a memory's matrix, or for a memory that has none the patterns' votes.
+
+    Emits `pointed(part or None)` for what the symbol of an equation stands for.
+    """
+
+    pointed = Signal(object)
 
     def __init__(
         self, bindings: Bindings, commands: SharedCommands, actions: WeightActions, worker: Worker
     ) -> None:
-        self._note = Caption()
-        super().__init__("Weights", (self._note, 1), button(commands.export_weights, "Export…"))
+        self.note = Caption()
+        super().__init__("Weights", (self.note, 1), button(commands.export_weights, "Export…"))
         self.memory: Memory | None = None
+        self.is_preview = False
         self._is_answer_hidden = False
+        # What the equations are written for: the settings, and whether there is a bias.
+        self._stated: tuple[MemorySpec, bool] | None = None
+        self._is_noisy = False
         # The latest moment of the recall, with the memory that it belongs to.
         self._moment: tuple[Memory, Equation, int | None] | None = None
         self._summary: Derived[Any] = Derived(worker, self._show_summary)
@@ -67,23 +76,34 @@ class WeightsCard(Card):
         self._departed = holding(column(self.departure, back))
         self._departed.hide()
 
-        extras = Extras("Show &All Controls", "weights", self)
+        more = Extras("More Views", "weights", self)
         own = Extras("&Change the Weights", "own weights", self)
         zooms = [button(action, icon=icon) for icon, action in commands.zooms.items()]
+        more.showing(self.tabs.tabBar())
+        # A lesson may open a tab.
+        self.tabs.currentChanged.connect(lambda index: more.call_for(index > 0))
+        more.toggled.connect(self._follow_more_views)
         of_matrix = column(
-            (self.tabs, 1),
-            extras.showing(row(STRETCH, *zooms, gap=2)),
+            self.tabs,
             self.reading,
+            STRETCH,
             self._departed,
             own.showing(column(bindings.form("memory.pruned"), _changes(actions))),
+            row(more.fold_button("More views"), STRETCH, more.showing(row(*zooms, gap=2))),
         )
         self.votes = Lazy(VotesPanel)
         self._views = QStackedWidget()
         self._views.addWidget(holding(of_matrix))
         self._views.addWidget(SpoilerBox(self.votes))
-        self.add((SpoilerBox(self._views, Spoiler.WEIGHTS), 1))
-        self.offer([commands.copy_weights], actions.menu.actions(), [own, extras])
+        self.storing = EquationLine("Store")
+        self.recalling = EquationLine("Recall")
+        for line in (self.storing, self.recalling):
+            line.pointed.connect(self._read_symbol)
+        equations = column(self.storing, self.recalling, gap=0)
+        self.add(equations, (SpoilerBox(self._views, Spoiler.WEIGHTS), 1))
+        self.offer([commands.copy_weights], actions.menu.actions(), [own])
         bindings.watch(lambda pad: pad.memory.active.pruned > 0, own.call_for)
+        bindings.watch(lambda pad: pad.recall.active.temperature > 0, self._show_noise)
 
     def _build_tabs(self, actions: WeightActions) -> None:
         self.map = EquationMap("Weight matrix")
@@ -102,10 +122,14 @@ class WeightsCard(Card):
     def show_memory(self, memory: Memory, preview: bool = False) -> None:
         """Show a memory's weights. A `preview` holds a drawing that is not stored."""
         if preview:
-            self._note.setText("Preview", "bad")
+            self.note.setText("if you store the drawing", "accent")
         else:
-            self._note.setText("" if memory.presented is None else "so far")
-        self.map.show_banner("Preview, with your unstored drawing" if preview else "")
+            self.note.setText("" if memory.presented is None else "so far")
+        self.is_preview = preview
+        stated = memory.spec, memory.network.bias is not None
+        if stated != self._stated:
+            self._stated = stated
+            self._show_equations()
         self._views.setCurrentIndex(0 if memory.has_matrix else 1)
         if not memory.has_matrix:
             self.memory = None
@@ -116,7 +140,7 @@ class WeightsCard(Card):
 
     def show_waiting(self) -> None:
         """Say that the weights on show are not the pad's any more."""
-        self._note.setText("out of date")
+        self.note.setText("out of date")
 
     def show_equation(self, stored: StoredMemory, equation: Equation, outlined: int | None) -> None:
         """Show a moment of the recall round the matrix, and outline the row of one cell."""
@@ -138,6 +162,31 @@ class WeightsCard(Card):
         """Hide or show the net inputs and the result, which are the outcome."""
         self._is_answer_hidden = hidden
         self._show_moment()
+
+    def _show_noise(self, is_noisy: bool) -> None:
+        self._is_noisy = is_noisy
+        self._show_equations()
+
+    def _show_equations(self) -> None:
+        if self._stated:
+            spec, has_bias = self._stated
+            self.storing.show_symbols(storing_equation(spec))
+            self.recalling.show_symbols(recall_equation(spec, has_bias, self._is_noisy))
+
+    def _read_symbol(self, symbol: Symbol | None) -> None:
+        self.pointed.emit(symbol.part if symbol else None)
+        if symbol:
+            self.reading.setText(f"{symbol.text}: {symbol.meaning}.", "accent")
+        else:
+            self._follow_tab()
+        if self.memory is None:
+            # With no matrix there is no caption, so a tooltip says it.
+            for line in (self.storing, self.recalling):
+                line.setToolTip(self.reading.text() if symbol else "")
+
+    def _follow_more_views(self, is_open: bool) -> None:
+        if not is_open:
+            self.tabs.setCurrentIndex(0)
 
     def _show_matrix(self, memory: Memory) -> None:
         bias = memory.network.bias
@@ -194,7 +243,7 @@ class WeightsCard(Card):
             self.reading.setText(self._legend(), "muted")
             return
         receiver, sender = (cell_words(index, self.memory.shape) for index in entry)
-        verb = "would be" if self.map.canvas.banner else "is"
+        verb = "would be" if self.is_preview else "is"
         words = f"The link from {sender} to {receiver} {verb} {weight_sum(self.memory, *entry)}."
         if self.memory.strengths is not None:
             words += " Each pattern adds if the two cells agree, and takes away if they differ."
@@ -204,7 +253,7 @@ class WeightsCard(Card):
         shown = len(self.map.canvas.shown[0])
         in_view = len(self.map.canvas.spans[0])
         if shown == in_view:
-            return f"{_LEGEND} {_EQUATION}"
+            return _LEGEND
         return f"{_LEGEND} These are {shown} of {in_view:,} cells, from all over the grid."
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFormLayout,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.preferences import preferences
 from hebbpad.app.widgets.base.tab_order import order_tabs
 from hebbpad.app.widgets.base.wheel import WheelNeedsFocus
@@ -140,9 +141,18 @@ class Lazy(QWidget, Generic[_Content]):
         return content
 
 
+@guarded
+class _Tabs(QTabWidget):
+    def sizeHint(self) -> QSize:
+        """Qt would leave room for a bar that is hidden."""
+        bar = self.tabBar()
+        unused = bar.sizeHint().height() if bar.isHidden() else 0
+        return super().sizeHint() - QSize(0, unused)
+
+
 def tabs(name: str, pages: Mapping[str, QWidget]) -> QTabWidget:
     """Return tabs for `pages`, by their titles. `name` is the accessible name of the bar."""
-    made = QTabWidget(usesScrollButtons=False)
+    made = _Tabs(usesScrollButtons=False)
     made.tabBar().setAccessibleName(name)
     WheelNeedsFocus(made.tabBar())
     for title, page in pages.items():

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QTextBrowser, QWidget
 
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.snapshot import is_being_pictured
-from hebbpad.app.widgets.base.theme import colors
+from hebbpad.app.widgets.base.theme import TYPE_SCALE, colors
 
 _NARROWEST = 200
 _SHARES = (1, 0.92, 0.84, 0.76, 0.68)
@@ -132,7 +132,7 @@ class Caption(QLabel):
         self._text = ""
         self._text_in_pictures = ""
         self._color = ""
-        self._scale = 1.3 if role == "headline" else 1
+        self._scale = TYPE_SCALE.get(role, 1)
         across = QSizePolicy.Policy.Fixed if as_wide_as else QSizePolicy.Policy.Ignored
         self.setSizePolicy(across, QSizePolicy.Policy.Fixed)
 
@@ -164,7 +164,8 @@ class Caption(QLabel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         length = self._letters * self.fontMetrics().horizontalAdvance(_PROSE) / len(_PROSE)
-        lines = max(self._fewest_lines, math.ceil(length / max(self.width(), _NARROWEST)))
+        room = max(self.width(), _NARROWEST) / self._scale
+        lines = max(self._fewest_lines, math.ceil(length / room))
         if lines != self._lines:
             self._lines = lines
             self.updateGeometry()

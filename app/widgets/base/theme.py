@@ -17,6 +17,9 @@ from hebbpad.core.display.views.chart import DARK_SERIES_COLORS, SERIES_COLORS
 
 THEMES = ("system", "light", "dark")
 
+# The sizes of type, beside the usual one: a page's question, and its answer or an equation.
+TYPE_SCALE = {"question": 1.5, "headline": 1.3}
+
 _LARGE_TEXT = 1.35
 _ICON_PIXELS = 64
 
@@ -26,6 +29,9 @@ class Colors:
     """A theme's colours, by their use.
 
     `ink` and `paper` are a dark cell and a white one, which they stay in both themes.
+
+    A hue has one meaning. Violet, the `accent`, is what is selected or can be pressed. Orange is a
+    positive number and blue a negative one. Green is right, and red is wrong.
     """
 
     window: str
@@ -54,9 +60,9 @@ LIGHT = Colors(
     text="#1b2029",
     muted="#586170",
     faint="#a3aab6",
-    accent="#1f66b8",
+    accent="#5f3dc4",
     on_accent="#ffffff",
-    tint="#e4eefa",
+    tint="#eee9fb",
     good="#14753b",
     bad="#c22a1e",
     ink="#20252e",
@@ -71,9 +77,9 @@ DARK = Colors(
     text="#e8ebf0",
     muted="#a8b1bf",
     faint="#6c7583",
-    accent="#6aaaf5",
-    on_accent="#0e1826",
-    tint="#2c3f58",
+    accent="#b9a1fc",
+    on_accent="#170f2e",
+    tint="#3a3457",
     good="#62d08c",
     bad="#ff8a7e",
     ink="#0b0d11",
@@ -106,6 +112,27 @@ def series_color(index: int | None) -> QColor:
     return QColor(series[index % len(series)])
 
 
+@cache
+def text_color_on(red: int, green: int, blue: int) -> QColor:
+    """Return black or white, whichever has more contrast on this fill. That is 4.58 at least."""
+    fill = QColor(red, green, blue)
+    return max(QColor("black"), QColor("white"), key=lambda text: contrast(text, fill))
+
+
+def contrast(one: QColor, other: QColor) -> float:
+    """Return the contrast ratio of two colours, from 1 to 21, as WCAG 2 defines it."""
+    darker, lighter = sorted(map(_luminance, (one, other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _luminance(color: QColor) -> float:
+    red, green, blue = (
+        share / 12.92 if share <= 0.04045 else ((share + 0.055) / 1.055) ** 2.4
+        for share in (color.redF(), color.greenF(), color.blueF())
+    )
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+
+
 def apply_theme(theme: str, large_text: bool) -> None:
     """Restyle every window in one of `THEMES`, with large text or the usual.
 
@@ -128,7 +155,8 @@ def apply_theme(theme: str, large_text: bool) -> None:
     font.setPointSizeF(font.pointSizeF() * (_LARGE_TEXT if large_text else 1))
     app.setFont(font)
     app.setPalette(_palette(chosen))
-    app.setStyleSheet(Template(_resource("style.qss")).substitute(asdict(chosen)))
+    sizes = {role: f"{font.pointSizeF() * scale:.1f}pt" for role, scale in TYPE_SCALE.items()}
+    app.setStyleSheet(Template(_resource("style.qss")).substitute(asdict(chosen) | sizes))
     for window in app.topLevelWidgets():
         for owner in window.findChildren(QAbstractButton):
             if name := owner.property("iconName"):

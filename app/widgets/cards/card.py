@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QAction, QFont, QResizeEvent
+from PySide6.QtGui import QAction, QContextMenuEvent, QFont, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QFrame,
@@ -25,8 +25,12 @@ from hebbpad.app.widgets.base.theme import em, set_icon
 from hebbpad.app.widgets.controls.buttons import button, menu_button
 
 
+@guarded
 class Card(QFrame):
-    """A titled panel with a menu. `beside` goes on the title's line."""
+    """A titled panel. `beside` goes on the title's line.
+
+    A right click opens its menu, and so does a button if the card has commands of its own.
+    """
 
     def __init__(self, title: str, *beside: Item, titled: bool = True) -> None:
         super().__init__()
@@ -35,23 +39,42 @@ class Card(QFrame):
         self.menu = QMenu(self)
         self.heading = label(title, "heading")
         self.menu_button = menu_button(self.menu, "", f"{self.title} menu")
+        self.menu_button.hide()
         if not titled:
             self.heading.hide()
         middle = beside or (STRETCH,)
         self._layout = column(row(self.heading, *middle, self.menu_button), gap=5)
         self._layout.setContentsMargins(GAP, GAP - 2, GAP, GAP)
         self.setLayout(self._layout)
+        # The titles of cards side by side line up, whichever of them have a button.
+        self.heading.setMinimumHeight(self.menu_button.sizeHint().height())
 
     def add(self, *items: Item) -> Self:
         """Put these items under what the card already holds, and return the card."""
         fill(self._layout, items)
         return self
 
+    def set_stretch(self, part: QWidget, stretch: int) -> None:
+        """Give a part that was added another share of the spare height."""
+        self._layout.setStretchFactor(part, stretch)
+
     def offer(self, *groups: Iterable[QAction]) -> None:
         """Put commands in the card's menu, a line after each group."""
         for group in groups:
             self.menu.addActions(list(group))
             self.menu.addSeparator()
+        self.menu_button.show()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu.popup(event.globalPos())
+
+
+class CardGroup(QFrame):
+    """One panel on which the cards in `layout` lie without frames of their own."""
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__()
+        self.setLayout(layout)
 
 
 class Extras(QAction):
@@ -79,6 +102,17 @@ class Extras(QAction):
         self.toggled.connect(widget.setVisible)
         self._parts.append(widget)
         return widget
+
+    def fold_button(self, text: str) -> QToolButton:
+        """Return a flat button for this switch, whose arrow shows whether it is on."""
+        made = button(self, text, "closed", flat=True)
+
+        def turn_arrow() -> None:
+            set_icon(made, "open" if self.isChecked() else "closed")
+
+        self.toggled.connect(turn_arrow)
+        turn_arrow()
+        return made
 
     def call_for(self, needed: bool) -> None:
         """Show the controls while they are `needed` or in use, even if the user has not asked.
@@ -129,14 +163,8 @@ class Fold(QWidget):
     def __init__(self, title: str, content: QLayout) -> None:
         super().__init__()
         self.switch = Extras(title, title, self)
-        self._toggle = button(self.switch, title, "closed", flat=True)
-        self.switch.toggled.connect(self._turn_arrow)
         settings = self.switch.showing(Scroller(holding(content)))
-        self.setLayout(column(self._toggle, (settings, 1)))
-        self._turn_arrow()
-
-    def _turn_arrow(self) -> None:
-        set_icon(self._toggle, "open" if self.switch.isChecked() else "closed")
+        self.setLayout(column(self.switch.fold_button(title), (settings, 1)))
 
 
 @guarded

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QLayout, QSizePolicy, QStackedWidget, QWidget
 from hebbpad.app.widgets.base.layout import holding
 from hebbpad.app.widgets.base.text import label
 
+HIDDEN_WORDS = "Hidden for now"
+
 
 class Spoiler(Flag):
     """What a question may keep from view until it is answered."""
@@ -21,7 +23,10 @@ class SpoilerBox(QStackedWidget):
     """Holds `content`, and shows `words` in its place while its `spoiler` is hidden."""
 
     def __init__(
-        self, content: QWidget | QLayout, spoiler: Spoiler = Spoiler.OUTCOME, words: str = "?"
+        self,
+        content: QWidget | QLayout,
+        spoiler: Spoiler = Spoiler.OUTCOME,
+        words: str = HIDDEN_WORDS,
     ) -> None:
         super().__init__()
         self.spoiler = spoiler
@@ -30,10 +35,10 @@ class SpoilerBox(QStackedWidget):
 
     def hide_spoilers(self, spoilers: Spoiler) -> None:
         """Hide the content if its spoiler is among `spoilers`, and otherwise show it."""
-        covered = bool(spoilers & self.spoiler)
-        if covered and self.count() == 1:
-            cover = label(self._words, "spoiler", wrap=True)
-            cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            cover.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self.addWidget(cover)
-        self.setCurrentIndex(1 if covered else 0)
+        is_hidden = bool(spoilers & self.spoiler)
+        if is_hidden and self.count() == 1:
+            stand_in = label(self._words, "spoiler", wrap=True)
+            stand_in.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            stand_in.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self.addWidget(stand_in)
+        self.setCurrentIndex(1 if is_hidden else 0)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFontInfo, QImage, QPaintEngine, QPainter, QPen
 
-from hebbpad.app.widgets.base.theme import Colors, colors
+from hebbpad.app.widgets.base.theme import Colors, colors, text_color_on
 from hebbpad.core.base.arrays import Cells, Floats, Mask
 from hebbpad.core.base.numbers import number_text
 from hebbpad.core.display.views.heatmap import diverging_colors
@@ -24,8 +24,9 @@ from hebbpad.core.display.views.picture import (
 
 # Marks in smaller cells run together into a picture of their own.
 SMALLEST_MARKED = 14
-SELECTED_COLOR = "#339af0"
-LIT_COLOR = "#12b886"
+# The accent, in a shade that stands out on a dark cell and on a white one.
+SELECTED_COLOR = "#8557f5"
+_BORDER_COLOR = "#a3aab6"
 _UNKNOWN_COLOR = "#b9c0cc"
 _SMALLEST_RULED = 9
 _SMALLEST_RULED_STRIP = 5
@@ -35,10 +36,10 @@ _TINTS = {"occluded": COVER_COLOR, "flipped": FLIP_COLOR, "ties": TIE_COLOR, "wr
 
 
 @cache
-def heat_colors(theme: Colors, pushes: bool = False) -> NDArray[np.uint8]:
-    """Return the scale of RGB colours for weights or `pushes`, with the background at zero."""
+def heat_colors(theme: Colors) -> NDArray[np.uint8]:
+    """Return the scale of RGB colours for signed numbers, with the background at zero."""
     zero = QColor(theme.base)
-    return diverging_colors((zero.red(), zero.green(), zero.blue()), pushes)
+    return diverging_colors((zero.red(), zero.green(), zero.blue()))
 
 
 def draws_vectors(painter: QPainter) -> bool:
@@ -63,9 +64,9 @@ def paint_image(painter: QPainter, box: QRect | QRectF, image: QImage) -> None:
     painter.drawImage(box, image)
 
 
-def heat_pixels(values: Floats | Cells, limit: float, pushes: bool = False) -> NDArray[np.uint8]:
+def heat_pixels(values: Floats | Cells, limit: float) -> NDArray[np.uint8]:
     """Return the RGB colour of each value, on a scale from −`limit` to `limit`."""
-    scale = heat_colors(colors(), pushes)
+    scale = heat_colors(colors())
     levels = np.rint((values / limit + 1) * (len(scale) // 2)).astype(np.intp)
     return scale.take(levels, axis=0, mode="clip")
 
@@ -73,7 +74,7 @@ def heat_pixels(values: Floats | Cells, limit: float, pushes: bool = False) -> N
 def paint_border(painter: QPainter, frame: QRect) -> None:
     """Paint a thin border just inside `frame`."""
     # As four strips, since a pen's line would fall off the top and left at 125 % or 150 %.
-    color = QColor(colors().faint)
+    color = QColor(_BORDER_COLOR)
     painter.fillRect(frame.left(), frame.top(), frame.width(), 1, color)
     painter.fillRect(frame.left(), frame.bottom(), frame.width(), 1, color)
     painter.fillRect(frame.left(), frame.top(), 1, frame.height(), color)
@@ -103,7 +104,10 @@ def cell_rect(frame: QRect, shape: tuple[int, ...], row: int, col: int) -> QRect
 
 def paint_thumbnail(painter: QPainter, room: QRect, grid: Cells) -> None:
     """Paint a pattern as large as fits in `room`."""
-    paint_picture(painter, fitted(room, grid.shape), Picture(grid))
+    frame = fitted(room.adjusted(1, 1, -1, -1), grid.shape)
+    # Without a light rim, dark cells at the edge would run into a dark theme's card.
+    painter.fillRect(frame.adjusted(-1, -1, 1, 1), QColor(colors().paper))
+    paint_picture(painter, frame, Picture(grid))
 
 
 def paint_picture(painter: QPainter, frame: QRect, picture: Picture, tinted: bool = False) -> None:
@@ -231,9 +235,9 @@ def paint_numbers(painter: QPainter, first: QRectF, values: Cells | Floats, limi
         return
     known = values[is_known]
     texts = heat_texts(known, lambda text: width_of(text) < first.width() - 1, True, limit)
-    for (row, col), value, text in zip(np.argwhere(is_known).tolist(), known, texts, strict=False):
-        is_on_strong_colour = abs(value) > 0.62 * limit
-        painter.setPen(QColor("white" if is_on_strong_colour else colors().text))
+    fills = heat_pixels(known, limit).tolist()
+    for (row, col), fill, text in zip(np.argwhere(is_known).tolist(), fills, texts, strict=False):
+        painter.setPen(text_color_on(*fill))
         cell = first.translated(col * first.width(), row * first.height())
         painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
 
@@ -247,7 +251,7 @@ def _pixels(picture: Picture, tinted: bool) -> NDArray[np.uint8]:
     theme = colors()
     values = picture.values
     if picture.heat:
-        return heat_pixels(np.nan_to_num(values.astype(float)), _limit_of(picture), picture.pushes)
+        return heat_pixels(np.nan_to_num(values.astype(float)), _limit_of(picture))
     if values.dtype.kind == "f":
         paper, ink = _rgb(theme.paper, theme.ink).astype(np.float32)
         greys = np.asarray(paper + (ink - paper) * (values[..., None] + 1) / 2)

@@ -12,7 +12,6 @@ from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.text import draw_fitted
 from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.app.widgets.grids.cells import (
-    LIT_COLOR,
     SELECTED_COLOR,
     heat_pixels,
     paint_pixels,
@@ -20,7 +19,7 @@ from hebbpad.app.widgets.grids.cells import (
 )
 from hebbpad.app.widgets.grids.weight_map import WeightMap
 from hebbpad.core.base.arrays import Cells
-from hebbpad.core.display.views.heatmap import PUSH_DARK_COLOR, PUSH_WHITE_COLOR
+from hebbpad.core.display.views.heatmap import NEGATIVE_COLOR, POSITIVE_COLOR
 from hebbpad.core.rules.weights import Weights
 
 JOINING_SECONDS = 1.1
@@ -120,23 +119,26 @@ class EquationMap(WeightMap):
         return em(self, 0.85)
 
     def _bars_width(self) -> int:
-        return max(em(self, 2.6), self.width() // 8)
+        return max(em(self, 2.6), self.width() // 10)
 
-    def _state_rect(self) -> QRect:
+    def state_rect(self) -> QRect:
+        """Return the strip in which x is shown."""
         frame = self.canvas.geometry()
         width = self._strip_width()
         return QRect(frame.left(), frame.top() - _GAP - width, frame.width(), width)
 
-    def _bars_rect(self) -> QRect:
+    def bars_rect(self) -> QRect:
+        """Return the strip in which the net inputs are shown."""
         frame = self.canvas.geometry()
         return QRect(frame.right() + _GAP + 1, frame.top(), self._bars_width(), frame.height())
 
-    def _result_rect(self) -> QRect:
-        bars = self._bars_rect()
+    def result_rect(self) -> QRect:
+        """Return the strip in which y is shown."""
+        bars = self.bars_rect()
         return QRect(bars.right() + _GAP + 1, bars.top(), self._strip_width(), bars.height())
 
     def _strips_region(self) -> QRegion:
-        return QRegion(self._state_rect()) + self._bars_rect() + self._result_rect()
+        return QRegion(self.state_rect()) + self.bars_rect() + self.result_rect()
 
     # Painting
 
@@ -147,7 +149,9 @@ class EquationMap(WeightMap):
         if self.equation is None:
             return "", "", ""
         is_cue = self.equation.sweep == 1 and self.equation.row is None
-        state = "x: the cue, unrolled" if is_cue else f"x: the state in sweep {self.equation.sweep}"
+        state = (
+            "x: the cue, cell by cell" if is_cue else f"x: the state in sweep {self.equation.sweep}"
+        )
         return state, "Wx+b" if self._has_bias else "W x", "y"
 
     def _overlay_state(self) -> tuple[object, ...]:
@@ -160,19 +164,19 @@ class EquationMap(WeightMap):
         rows, cols = self.canvas.shown
         if self.added_product:
             self._paint_state(painter, self.added_product.pattern[cols])
-            self._paint_beside(painter, self.added_product.pattern[rows], self._bars_rect().left())
+            self._paint_beside(painter, self.added_product.pattern[rows], self.bars_rect().left())
         elif self.equation and len(self.equation.state) == self.canvas.shape[1]:
             self._paint_state(painter, self.equation.state[cols])
             self._paint_nets(painter, self.equation)
             result = self.equation.result
             cells = np.zeros(len(rows), np.int16) if result is None else result[rows]
-            self._paint_beside(painter, cells, self._result_rect().left())
+            self._paint_beside(painter, cells, self.result_rect().left())
 
     def _paint_words(self, painter: QPainter, frame: QRect) -> None:
         self._paint_color_bar(painter, frame)
         line = em(self, 1.1)
         state, nets, result = self._titles()
-        above = self._state_rect()
+        above = self.state_rect()
         if self._names_cells:
             self._paint_row_labels(painter, frame)
             self._paint_column_labels(painter, above)
@@ -180,7 +184,7 @@ class EquationMap(WeightMap):
         painter.setPen(QColor(colors().text))
         room = QRect(above.left(), above.top() - line - 1, above.width(), line)
         draw_fitted(painter, room, _CENTRED, state)
-        for strip, words in ((self._bars_rect(), nets), (self._result_rect(), result)):
+        for strip, words in ((self.bars_rect(), nets), (self.result_rect(), result)):
             room = QRect(strip.left() - 3, strip.top() - line - 2, strip.width() + 6, line)
             draw_fitted(painter, room, _CENTRED, words)
 
@@ -188,20 +192,20 @@ class EquationMap(WeightMap):
         return self.canvas.picture_rect.translated(self.canvas.pos())
 
     def _paint_state(self, painter: QPainter, cells: Cells) -> None:
-        strip = self._state_rect()
+        strip = self.state_rect()
         whole = self._picture_rect()
         box = QRectF(whole.left(), strip.top(), whole.width(), strip.height())
         paint_strip(painter, strip, box, cells[None])
 
     def _paint_beside(self, painter: QPainter, cells: Cells, left: int) -> None:
-        strip = self._result_rect()
+        strip = self.result_rect()
         strip.moveLeft(left)
         whole = self._picture_rect()
         box = QRectF(left, whole.top(), strip.width(), whole.height())
         paint_strip(painter, strip, box, cells[:, None])
 
     def _paint_nets(self, painter: QPainter, equation: Equation) -> None:
-        strip = self._bars_rect()
+        strip = self.bars_rect()
         whole = self._picture_rect()
         rows, _ = self.canvas.shown
         middle = strip.left() + strip.width() / 2
@@ -219,7 +223,7 @@ class EquationMap(WeightMap):
         painter.fillRect(strip, QColor(colors().window))
         painter.setPen(Qt.PenStyle.NoPen)
         for pushes_dark, rects in bars.items():
-            painter.setBrush(QColor(PUSH_DARK_COLOR if pushes_dark else PUSH_WHITE_COLOR))
+            painter.setBrush(QColor(POSITIVE_COLOR if pushes_dark else NEGATIVE_COLOR))
             painter.drawRects(rects)
         painter.fillRect(QRectF(middle - 0.5, strip.top(), 1, strip.height()), colors().muted)
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -232,7 +236,7 @@ class EquationMap(WeightMap):
         """Give the row that has its turn or is explained, and choose the pen to outline it."""
         turn = self.equation.row if self.equation else None
         index = self.outlined if turn is None else turn
-        painter.setPen(QPen(QColor(SELECTED_COLOR if turn is None else LIT_COLOR), 2.5))
+        painter.setPen(QPen(QColor(SELECTED_COLOR), 2.5))
         return None if index is None else self.canvas.row_rect(index)
 
     def _paint_overlay(self, painter: QPainter) -> None:
@@ -259,7 +263,7 @@ class EquationMap(WeightMap):
         whole = self.canvas.picture_rect
         edge = self.canvas.entry_rect(0, summed).left()
         painter.fillRect(QRectF(edge, whole.top(), whole.right() - edge, whole.height()), dimmer)
-        painter.fillRect(QRectF(edge - 1.5, whole.top(), 3, whole.height()), QColor(LIT_COLOR))
+        painter.fillRect(QRectF(edge - 1.5, whole.top(), 3, whole.height()), QColor(SELECTED_COLOR))
 
     def _paint_added_product(
         self, painter: QPainter, added_product: _AddedProduct, share: float
@@ -273,6 +277,6 @@ class EquationMap(WeightMap):
         product = QRectF(whole.right() - size.width(), whole.top(), size.width(), size.height())
         painter.setOpacity(1 - sunk)
         paint_pixels(painter, product, added_product.product)
-        painter.setPen(QPen(QColor(LIT_COLOR), 3))
+        painter.setPen(QPen(QColor(SELECTED_COLOR), 3))
         painter.drawRect(product)
         painter.setOpacity(1)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from hebbpad.app.widgets.base.guard import guarded
@@ -15,7 +15,6 @@ from hebbpad.app.widgets.grids.pattern_grid import ARROWS
 from hebbpad.core.base.arrays import Floats, Indices
 from hebbpad.core.base.grids import Position
 
-_BANNER_COLOR = "#ffd43b"
 # The steps by which each key zooms in. None shows the whole matrix.
 _ZOOM_KEYS = {"+": 1, "=": 1, "-": -1, "0": None}
 _ZOOM_STEP = 1.6
@@ -56,7 +55,6 @@ class HeatCanvas(pg.GraphicsView):  # type: ignore[misc]
         self.spans = range(1), range(1)
         self.shown: tuple[Indices, Indices] = np.arange(1), np.arange(1)
         self.limit = 1.0
-        self.banner = ""
         self.entry: Position | None = None
         self.lit_index: int | None = None
         #: Paints whatever the map's owner lays over the picture.
@@ -160,23 +158,11 @@ class HeatCanvas(pg.GraphicsView):  # type: ignore[misc]
             self._paint_cross(painter, *self.entry)
         elif self.lit_index is not None:
             self._paint_cross(painter, self.lit_index, self.lit_index)
-        if self.banner:
-            self._paint_banner(painter)
 
     def _paint_cross(self, painter: QPainter, row: int, col: int) -> None:
         painter.setPen(QPen(QColor(colors().text), 1))
         for strip in filter(None, (self.row_rect(row), self.column_rect(col))):
             painter.drawRect(strip)
-
-    def _paint_banner(self, painter: QPainter) -> None:
-        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        height = self.fontMetrics().boundingRect(self.rect(), flags, self.banner).height() + 6
-        strip = QRect(0, self.height() - height, self.width(), height)
-        painter.setPen(QPen(QColor(_BANNER_COLOR), 6, Qt.PenStyle.DashLine))
-        painter.drawRect(self.rect())
-        painter.fillRect(strip, QColor(_BANNER_COLOR))
-        painter.setPen(QColor("black"))
-        painter.drawText(strip, flags, self.banner)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         # A drag with the right button would stretch the entries.

@@ -32,7 +32,7 @@ from hebbpad.app.widgets.grids.cells import (
 )
 from hebbpad.core.base.grids import cell_index, cell_position
 from hebbpad.core.base.numbers import number_text
-from hebbpad.core.display.views.heatmap import PUSH_DARK_COLOR, PUSH_WHITE_COLOR
+from hebbpad.core.display.views.heatmap import NEGATIVE_COLOR, POSITIVE_COLOR
 from hebbpad.core.display.views.picture import COVER_COLOR, Picture
 
 _SMALLEST_NEURON = 7
@@ -77,9 +77,7 @@ class NetworkView(QWidget):
                 return
             field = self._field()
             if not self.draws_neurons:
-                paint_picture(
-                    painter, field.toRect(), Picture(incoming_links.pushes, heat=True, pushes=True)
-                )
+                paint_picture(painter, field.toRect(), Picture(incoming_links.pushes, heat=True))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.draws_neurons:
                 self._paint_links(painter, incoming_links, field)
@@ -100,7 +98,7 @@ class NetworkView(QWidget):
         largest = max(map(abs, incoming_links.totals)) or 1
         start = QPointF(field.right() + 4, field.center().y())
         for dark, total in zip((True, False), incoming_links.totals, strict=True):
-            color = QColor(PUSH_DARK_COLOR if dark else PUSH_WHITE_COLOR)
+            color = QColor(POSITIVE_COLOR if dark else NEGATIVE_COLOR)
             width = em(self, 0.9) * abs(total) / largest
             painter.setPen(QPen(color, width, c=Qt.PenCapStyle.FlatCap))
             painter.drawLine(start, self._hub(dark).center())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -24,7 +24,6 @@ from hebbpad.app.widgets.base.snapshot import is_being_pictured
 from hebbpad.app.widgets.base.text import draw_fitted
 from hebbpad.app.widgets.base.theme import colors
 from hebbpad.app.widgets.grids.cells import (
-    LIT_COLOR,
     SELECTED_COLOR,
     SMALLEST_MARKED,
     cell_rect,
@@ -42,7 +41,6 @@ ARROWS: dict[int, Position] = {
     Qt.Key.Key_Right: (0, 1),
 }
 _PROMPT_COLOR = "#5f6979"
-_CURSOR_COLOR = "#fab005"
 
 
 @dataclass(eq=False)
@@ -135,12 +133,10 @@ class PatternGrid(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.prompt and self.picture.values.max() < 0 and not is_being_pictured(self):
                 self._paint_prompt(painter)
-            if self.selected:
-                self._outline(painter, self.selected, SELECTED_COLOR)
-            for cell in self.lit:
-                self._outline(painter, cell, LIT_COLOR)
+            for cell in filter(None, (self.selected, *self.lit)):
+                self._outline(painter, cell)
             if self.hasFocus() and self._by_keyboard:
-                self._outline(painter, self._cursor, _CURSOR_COLOR)
+                self._outline(painter, self._cursor, Qt.PenStyle.DotLine)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._by_keyboard = False
@@ -228,11 +224,13 @@ class PatternGrid(QWidget):
         painter.setPen(QColor(_PROMPT_COLOR))
         draw_fitted(painter, room, flags, self.prompt)
 
-    def _outline(self, painter: QPainter, cell: Position, color: str) -> None:
+    def _outline(
+        self, painter: QPainter, cell: Position, line: Qt.PenStyle = Qt.PenStyle.SolidLine
+    ) -> None:
         box = cell_rect(self.rect(), self.shape, *cell)
         # A small cell is outlined from outside, or the line would hide it.
         inset = 1.5 if box.width() > 12 else -2
-        painter.setPen(QPen(QColor(color), 3 if inset > 0 else 2))
+        painter.setPen(QPen(QColor(SELECTED_COLOR), 3 if inset > 0 else 2, line))
         painter.drawRect(box.adjusted(inset, inset, -inset, -inset))
 
 
@@ -249,7 +247,7 @@ class GridHolder(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def fit(self) -> None:
-        """Give this grid, and those of its visible peers, the largest size that fits them all."""
+        """Give this grid and the visible linked ones the largest size that fits them all."""
         beside = [each for each in self.linked_grids if each is self or each.isVisible()]
         width = min(each.width() for each in beside)
         height = min(each.height() for each in beside)
@@ -258,6 +256,12 @@ class GridHolder(QWidget):
             room.moveTo((each.width() - room.width()) // 2, (each.height() - room.height()) // 2)
             each._grid.setGeometry(fitted(room, each._grid.shape))
             each._grid.refitted.emit()
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        """As high as a grid that fills its width, so that a caption can stand right under it."""
+        rows, cols = self._grid.shape
+        return QSize(self.minimumWidth(), self.width() * rows // cols)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.fit()

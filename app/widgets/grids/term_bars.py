@@ -11,7 +11,7 @@ from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.text import draw_fitted
 from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.core.base.numbers import number_text
-from hebbpad.core.display.views.heatmap import PUSH_DARK_COLOR, PUSH_WHITE_COLOR
+from hebbpad.core.display.views.heatmap import NEGATIVE_COLOR, POSITIVE_COLOR
 
 _THINNEST = 3
 _PALE = 0.35
@@ -70,7 +70,7 @@ class TermBars(QWidget):
         half = track.width() / 2
         painter.fillRect(track, QColor(colors().window))
         bar = QRectF(half, track.top(), half * term.value / reach, track.height()).normalized()
-        painter.fillRect(bar, QColor(PUSH_DARK_COLOR if term.value > 0 else PUSH_WHITE_COLOR))
+        painter.fillRect(bar, QColor(POSITIVE_COLOR if term.value > 0 else NEGATIVE_COLOR))
         zero = QRectF(half - 0.5, track.top() - 1, 1, track.height() + 2)
         painter.fillRect(zero, QColor(colors().muted))
 

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QEvent, QMargins, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QMargins, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QPainter,
@@ -69,12 +69,6 @@ class WeightMap(QWidget):
             self.canvas.set_shape(weights.shape)
         self._render()
 
-    def show_banner(self, text: str) -> None:
-        """Put a notice on the map itself, where it cannot be missed. "" takes it off."""
-        if text != self.canvas.banner:
-            self.canvas.banner = text
-            self.canvas.viewport().update()
-
     def light(self, index: int | None) -> None:
         """Mark the row and the column of one cell."""
         if index != self.canvas.lit_index:
@@ -91,8 +85,15 @@ class WeightMap(QWidget):
             self._place_canvas()
             self._render()
 
+    def sizeHint(self) -> QSize:
+        """As high as a map that fills its width, so that a caption can stand right under it."""
+        margins = self._margins()
+        side = self.width() - margins.left() - margins.right()
+        return QSize(self.minimumWidth(), margins.top() + side + margins.bottom())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_canvas()
+        self.updateGeometry()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         frame = self.canvas.geometry()

@@ -8,7 +8,8 @@ ENERGY = (
     "valleys."
 )
 
-_SYMBOLS = {
+TOKEN = r"Δw|[a-z]+|."
+SYMBOLS = {
     "W": "the weights",
     "γ": "the rate",
     "d": "the decay",
@@ -36,6 +37,6 @@ _SYMBOLS = {
 
 def symbols_of(formula: str) -> str:
     """Return the meaning of each symbol in `formula`, in the order of their appearance."""
-    tokens = dict.fromkeys(re.findall(r"Δw|[a-z]+|.", formula))
-    meanings = [f"{token}: {_SYMBOLS[token]}" for token in tokens if token in _SYMBOLS]
+    tokens = dict.fromkeys(re.findall(TOKEN, formula))
+    meanings = [f"{token}: {SYMBOLS[token]}" for token in tokens if token in SYMBOLS]
     return "; ".join(meanings) + "."

@@ -8,21 +8,19 @@ from numpy.typing import NDArray
 from hebbpad.core.base.arrays import Floats
 from hebbpad.core.base.grids import Shape, cell_name
 
-_NEGATIVE = 0x1F, 0x66, 0xB8
-_POSITIVE = 0xD1, 0x4B, 0x1F
+# The colours of a number's sign, be it a weight's, a push's or a net input's.
+NEGATIVE_COLOR = "#1f66b8"
+POSITIVE_COLOR = "#d9640a"
 _LEVELS = 255
-# Pushes have colours of their own, so that they are never taken for weights.
-PUSH_DARK_COLOR = "#7250b5"
-PUSH_WHITE_COLOR = "#c98a00"
 
 
-def diverging_colors(zero: tuple[int, int, int], pushes: bool = False) -> NDArray[np.uint8]:
+def diverging_colors(zero: tuple[int, int, int]) -> NDArray[np.uint8]:
     """Return a scale of RGB colours (255, 3), from blue through the colour `zero` to orange.
 
-    Colour-blind eyes tell those two ends apart too. For `pushes` they are amber and purple.
+    Colour-blind eyes tell those two ends apart too.
     """
-    low = bytes.fromhex(PUSH_WHITE_COLOR[1:]) if pushes else _NEGATIVE
-    high = bytes.fromhex(PUSH_DARK_COLOR[1:]) if pushes else _POSITIVE
+    low = bytes.fromhex(NEGATIVE_COLOR[1:])
+    high = bytes.fromhex(POSITIVE_COLOR[1:])
     ramp = np.linspace(-1, 1, _LEVELS)
     channels = [np.interp(ramp, (-1, 0, 1), ends) for ends in zip(low, zero, high, strict=True)]
     return np.column_stack(channels).round().astype(np.uint8)

@@ -6,10 +6,12 @@ import numpy as np
 
 from hebbpad.core.base.arrays import Cells, Floats, Mask
 
-FLIP_COLOR = "#f08c00"
-WRONG_COLOR = "#f03e3e"
-TIE_COLOR = "#9b5de5"
-COVER_COLOR = "#8a94a6"
+# A flip and an error are both cells that differ from the pattern. Their shapes tell them apart.
+WRONG_COLOR = "#e8254b"
+FLIP_COLOR = WRONG_COLOR
+# A tie and a cover both say nothing about a cell.
+COVER_COLOR = "#737d8f"
+TIE_COLOR = COVER_COLOR
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +19,7 @@ class Picture:
     """A grid of values (rows, cols), with masks of the cells that bear each kind of mark.
 
     Whole values are a pattern, in which 0 is an unknown cell. Real values are drawn as greys from
-    −1 to 1, or with `heat` as a heat map.
+    −1 to 1, or with `heat` as a heat map, in which a NaN is still to come.
     """
 
     values: Cells | Floats
@@ -28,8 +30,6 @@ class Picture:
     heat: bool = False
     #: Where a heat map's scale ends, if not at its own largest value.
     limit: float = 0
-    #: Whether a heat map is of pushes, and not of weights. One that is NaN is still to come.
-    pushes: bool = False
 
     def looks_like(self, other: "Picture") -> bool:
         """Return whether `other` has the same values, marks and scale."""

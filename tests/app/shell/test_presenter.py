@@ -55,7 +55,7 @@ def test_a_saved_picture_has_no_controls_and_no_hints(user, dialogs, tmp_path):
         return " ".join(ElementTree.parse(dialogs.path).getroot().itertext())
 
     weights = words_in(user.page.weights)
-    assert "the cue, unrolled" in weights
+    assert "the cue, cell by cell" in weights
     assert "Histogram" not in weights and "Export" not in weights
     assert "click" not in words_in(user.page.draw).lower()
     assert "Click" not in words_in(user.page.patterns)

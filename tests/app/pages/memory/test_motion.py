@@ -57,7 +57,9 @@ def test_a_click_plays_the_sum_from_the_cue_and_ends_within_a_second(user, clock
     wait_until(lambda: not playback_bar(user).playing)
     assert user.seen("Recall grid") == ZERO
     assert_array_equal(user.page.weights.map.equation.nets, W @ cue_of(user))
-    assert user.page.explanation.headline.text() == "✓ Recalled “0”"
+    assert user.page.explanation.headline.text() == (
+        "✓ Recalled “0” from half of it, with 1 flipped cell."
+    )
 
 
 def test_cells_take_their_turns_as_their_rows_light_up(user):
@@ -131,11 +133,11 @@ def test_no_outer_product_is_shown_for_a_rule_that_adds_none(user, clock):
 
 
 VERDICTS = {
-    "The textbook's digits": "✓ Recalled “0”",
-    "A cat that heals": "✓ Recalled “cat”",
-    "Digits that count": "✓ Each led to its successor",
-    "A picture that melts": "✗ Lost in the noise",
-    "Too many patterns": "✗ 2 cells wrong",
+    "The textbook's digits": "✓ Recalled “0” from half of it.",
+    "A cat that heals": "✓ Recalled “cat” from a cue with 162 flipped cells.",
+    "Digits that count": "✓ Each led to its successor.",
+    "A picture that melts": "✗ Lost in the noise.",
+    "Too many patterns": "✗ The memory does not hold “3”: 2 cells are wrong even with no damage.",
 }
 
 
@@ -168,6 +170,7 @@ def test_noise_cover_and_the_brush_combine(user):
 
 
 def test_a_sum_of_weights_that_are_all_zero_is_shown_under_way(user):
+    user.explain()
     user.document.set("", "memory.pruned", 1.0)
     user.do("Rewind", "Step Forward")
     assert user.find("Pushes").picture.values[0, 0] == 0

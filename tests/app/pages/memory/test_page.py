@@ -60,7 +60,7 @@ def numbers(*values):
 def test_it_opens_on_a_recalled_cue(user):
     assert user.seen("Cue grid") == ".###./#...#/#...#/...../...../....."
     assert user.seen("Recall grid") == ARTS[0]
-    assert user.page.explanation.headline.text() == "✓ Recalled “0”"
+    assert user.page.explanation.headline.text() == "✓ Recalled “0” from half of it."
     assert_array_equal(weights(user), Memory(TEXTBOOK).weights)
     assert not user.document.modified
 
@@ -77,6 +77,7 @@ def test_the_textbook_occlusions(user, preset, wrong):
 
 
 def test_the_failure_of_the_zero_is_explained(user):
+    user.explain()
     user.do("Lower 67 %")
     assert (
         "overlaps “0” by +12, but also “1” by +14 and “2” by +4"
@@ -211,7 +212,7 @@ def test_flips_by_hand_slider_and_brush(user):
     assert differing(first, ARTS[0]) == differing(user.seen("Cue grid"), ARTS[0]) == 9
     assert user.seen("Cue grid") != first
     user.do("Restore Cue")
-    user.do("Brush Covers Cells")
+    user.press("Cover brush")
     user.stroke("Cue grid", (0, 0), (0, 4))
     assert user.seen("Cue grid") == "....." + ARTS[0][5:]
 
@@ -311,7 +312,7 @@ def test_learning_can_be_scrubbed_and_is_then_not_exported(user, dialogs, tmp_pa
     user.open_tab("Explanations", "Learning")
     user.press("Step back in the presentations")
     assert_array_equal(weights(user), Memory(TEXTBOOK[:2]).weights)
-    assert "rewound to presentation 2 of 3" in user.page.explanation.detail.text()
+    assert "rewound to presentation 2 of 3" in user.page.explanation.headline.text()
     dialogs.path = tmp_path / "w"
     user.do("Export Weights", "Export Results", "Copy Weights")
     assert ["rewound" in message for message in dialogs.messages] == [True] * 3
@@ -323,13 +324,13 @@ def test_learning_can_be_scrubbed_and_is_then_not_exported(user, dialogs, tmp_pa
 
 
 def test_a_preview_says_so_and_ends_for_a_cue_or_an_export(user, dialogs, tmp_path):
-    canvas, stored = user.find("Weight matrix"), Memory(TEXTBOOK).weights
+    note, stored = user.page.weights.note, Memory(TEXTBOOK).weights
     user.stroke("Drawing grid", (0, 0), (5, 0))
-    assert "unstored" in canvas.banner
+    assert note.text() == "if you store the drawing"
     user.do("Use Drawing as Cue")
-    assert (canvas.banner, weights(user).tolist()) == ("", stored.tolist())
+    assert (note.text(), weights(user).tolist()) == ("", stored.tolist())
     user.stroke("Drawing grid", (0, 1))
-    assert canvas.banner
+    assert note.text()
     dialogs.path = tmp_path / "w.npy"
     user.do("Export Weights")
     assert np.load(dialogs.path).tolist() == weights(user).tolist() == stored.tolist()
@@ -361,7 +362,7 @@ def test_a_large_recall_shows_the_state_and_not_the_target(user, side):
 
 def test_an_empty_memory_a_white_cue_and_more_patterns_than_cells(user, dialogs):
     user.do("Remove All Patterns", "Use Drawing as Cue")
-    assert user.page.explanation.headline.text() == "Nothing is stored yet"
+    assert user.page.explanation.headline.text() == "Nothing is stored yet."
     assert user.find("Recall grid").picture.values.max() == -1
     dialogs.answers = [numbers(2, 2), numbers(9, 50, 0)]
     user.do("Grid Size", "Random")
@@ -448,6 +449,7 @@ def test_the_remedy_for_unstable_patterns_is_one_click_and_one_undo(user):
 
 
 def test_energy_overlaps_histogram_and_eigenvalues(user):
+    user.explain()
     assert "−452" in user.page.explanation.energy.text()
     user.open_tab("Explanations", "Over time")
     curves = user.page.explanation.course.content.overlaps.chart.series

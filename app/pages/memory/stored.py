@@ -54,7 +54,7 @@ class _StoredView(QListView):
         return QSize(100, 60)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(em(self, 5.6) + 58, _FEWEST_ROWS * row_height(self) + 2)
+        return QSize(em(self, 6.5) + 58, _FEWEST_ROWS * row_height(self) + 2)
 
     def repaint_changed_rows(self, model: StoredModel) -> None:
         """Repaint the rows in view whose looks have changed, and no others."""

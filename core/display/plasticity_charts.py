@@ -19,6 +19,8 @@ from hebbpad.core.plasticity.subtractive import BOUNDS
 # Changes of rate that are nearer than this share of a run, as in one drag, have one mark.
 _MARK_GAP = 0.02
 _MOST_MARKED = 40
+# Angles that differ by less than this are within a line's width of one another.
+_UNSEEN_DEGREES = 1
 # The curves of more neurons than the first number would hide one another, so the second are drawn.
 _MOST_NEURONS = 8
 _FIRST_NEURONS = 3
@@ -78,7 +80,17 @@ def norm_chart(runs: Sequence[Run], most_named: int | None = None) -> Chart:
 def angle_chart(runs: Sequence[Run]) -> Chart:
     """Chart each neuron's angle to its target eigenvector over time."""
     series = _over_time(runs, lambda past: past.angles)
-    return Chart("Angle to its target", "Step", "Degrees", series, y_range=(0, 90))
+    title = "Angle to its target"
+    if _coincide(series):
+        title += ": the curves coincide"
+    return Chart(title, "Step", "Degrees", series, y_range=(0, 90))
+
+
+def _coincide(angles: Sequence[Series]) -> bool:
+    """Whether there are several curves, of which the last hides the others."""
+    if len(angles) < 2 or not all(np.array_equal(each.x, angles[0].x) for each in angles):
+        return False
+    return bool(np.ptp([each.y for each in angles], axis=0).max() < _UNSEEN_DEGREES)
 
 
 def selectivity_chart(runs: Sequence[Run]) -> Chart:

@@ -178,7 +178,7 @@ class PlasticitySettings(Spec, frozen=True):
     shared_rate: Annotated[
         bool,
         about(
-            "One rate for all",
+            "Share Hebb's rate",
             "With the rate on auto, Covariance, Oja and Sanger take Hebb's rate when they are "
             "compared. Otherwise each rule takes the rate that suits it best.",
         ),

@@ -116,6 +116,8 @@ def test_hebb_and_oja_open_at_one_rate_and_turn_together():
     assert hebb.rates.tolist() == oja.rates.tolist()
     assert hebb.angles == pytest.approx(oja.angles, abs=0.2)
     assert legends(frame) == [["Hebb", "Oja"]] * 2
+    assert frame.charts[1].title == "Angle to its target: the curves coincide"
+    assert frame_of(PAD, shared_rate=False).charts[1].title == "Angle to its target"
 
 
 def test_a_chart_names_the_rates_if_those_on_it_differ():

@@ -5,7 +5,7 @@ from PIL import Image
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QDialog, QLineEdit
-from samples import LAYOUTS
+from samples import DATA, LAYOUTS
 
 from hebbpad.app.model.page_name import PageName
 from hebbpad.app.widgets.controls.fields import Choice, Number
@@ -216,3 +216,28 @@ def test_which_way_the_samples_of_a_wide_table_run_is_asked(
     dialogs.path.write_text("1,3,2,8,6\n7,5,9,4,6\n")
     user.do("Import Samples")
     assert user.pad.plasticity.samples == samples
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "last"),
+    [("two-sets-titled.txt", 4, ".##./####/####/.##."), ("named-rows.txt", 3, "#.#.")],
+)
+def test_a_doubtful_file_is_previewed_with_its_other_readings(user, dialogs, name, count, last):
+    def answer(dialog):
+        assert "Check the preview" in previewed(dialog).note.text()
+        assert dialog.grids.isVisible()
+        dialog.replace_button.click()
+
+    dialogs.path, dialogs.answers = DATA / "misreads" / name, [answer]
+    user.do("Import Patterns")
+    assert (len(user.pad.patterns), user.pad.patterns[-1].cells) == (count, last)
+
+
+def test_a_grid_past_the_limit_is_named_as_such(user, dialogs):
+    def answer(dialog):
+        assert "72x72 is outside the limits" in previewed(dialog).problem.text()
+        dialog.reject()
+
+    dialogs.path, dialogs.answers = DATA / "misreads/large-grid-size-line.txt", [answer]
+    user.do("Import Patterns")
+    assert not dialogs.answers and not user.document.modified

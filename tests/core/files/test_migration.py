@@ -41,10 +41,8 @@ def test_a_pad_of_format_2_opens_whole_and_is_saved_as_format_4(tmp_path):
     saved = json.loads((DATA / "format-2.hebb").read_bytes())
     file = read_pad_file(DATA / "format-2.hebb")
     fields = json.loads(msgspec.json.encode(file.pad))
-    # These parts have gained fields since.
-    for part in ("experiment", "associator", "plasticity"):
-        fields[part] = {key: fields[part][key] for key in saved["pad"][part]}
-    assert (saved["version"], file.page, fields) == (2, "Landscape", saved["pad"])
+    assert (saved["version"], file.page) == (2, "Landscape")
+    assert is_part_of(saved["pad"], fields)
     write_pad(file.pad, tmp_path / "new.hebb")
     assert json.loads((tmp_path / "new.hebb").read_bytes())["version"] == 4
     assert read_pad(tmp_path / "new.hebb") == file.pad

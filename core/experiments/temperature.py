@@ -177,7 +177,7 @@ def _measure(
     mean, error = _mean_overlap(memory, recall, spec.trials, level * spec.trials, progress)
     margin = Z_95 * error
     if heat:
-        margin = max(margin, _UNSEEN_RUNS / spec.trials)
+        margin = max(margin, mean * _UNSEEN_RUNS / spec.trials)
     relative = heat / memory.signal
     return TemperaturePoint(
         rule=model.name,

@@ -27,7 +27,7 @@ class DrawCard(StepCard):
     def __init__(self, bindings: Bindings, actions: MemoryActions, extras: Extras) -> None:
         super().__init__("1  Draw", PatternGrid("Drawing grid", _HELP))
         self._document = bindings.document
-        self.grid.prompt = "Draw a pattern here,\nthen press Store"
+        self.grid.prompt = "Draw here,\nthen press Store"
         self.grid.stroked.connect(self._paint)
         self._name = Text("Name", MAX_NAME, "A name for the pattern, if you like")
         self._name.returnPressed.connect(actions.store.trigger)

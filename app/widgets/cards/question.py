@@ -22,7 +22,7 @@ class QuestionBar(QWidget):
         self.question = label(question, "question")
         self.example = label(role="heading")
         self.example.setIndent(3 * GAP)
-        self.story = Caption(letters=70)
+        self.story = Caption(letters=70, align=Qt.AlignmentFlag.AlignVCenter)
         layout = row(self.question, self.example, (self.story, 1), gap=GAP)
         if examples:
             layout.addWidget(menu_button(examples, "Examples", examples_name))

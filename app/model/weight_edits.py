@@ -1,7 +1,7 @@
 """Edits of the weights themselves."""
 
 from hebbpad.app.model.edits import choose_rule, remove_all, resize
-from hebbpad.core.base.grids import MAX_SIDE, Shape
+from hebbpad.core.base.grids import MAX_SIDE, Shape, squarest_shape
 from hebbpad.core.base.numbers import counted
 from hebbpad.core.memory.own_weights import Entry, OwnWeights, Symmetrise
 from hebbpad.core.pad.fields import Pad
@@ -22,15 +22,10 @@ def use_weights(pad: Pad, own: OwnWeights) -> Pad:
 
 def grid_for(size: int) -> Shape:
     """Return the most nearly square grid of `size` cells: upright, unless it is a single line."""
-    shapes = [
-        (rows, size // rows)
-        for rows in range(1, MAX_SIDE + 1)
-        if size % rows == 0 and size // rows <= MAX_SIDE
-    ]
-    if not shapes or size < 2:
+    shape = squarest_shape(size)
+    if shape is None:
         raise ValueError(f"no grid from 1x2 to {MAX_SIDE}x{MAX_SIDE} has {counted(size, 'cell')}")
-    shorter, longer = sorted(min(shapes, key=max))
-    return (1, longer) if shorter == 1 else (longer, shorter)
+    return shape
 
 
 def randomise(pad: Pad) -> Pad:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.theme import colors
@@ -26,6 +26,11 @@ _WHEEL_FACTOR = -math.log(_ZOOM_STEP, 1.02) / 240
 @guarded
 class _SharpImage(pg.ImageItem):  # type: ignore[misc]
     """An image whose entries keep their sharp edges in an SVG or PDF file too."""
+
+    def render(self) -> None:
+        super().render()
+        # Qt stretches a picture of indexed colours ten times slower than a plain one.
+        self.qimage: QImage = self.qimage.convertToFormat(QImage.Format.Format_RGB32)
 
     def paint(self, painter: QPainter, *options: object) -> None:
         if draws_vectors(painter):

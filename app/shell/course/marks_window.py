@@ -111,7 +111,10 @@ class MarksWindow(QDialog):
         saved = attempt(self._dialog_parent, "Saving the marks", work)
         if saved:
             self.table.show_marks(saved.value)
-            self._summary.setText(f"{saved.value.summary()} Saved in {self._output.name}.")
+            self._summary.setText(
+                f"{saved.value.summary()} Saved in {self._output.name}. "
+                "Type over a mark to overrule it."
+            )
             self._show_warnings(saved.value.warnings())
             self._show_details()
         return bool(saved)

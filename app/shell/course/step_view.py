@@ -144,6 +144,7 @@ class StepView(QWidget):
         task = self._task
         if not task.step.asks or self._is_locked:
             return
+        self.problem.hide()
         given: Given = self._controller.pad if task.step.goal else self.answer.answer
         if given == "":
             self._complain("Give your answer first.")

@@ -41,8 +41,9 @@ class SheetFile:
         self.sheet = sheet
         self.fingerprint = fingerprint
         self._saved = sheet if is_saved else None
-        self._saves = saves or {}
         self._window_name = secrets.token_hex(4)
+        # A file of format 2 counts no saves, so its contents stand for the first.
+        self._saves = saves or {fingerprint[:8] or self._window_name: 1}
         self._is_lost = False
         self._joined_keys: set[str] = set()
         self._changing = threading.Lock()
@@ -99,7 +100,7 @@ class SheetFile:
         return fingerprint(data) == self.fingerprint or self._is_carried_on_by(_parsed(data))
 
     def _is_carried_on_by(self, hand_in: HandIn | None) -> bool:
-        if not hand_in or not self._saves:
+        if not hand_in:
             return False
         return all(hand_in.saves.get(name, 0) >= count for name, count in self._saves.items())
 

@@ -228,5 +228,8 @@ def shared_ids(hand_ins: Sequence[Marked]) -> dict[str, str]:
         titles = list(submitters[row.student].values())
         if row.submitter and len(titles) > 1:
             names = listed_up_to(titles, _MOST_NAMED)
-            disputes[row.file] = f"{names} each sent a file with the ID {row.student}"
+            disputes[row.file] = (
+                f"{names} each sent a file with the ID {row.student}, "
+                "and no class list has shown whose it is"
+            )
     return disputes

@@ -12,7 +12,7 @@ from hebbpad.app.teaching.answers.spoilers import given_away
 from hebbpad.app.teaching.course.course import read_course
 from hebbpad.app.teaching.questions.identity import fingerprint_of
 from hebbpad.app.teaching.questions.tasks import tasks_of
-from hebbpad.core.files.padfile import write_pad
+from hebbpad.core.files.padfile import fingerprint, write_pad
 from hebbpad.core.files.source import ReadError
 
 ANSWERS = right_answers("a1")
@@ -184,6 +184,15 @@ def test_an_answer_that_a_copy_put_over_the_file_lacks_is_not_deleted(later, tmp
     file.save()
     both = {"arrows.1": "1", "arrows.2": "1 1"} | later
     assert given_on(file.sheet) == given_on(read_hand_in(file.path).own_sheet()) == both
+
+
+def test_two_windows_share_a_hand_in_that_counts_no_saves(tmp_path):
+    (path := tmp_path / "a.handin").write_bytes(data := hand_in_bytes(SHEET))
+    one, other = (SheetFile(path, SHEET, fingerprint(data), is_saved=True) for _ in range(2))
+    give(one, "arrows.1", "77")
+    one.save()
+    other.save()
+    assert other.sheet.answers["arrows.1"].given == "77"
 
 
 def test_a_copy_with_an_earlier_draft_is_a_conflict(tmp_path):

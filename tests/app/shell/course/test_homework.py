@@ -22,7 +22,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit, QToolButton
 
 from hebbpad.app.cli import main
-from hebbpad.app.model.edits import choose_rule
+from hebbpad.app.model.edits import choose_rule, remove_all
 from hebbpad.app.shell.launch import OpenWindows
 from hebbpad.app.teaching.answers.handin import read_hand_in
 from hebbpad.app.widgets.base.preferences import home
@@ -490,6 +490,19 @@ def test_return_enters_one_answer_and_leaves_the_next_question_alone(user, dialo
     start(user, dialogs, path, course=course)
     user.type("Your answer", "9")
     assert user.find("It falls") and user.window.courses.parts.panel.step.problem.isHidden()
+
+
+def test_a_complaint_about_a_goal_goes_once_it_is_put_right(user, dialogs, path, tmp_path):
+    only_adding = ("unstable = 0 }", 'unstable = 0 }\nchange = "added_patterns"')
+    start(user, dialogs, path, course=written_course(tmp_path / "c.toml", only_adding))
+    turn(user, 4)
+    problem = user.window.courses.parts.panel.step.problem
+    user.window.document.edit("Remove", remove_all)
+    user.press("Check the answer")
+    assert problem.isVisible() and "only add patterns" in problem.text()
+    user.press("Put the set-up back")
+    user.press("Check the answer")
+    assert problem.isHidden()
 
 
 def test_a_hand_in_that_is_deleted_or_replaced_is_saved_again_unasked(user, dialogs, path):

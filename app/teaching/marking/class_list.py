@@ -14,9 +14,10 @@ from hebbpad.app.teaching.marking.tables import Cells, read_cells
 from hebbpad.app.teaching.setups.variants import plain_id
 from hebbpad.core.display.text.sentences import listed, quoted
 
+# In the order that its import needs.
 _CANVAS_STUDENT_TITLES = (
-    *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
-    *("Integration ID", "Root Account", "Section"),
+    *("student", "lastname", "firstname", "id", "sis user id", "sis login id"),
+    *("integration id", "root account", "section"),
 )
 # Canvas has rows of its own under the titles. One gives the most points of each column.
 _POINTS_POSSIBLE = "points possible"
@@ -50,7 +51,8 @@ class ClassList:
 
     @cached_property
     def is_canvas(self) -> bool:
-        return self.titles[0] in ("Student", "LastName") and {"ID", "Section"} <= set(self.titles)
+        titles = self._columns.keys()
+        return {"id", "section"} <= titles and bool({"student", "lastname"} & titles)
 
     @cached_property
     def points_row(self) -> list[str] | None:
@@ -70,7 +72,7 @@ class ClassList:
     def student_columns(self) -> list[int]:
         """The columns that say who a student is."""
         if self.is_canvas:
-            return [at for at, title in enumerate(self.titles) if title in _CANVAS_STUDENT_TITLES]
+            return [self._columns[each] for each in _CANVAS_STUDENT_TITLES if each in self._columns]
         # Both systems end the title of a column of marks with a bracket.
         first_marks = next(
             (at for at, title in enumerate(self.titles) if title.endswith(")")), len(self.titles)
@@ -85,7 +87,7 @@ class ClassList:
     def rows_of(self, submitter: Submitter) -> set[int]:
         """Give the rows that are this submitter's: by Canvas's number, or else by their name."""
         if submitter.is_canvas and self.is_canvas:
-            column = self.titles.index("ID")
+            column = self._columns["id"]
             rows = self.students.items()
             return {index for index, row in rows if row[column].strip() == submitter.number}
         return self._rows_by_name.get(_letters_of(submitter.name), set())
@@ -101,7 +103,7 @@ class ClassList:
 
         Failing that, the assignment's name or the `title` may end in more words in brackets.
         """
-        wanted = " ".join(title.casefold().split())
+        wanted = _plain(title)
         names = {
             column: self._assignment_names(heading)
             for column, heading in enumerate(self.titles)
@@ -119,9 +121,13 @@ class ClassList:
             raise ValueError(f"{quoted(title)} fits the columns {titles}: delete all but one")
         return found[0] if found else None
 
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {_plain(title): column for column, title in enumerate(self.titles)}
+
     def _assignment_names(self, heading: str) -> set[str]:
         """Give what the assignment of a column may be called."""
-        heading = " ".join(heading.casefold().split())
+        heading = _plain(heading)
         name = _unbracketed(heading)
         # Moodle puts the kind of activity in front, in the course's language.
         after_kind = name if self.is_canvas else re.split(r"[:：]", name, maxsplit=1)[-1].strip()
@@ -171,6 +177,10 @@ def read_class_list(path: Path, known: Collection[str]) -> ClassList:
         titles = listed(quoted(cells.rows[title_row][column]) for column in (best, *rivals))
         raise ValueError(f"{path.name}: the IDs fit the columns {titles} alike: delete all but one")
     return ClassList(cells, title_row, best, matches[best])
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())
 
 
 def _unbracketed(title: str) -> str:
@@ -229,4 +239,4 @@ def _title_row(rows: list[list[str]], first_student: int) -> int | None:
 
 
 def _is_points_row(row: list[str]) -> bool:
-    return row[0].strip().casefold() == _POINTS_POSSIBLE
+    return _POINTS_POSSIBLE in map(_plain, row)

@@ -163,6 +163,13 @@ def test_the_homeworks_column_is_found_and_named(title, headings, used, tmp_path
     assert f"“{used}”" in upload.report[0]
 
 
+def test_a_canvas_list_whose_columns_were_moved_gives_the_same_upload(marks, tmp_path):
+    text = CANVAS.replace("Quiz", "Week 3")
+    moved = "\n".join(";".join(reversed(row)) for row in rows_of(text))
+    expected = rows_of(book_of(marks, tmp_path, text).upload(scale=True).text)
+    assert rows_of(book_of(marks, tmp_path, moved).upload(scale=True).text, ";") == expected
+
+
 def test_two_columns_of_the_homeworks_name_are_refused(marks, tmp_path):
     text = CANVAS.replace("Quiz (55),Current Score", "Week 3 (55),Week 3 (56)")
     with pytest.raises(ValueError, match=r"“Week 3 \(55\)” and “Week 3 \(56\)”"):

@@ -2,21 +2,25 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hebbpad.core.base.arrays import Floats, as_bounded, read_only, unit_rows
+from hebbpad.core.base.arrays import Cells, Floats, as_numbers, read_only, unit_rows
+from hebbpad.core.base.coding import CodedCells, Coding
 from hebbpad.core.base.frozen import FrozenArrays, ReadOnly
 from hebbpad.core.base.parameters import Value
 from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.base.shown import Shown
+from hebbpad.core.memory.pair_side import PairSide, read_side
 from hebbpad.core.memory.spec import RuleSpec
+from hebbpad.core.memory.two_way import TwoWayRecall, check_signs, settle
 from hebbpad.core.rules import RULES, find_rule
 from hebbpad.core.rules.training import DivergenceError, Learned
+from hebbpad.core.rules.weights import Weights
 
 ASSOCIATOR_RULES = tuple(name for name, rule in RULES.items() if rule.heteroassociative)
 
@@ -25,6 +29,8 @@ _TYPED_PRECISION = 1e-4
 _ROUNDING = 1e-13
 # Rules divide by squared lengths, so one input at least must be this large.
 _SMALLEST_PEAK = 1e-100
+# A larger W is used through its factors, and is written out only when it is asked for.
+_MOST_WRITTEN_OUT = 128**2
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,28 +39,34 @@ class Probe(FrozenArrays):
 
     presented: (N,), the vector p that W is given: the probe, normalised if the inputs are.
     length: the length of the probe before that.
-    net: (M,), W p + b. output: `net`, or hardlims of it.
+    net: (M,), W p + b. output: `net`, or hardlims of it. Both are grids if the targets are.
     input_cosines: (P,), with each stored input. row_cosines: (M,), with each row of W.
     """
 
     presented: Floats
     length: float
     net: Floats
-    output: Floats
+    output: CodedCells
     input_cosines: Floats
     row_cosines: Floats
 
 
 class Associator(ReadOnly, Shown):
-    """A linear map W from inputs to targets, learned from pairs of real vectors.
+    """A linear map W from inputs to targets, learned from pairs of vectors or of grids.
 
-    inputs: (P, N).
-    targets: (P, M), or (P,) for one output.
+    inputs: (P, N), or (P, rows, cols). Grids of 0/1 or booleans are learned as ±1.
+    targets: likewise, of their own size; or (P,) for one output.
     rule: one of `ASSOCIATOR_RULES`. Further keywords are its parameters.
     normalize: scale each input, and each probe, to length 1.
     bias: learn b too, as the weight of one more input that is always 1, added after normalising.
 
     Raises ValueError for pairs that cannot be learned, and `DivergenceError` if the rule diverges.
+
+    >>> pairs = Associator([[1, -1, 1, -1], [1, 1, -1, -1]], [[1, 1], [1, -1]])
+    >>> pairs.probe([1, 1, -1, 0], hardlims=True).output.tolist()
+    [1.0, -1.0]
+    >>> pairs.recall(target=[1, -1]).input.tolist()
+    [1, 1, -1, -1]
     """
 
     def __init__(
@@ -77,20 +89,26 @@ class Associator(ReadOnly, Shown):
             raise ValueError(
                 f"{rule} is autoassociative only: choose from {', '.join(ASSOCIATOR_RULES)}"
             )
-        given, wanted = _as_pairs(inputs, targets)
+        given, self.input_side = read_side(inputs, "inputs")
+        numbers = as_numbers(targets, "targets")
+        one_output = numbers.ndim == 1
+        wanted, self.target_side = read_side(numbers[:, None] if one_output else numbers, "targets")
+        if len(given) != len(wanted):
+            raise ValueError(f"there are {len(given)} inputs but {len(wanted)} targets")
         if normalize and not given.any(axis=1).all():
             number = given.any(axis=1).argmin() + 1
             raise ValueError(f"input {number} is all zeros, so it cannot be normalised")
-        #: (P,): the length of each input as it was given.
-        self.lengths: Floats = read_only(np.hypot.reduce(np.abs(given), axis=1))
+        #: (P, N): the inputs before any normalising. Grids are read column by column.
+        self.given_inputs = read_only(given)
         self.inputs = read_only(unit_rows(given) if normalize else given)
-        if 0 < np.abs(self.inputs).max() < _SMALLEST_PEAK:
+        if 0 < max(self.inputs.max(), -self.inputs.min()) < _SMALLEST_PEAK:
             raise ValueError(f"every input is below {_SMALLEST_PEAK:g} in size: scale them up")
         #: The inputs as the rule is given them: (P, N), or with a bias's 1 last, (P, N + 1).
         self.extended_inputs = read_only(self._extended(self.inputs))
         self.targets = read_only(wanted)
         spec = RuleSpec(rule).but(**parameters)
         spec.refuse_unused(parameters)
+        self._given_parameters = parameters
         self._parameters = self.rule.resolve(spec.parameters, self.extended_inputs)
         learned = self._learn(self.targets, progress)
         #: What there is to say of how learning ended.
@@ -98,12 +116,18 @@ class Associator(ReadOnly, Shown):
         if learned.divergence:
             raise DivergenceError(learned.divergence.message)
         self._matrix = learned.weights
+        self._is_sum_of_pairs = learned.strengths is not None
         self._make_read_only()
 
     @property
     def parameters(self) -> Mapping[str, Value]:
         """Every parameter of the rule, with the defaults filled in."""
         return MappingProxyType(self._parameters)
+
+    @cached_property
+    def lengths(self) -> Floats:
+        """(P,): the length of each input as it was given."""
+        return read_only(np.asarray(np.hypot.reduce(np.abs(self.given_inputs), axis=1)))
 
     @property
     def classifies(self) -> bool:
@@ -136,16 +160,60 @@ class Associator(ReadOnly, Shown):
         return self.extended_weights[:, : self.inputs.shape[1]]
 
     @property
+    def _is_small(self) -> bool:
+        return math.prod(self._matrix.shape) <= _MOST_WRITTEN_OUT
+
+    @cached_property
+    def matrix(self) -> Weights:
+        """W in factors, of which a block can be computed without the rest."""
+        if self._is_small:
+            return Weights(self.weights.T)
+        whole = self._matrix
+        size = self.input_side.size
+        if whole.right is None:
+            return replace(whole, left=whole.left[:size])
+        return replace(whole, right=whole.right[:, :size])
+
+    def matrix_without(self, pair: int) -> Weights | None:
+        """Return W less one pair's outer product, or None if the rule does not just add those."""
+        whole = self._matrix
+        if not self._is_sum_of_pairs or whole.right is None:
+            return None
+        inputs = np.delete(whole.right[:, : self.input_side.size], pair, axis=0)
+        return replace(whole, left=np.delete(whole.left, pair, axis=0), right=inputs)
+
+    def net_inputs(self, presented: Floats) -> Floats:
+        """Return W p + b, (B, M), for vectors (B, N) as `presented` gives them."""
+        extended = self._extended(presented)
+        if self._is_small:
+            return _product(extended, self.extended_weights)
+        return read_only(self._matrix.apply(extended))
+
+    def presented(self, vector: Floats | Cells) -> Floats:
+        """Return a vector (N,) as W is given it: normalised if the inputs are."""
+        values = vector.astype(np.float64)
+        return unit_rows(values[None])[0] if self.normalize else values
+
+    @property
     def bias(self) -> Floats:
         """b, read-only, (M,). It is 0 unless a bias was asked for."""
-        if self.has_bias:
-            return self.extended_weights[:, -1]
-        return read_only(np.zeros(self.targets.shape[1]))
+        return np.asarray(self.net_inputs(np.zeros((1, self.input_side.size)))[0])
 
     @cached_property
     def gram(self) -> Floats:
         """XᵀX, (P, P): the inner products of the `extended_inputs`."""
         return _product(self.extended_inputs, self.extended_inputs)
+
+    @cached_property
+    def gram_inverse(self) -> Floats | None:
+        """(XᵀX)⁻¹, or None if it has none, because some input is a weighted sum of the others."""
+        if np.linalg.matrix_rank(self.extended_inputs) < len(self.inputs):
+            return None
+        # This is X⁺ X⁺ᵀ, which loses fewer digits than inverting XᵀX does.
+        pseudoinverse = np.linalg.pinv(self.extended_inputs.T, rcond=0)
+        inverse = pseudoinverse @ pseudoinverse.T
+        sizes = np.sqrt(np.diag(inverse))
+        return _tidy(inverse, np.outer(sizes, sizes))
 
     @property
     def orthogonal(self) -> bool:
@@ -178,7 +246,7 @@ class Associator(ReadOnly, Shown):
     @cached_property
     def outputs(self) -> Floats:
         """W x + b for each input, (P, M): `signal` plus `crosstalk`."""
-        return _product(self.extended_inputs, self.extended_weights)
+        return self.net_inputs(self.inputs)
 
     @cached_property
     def signs(self) -> Floats:
@@ -216,38 +284,125 @@ class Associator(ReadOnly, Shown):
         return _product(self.extended_inputs, self.keys)
 
     def probe(self, vector: ArrayLike, hardlims: bool = False) -> Probe:
-        """Return what W makes of `vector` (N,). With `hardlims` the output is +1 or −1."""
-        values = as_bounded(vector, "probe's values")
-        if values.shape != self.inputs.shape[1:]:
-            raise ValueError(
-                f"the probe needs {self.inputs.shape[1]} values, but has shape {values.shape}"
-            )
+        """Return what W makes of a `vector`, or a grid if the inputs are grids.
+
+        With `hardlims` the output is +1 or −1, or in the coding of the targets' grids.
+        """
+        values, _ = self.input_side.read(vector, "probe")
         direction = unit_rows(values[None])
-        presented = direction if self.normalize else values[None]
-        net = _product(self._extended(presented), self.extended_weights)[0]
+        presented = self.presented(values)
+        net = self.net_inputs(presented[None])[0]
+        side = self.target_side
+        output = _hardlims(net) if hardlims else net
+        if hardlims and side.coding.white == 0:
+            output = side.coding.written(output)
         return Probe(
-            presented=presented[0],
+            presented=presented,
             length=math.hypot(*values),
-            net=net,
-            output=_hardlims(net) if hardlims else net,
+            net=side.shaped(net),
+            output=side.shaped(output),
             input_cosines=_product(direction, unit_rows(self.inputs))[0],
-            row_cosines=_product(direction, unit_rows(self.weights))[0],
+            row_cosines=self._row_cosines(direction),
         )
 
+    def _row_cosines(self, direction: Floats) -> Floats:
+        if self._is_small:
+            return np.asarray(_product(direction, unit_rows(self.weights))[0])
+        return np.asarray(self.matrix.apply(direction)[0] / self._row_lengths)
 
-def _as_pairs(inputs: ArrayLike, targets: ArrayLike) -> tuple[Floats, Floats]:
-    """Return the inputs (P, N) and the targets (P, M), or raise ValueError."""
-    given = as_bounded(inputs, "inputs")
-    wanted = as_bounded(targets, "targets")
-    if wanted.ndim == 1:
-        wanted = wanted[:, None]
-    if given.ndim != 2 or wanted.ndim != 2 or not given.size or not wanted.size:
-        raise ValueError(
-            f"inputs must be (P, N) and targets (P, M), not {given.shape} and {wanted.shape}"
+    @cached_property
+    def _row_lengths(self) -> Floats:
+        """The length of each row of W, or 1 for a row of zeros. W is not written out for it."""
+        matrix = self.matrix
+        rows = matrix.left
+        if matrix.right is not None:
+            # rightᵀ = Q R, and Q changes no length.
+            rows = np.linalg.qr(matrix.right.T, mode="r") @ rows
+        lengths = matrix.scaled(np.linalg.norm(rows, axis=0))
+        return np.where(lengths > 0, lengths, 1)
+
+    @property
+    def has_energy(self) -> bool:
+        """Whether two-way recall has the energy −yᵀ W x: under Hebb's rule, with no bias."""
+        return self.rule.name == "hebb" and not self.has_bias
+
+    def way_back(self, progress: Progress = silent) -> "Associator":
+        """Return the same rule, learned from the ±1 targets to the ±1 inputs.
+
+        Under Hebb's rule its weights are Wᵀ. It is learned once, when it is first needed.
+        """
+        if "_way_back" not in vars(self):
+            check_signs(self.given_inputs, "input")
+            check_signs(self.targets, "target")
+            try:
+                vars(self)["_way_back"] = Associator(
+                    self.targets,
+                    self.given_inputs,
+                    self.rule.name,
+                    self.normalize,
+                    bias=self.has_bias,
+                    progress=progress,
+                    **self._given_parameters,
+                )
+            except DivergenceError as error:
+                raise DivergenceError(f"on the way back, {error}") from None
+        back: Associator = vars(self)["_way_back"]
+        return back
+
+    def recall(
+        self,
+        input: ArrayLike | None = None,
+        target: ArrayLike | None = None,
+        *,
+        progress: Progress = silent,
+    ) -> TwoWayRecall:
+        """Send ±1 pairs through the network both ways, until the two sides settle.
+
+        Give an `input`, a `target` or both, shaped as they were stored, with 0 for an unknown cell.
+        The side that is not given is updated first; if both are given, that is the target.
+        """
+        if input is None and target is None:
+            raise ValueError("give an input, a target or both to recall from")
+        back = self.way_back(progress)
+        x, input_coding = _start_of(self.input_side, input, "input")
+        y, target_coding = _start_of(self.target_side, target, "target")
+        passes, stop = settle(self._nets_of, back._nets_of, x, y, input is not None, progress)
+        end = passes[-1]
+        energies = None
+        if self.has_energy:
+            states = [(x, y), *((each.input, each.target) for each in passes)]
+            inputs, targets = (np.array(side, np.float64) for side in zip(*states, strict=True))
+            energies = 0.0 - (targets * self.net_inputs(inputs)).sum(axis=1)
+        return TwoWayRecall(
+            input=self.input_side.written(end.input, input_coding),
+            target=self.target_side.written(end.target, target_coding),
+            unknown_input=self.input_side.shaped(end.input == 0),
+            unknown_target=self.target_side.shaped(end.target == 0),
+            stop=stop,
+            pair=self.place_of(end.input, end.target),
+            start=(x, y),
+            passes=passes,
+            energies=energies,
+            grids=(self.input_side.grid, self.target_side.grid),
         )
-    if len(given) != len(wanted):
-        raise ValueError(f"there are {len(given)} inputs but {len(wanted)} targets")
-    return given, wanted
+
+    def place_of(self, input: Cells | Floats, target: Cells | Floats) -> int | None:
+        """Return the place of the first ±1 pair that is these two vectors, or None if none is."""
+        overlaps = self.given_inputs @ input + self.targets @ target
+        best = int(overlaps.argmax())
+        return best if overlaps[best] == len(input) + len(target) else None
+
+    def _nets_of(self, state: Cells) -> Floats:
+        return np.asarray(self.net_inputs(self.presented(state)[None])[0])
+
+
+def _start_of(side: PairSide, given: ArrayLike | None, noun: str) -> tuple[Cells, Coding]:
+    """Return the cells that one side starts from, and the coding that its result is to have."""
+    if given is None:
+        return np.zeros(side.size, np.int16), side.coding
+    values, coding = side.read(given, noun)
+    check_signs(values, f"the given {noun}", may_be_unknown=True)
+    return read_only(values.astype(np.int16)), coding
 
 
 def _hardlims(net: Floats) -> Floats:

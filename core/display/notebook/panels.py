@@ -31,10 +31,13 @@ from hebbpad.core.memory.associator import Associator
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.outcome import OutcomeKind
 from hebbpad.core.memory.recall import Recall
+from hebbpad.core.memory.two_way import TwoWayRecall
 from hebbpad.core.plasticity.run import Run
 from hebbpad.core.plasticity.trainer import Trainer
 
 Panel = Chart | Tiles | Shares | Matrix | BasinView
+
+_MOST_PAIRS = 8
 
 
 @singledispatch
@@ -107,7 +110,37 @@ def _beside_nearest(recall: Recall, cue: Picture) -> Tiles:
 
 @panels.register
 def _of_associator(associator: Associator) -> Sequence[Panel]:
-    return [describe(associator)]
+    if not associator.input_side.grid and not associator.target_side.grid:
+        return [describe(associator)]
+    pictures = []
+    captions = []
+    for pair in range(min(len(associator.inputs), _MOST_PAIRS)):
+        target = associator.targets[pair]
+        is_signs = bool((np.abs(target) == 1).all())
+        output = associator.signs[pair] if is_signs else associator.outputs[pair]
+        pictures += [
+            _side_picture(associator.given_inputs[pair], associator.input_side.grid),
+            _side_picture(target, associator.target_side.grid),
+            _side_picture(output, associator.target_side.grid),
+        ]
+        captions += [f"Input {pair}", "Target", "Sign of output" if is_signs else "Output"]
+    return [describe(associator), Tiles("", pictures, captions, group=3)]
+
+
+@panels.register
+def _of_two_way_recall(recall: TwoWayRecall) -> Sequence[Panel]:
+    end = recall.passes[-1]
+    states = (*recall.start, end.input, end.target)
+    pictures = list(map(_side_picture, states, 2 * recall.grids))
+    captions = ["Given input", "Given target", "Recalled input", "Recalled target"]
+    return [Tiles("", pictures, captions, group=2)]
+
+
+def _side_picture(vector: Cells | Floats, shape: Shape | None) -> Picture:
+    """An input or a target: as a pattern if it is one, and otherwise as a heat map."""
+    if np.isin(vector, (-1, 0, 1)).all():
+        return Picture(_as_grid(vector, shape))
+    return Picture(to_grids(vector.astype(np.float64), shape or (1, len(vector))), heat=True)
 
 
 @panels.register

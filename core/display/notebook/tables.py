@@ -20,7 +20,7 @@ def table(run: object) -> Table:
 
 def table_beside(subject: object) -> Table | None:
     """Return the table that is shown under an object's picture, if it has one."""
-    if not isinstance(subject, Associator):
+    if not isinstance(subject, Associator) or subject.input_side.grid or subject.target_side.grid:
         return None
     pairs = np.stack([_texts(subject.inputs), _texts(subject.targets), _texts(subject.outputs)], 1)
     return Table(("input", "target", "output"), tuple(map(tuple, pairs.tolist())))

@@ -17,10 +17,12 @@ from hebbpad.core.landscape.attractors import Landscape
 from hebbpad.core.landscape.basin_map import BasinMap
 from hebbpad.core.landscape.fixed_points import FixedPoints
 from hebbpad.core.memory.associator import Associator
+from hebbpad.core.memory.dynamics import Stop
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.outcome import OutcomeKind
 from hebbpad.core.memory.recall import Recall
 from hebbpad.core.memory.spec import Model, RecallSpec
+from hebbpad.core.memory.two_way import TwoWayRecall
 from hebbpad.core.plasticity.run import Run
 from hebbpad.core.plasticity.trainer import Trainer
 
@@ -120,21 +122,47 @@ def _mean_overlap(recall: Recall) -> list[str]:
 
 @headline.register
 def _of_associator(associator: Associator) -> str:
-    outputs, inputs = associator.weights.shape
-    error = number_text(float(np.abs(associator.errors).max()))
-    return (
-        f"Associator of {counted(len(associator.inputs), 'pair')}, {counted(inputs, 'input')} to "
-        f"{counted(outputs, 'output')}, rule {associator.rule.name}, largest error {error}"
-    )
+    inputs = associator.input_side
+    targets = associator.target_side
+    sizes = [
+        _cells(side.size, side.grid) if side.grid else counted(side.size, noun)
+        for side, noun in ((inputs, "input"), (targets, "output"))
+    ]
+    if targets.grid:
+        right = np.count_nonzero(~associator.sign_errors.any(axis=1))
+        result = f"{right:,} with every sign right"
+    else:
+        result = f"largest error {number_text(float(np.abs(associator.errors).max()))}"
+    pairs = counted(len(associator.inputs), "pair")
+    return f"Associator of {pairs}, {' to '.join(sizes)}, rule {associator.rule.name}, {result}"
 
 
 @details.register
 def _about_associator(associator: Associator) -> list[str]:
     sentences = [associator.remark] if associator.remark else []
-    if associator.weights.size <= _MOST_WRITTEN_WEIGHTS:
+    if associator.input_side.size * associator.target_side.size <= _MOST_WRITTEN_WEIGHTS:
         rows = "; ".join(_numbers(row) for row in associator.weights)
         bias = f", b = [{_numbers(associator.bias)}]" if associator.has_bias else ""
         sentences.append(f"W = [{rows}]{bias}")
+    return sentences
+
+
+@headline.register
+def _of_two_way_recall(recall: TwoWayRecall) -> str:
+    ending = "no stored pair" if recall.pair is None else f"the pair at index {recall.pair}"
+    verb = "settled at" if recall.stop == Stop.FIXED_POINT else "did not settle, and stopped at"
+    return f"TwoWayRecall: {verb} {ending}"
+
+
+@details.register
+def _about_two_way_recall(recall: TwoWayRecall) -> list[str]:
+    sentences = [f"It made {len(recall.passes):,} passes through the network."]
+    if recall.stop == Stop.CYCLE:
+        sentences.append("It goes round in a cycle.")
+    if unknown := int(recall.unknown_input.sum() + recall.unknown_target.sum()):
+        sentences.append(f"It left {counted(unknown, 'cell')} unknown.")
+    if recall.energy is not None:
+        sentences.append(f"Its energy is {number_text(recall.energy)}.")
     return sentences
 
 

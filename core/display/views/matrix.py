@@ -75,8 +75,11 @@ def _of_associator(associator: Associator) -> Matrix:
     bias = associator.bias if associator.has_bias else None
     if bias is not None:
         extras["bias"] = bias
+    for name, side in (("input", associator.input_side), ("target", associator.target_side)):
+        if side.grid:
+            extras |= {f"{name}_grid": np.array(side.grid, np.float64), "order": "column"}
     title = f"Weights: {associator.rule.title}"
-    return Matrix(Weights(associator.weights.T), title, extras=extras, bias=bias)
+    return Matrix(associator.matrix, title, extras=extras, bias=bias)
 
 
 def _of_memory(memory: Memory, names: list[str]) -> Matrix:

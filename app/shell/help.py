@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import GAP, column, row
 from hebbpad.app.widgets.base.theme import em
-from hebbpad.app.widgets.controls.commands import native_keys
+from hebbpad.app.widgets.controls.commands import keys_of, native_keys
 
 _PAGES = (
     "app.md", "lessons.md", "landscape.md", "plasticity.md", "lecturers.md", "mathematics.md",
@@ -21,9 +21,10 @@ _PAGES = (
 )  # fmt: skip
 _WIDEST_PICTURE = 760
 _KEYS_IN_PLACES = {
-    "A grid": "Arrows move, space paints or selects, and Backspace erases.",
+    "A grid": "Arrows move, space paints or selects, Backspace erases, and Return reads it aloud.",
     "Stored patterns": "Arrows choose the cue, space switches, Return edits and Delete removes.",
     "A heat map": "Arrows move, + and − zoom, 0 shows all, and Return edits a weight.",
+    "An equation": "Left and Right explain its symbols.",
     "The cloud": "Space chooses a handle, and arrows move it.",
 }
 
@@ -114,14 +115,14 @@ class Keys(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Keys – Hebbpad")
         commands = {
-            action.iconText(): native_keys(action.shortcut())
+            action.iconText(): native_keys(keys_of(action)[0])
             for action in window.findChildren(QAction)
-            if not action.shortcut().isEmpty()
+            if keys_of(action)
         }
         self.page = QTextBrowser()
         self.page.setAccessibleName("Keys")
         self.page.setHtml(
-            f"<h3>Anywhere</h3>{_table(dict(sorted(commands.items())))}"
+            f"<h3>Commands</h3>{_table(dict(sorted(commands.items())))}"
             f"<h3>With the focus on</h3>{_table(_KEYS_IN_PLACES)}"
         )
         self.setLayout(column(self.page))

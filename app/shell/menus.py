@@ -11,14 +11,16 @@ from hebbpad.app.model.page_name import PageName
 from hebbpad.app.pages.memory.actions import MemoryActions
 from hebbpad.app.pages.page import Page
 from hebbpad.app.shell.about import show_about
+from hebbpad.app.shell.clipboard_commands import add_clipboard_commands
 from hebbpad.app.shell.course.commands import Courses
 from hebbpad.app.shell.importing import Importer
+from hebbpad.app.shell.page_keys import PageKeys
 from hebbpad.app.shell.page_stack import PageStack
 from hebbpad.app.shell.shelf import shelved_files
 from hebbpad.app.shell.storage import Storage
 from hebbpad.app.state.choosers import ask_open_paths
 from hebbpad.app.widgets.base.preferences import preferences, recent_files
-from hebbpad.app.widgets.base.theme import THEMES, apply_theme
+from hebbpad.app.widgets.base.theme import THEMES, apply_theme, system_look_signals
 from hebbpad.app.widgets.cards.spoiler import Spoiler
 from hebbpad.app.widgets.controls.commands import command
 from hebbpad.core import files
@@ -71,8 +73,11 @@ class Menus(QObject):
         bar.addMenu(courses.menu)
         self._add_help_menu(bar.addMenu("&Help"))
         self._add_keys(window)
+        PageKeys(pages, (PageName.MEMORY,), memory.on_drawing)
+        PageKeys(pages, (PageName.MEMORY, PageName.LANDSCAPE), memory.on_cue_and_patterns)
         self._document.changed.connect(self._show_history)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        for signal in system_look_signals():
+            signal.connect(self._follow_system)
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)
         application.focusWindowChanged.connect(self._show_preferences)
@@ -120,14 +125,16 @@ class Menus(QObject):
         self._undo = command(menu, "&Undo", self._document.undo, Key.Undo)
         self._redo = command(menu, "&Redo", self._document.redo, Key.Redo)
         menu.addSeparator()
+        add_clipboard_commands(menu, self._window, self._importer.paste)
+        menu.addSeparator()
         self.copy_weights = command(
             menu,
             "Copy &Weights",
             partial(self._unless_hidden, Spoiler.WEIGHTS, lambda page: page.copy_weights()),
             "Ctrl+Shift+C",
         )
-        command(menu, "&Copy Patterns", self._copy_patterns)
-        command(menu, "&Paste Patterns…", self._importer.paste, Key.Paste)
+        command(menu, "C&opy Patterns", self._copy_patterns)
+        command(menu, "Pa&ste Patterns…", self._importer.paste)
 
     def _add_run_menu(self, menu: QMenu) -> None:
         pages = self._pages

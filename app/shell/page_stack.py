@@ -42,9 +42,14 @@ class PageStack(QStackedWidget):
         self.progress.setAccessibleName("Progress")
 
     @property
+    def name(self) -> str:
+        """The name of the page that is shown."""
+        return self.names[self.tabs.currentIndex()]
+
+    @property
     def page(self) -> Page:
         """The page that is shown."""
-        return self._pages[self.names[self.tabs.currentIndex()]]
+        return self._pages[self.name]
 
     def show_page(self, name: str) -> None:
         """Show the page of this name, or the first page if there is none such."""
@@ -59,11 +64,11 @@ class PageStack(QStackedWidget):
 
     @property
     def spoilers(self) -> Spoiler:
-        """What is covered on the page that is shown."""
-        return self._spoilers_on(self.names[self.tabs.currentIndex()])
+        """What is hidden on the page that is shown."""
+        return self._spoilers_on(self.name)
 
     def hide_spoilers(self, owner: object, spoilers: Mapping[str, Spoiler]) -> None:
-        """Cover these, by the names of their pages, until `owner` gives others."""
+        """Hide these, by the names of their pages, until `owner` gives others."""
         if spoilers != self._spoilers.get(owner):
             self._spoilers[owner] = spoilers
             for name, page in self._pages.items():

@@ -38,6 +38,9 @@ class MemoryActions(QObject):
         self._add_drawing_commands(self.pattern_menu)
         self._add_pattern_commands(self.pattern_menu)
         self._add_cue_commands(self.cue_menu)
+        self.on_drawing = [self.store, self.clear, self.from_drawing, self.invert]
+        self.on_drawing += self.shifts.values()
+        self.on_cue_and_patterns = [*self.cue_menu.actions(), *self.on_selection, self.resize]
         document.changed.connect(self._enable)
 
     def _add_drawing_commands(self, menu: QMenu) -> None:

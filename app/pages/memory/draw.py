@@ -18,7 +18,7 @@ from hebbpad.core.display.text.sentences import quoted
 from hebbpad.core.display.views.picture import Picture
 from hebbpad.core.pad.fields import Pad
 
-_HELP = "Click or drag to paint, with the right button to erase; or use the arrows and space"
+_HELP = "Space paints a cell, Backspace erases it, and Control Return stores the pattern"
 
 
 class DrawCard(StepCard):
@@ -45,6 +45,7 @@ class DrawCard(StepCard):
             extras.showing(ToolRow(invert, as_cue)),
             extras.showing(ToolRow(*shifts)),
         )
+        self.grid.keyboard_used.connect(self._show_hint)
         bindings.bind(self._name, "Name", "drawing_name")
         bindings.watch(lambda pad: (pad.canvas, pad.shape), self._show_drawing)
         bindings.watch(_edited_name, self._show_editing)
@@ -54,12 +55,17 @@ class DrawCard(StepCard):
         self.grid.show_picture(Picture(grid_of(*art_and_shape)))
 
     def _show_editing(self, name: str | None) -> None:
-        if name is None:
-            self._hint.setText("Right-click erases")
-        else:
-            self._hint.setText(f"Editing {quoted(name)}", "accent")
+        self._show_hint()
         self._store.setText("Store" if name is None else "Done")
         self._name.setEnabled(name is None)
+
+    def _show_hint(self) -> None:
+        if name := _edited_name(self._document.pad):
+            self._hint.setText(f"Editing {quoted(name)}", "accent")
+        elif self.grid.is_used_by_keyboard:
+            self._hint.setText("Use arrows and Space")
+        else:
+            self._hint.setText("Right-click erases")
 
     def _paint(self, stroke: Stroke, cells: list[Position]) -> None:
         dark = stroke.paints_dark(self.grid.picture.values > 0)

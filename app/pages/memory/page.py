@@ -28,6 +28,7 @@ from hebbpad.app.state.memory_controller import MemoryController, is_small
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.highlight import Highlight
 from hebbpad.app.widgets.base.layout import GAP, Split, column, holding, row
+from hebbpad.app.widgets.base.tab_order import put_first
 from hebbpad.app.widgets.cards.card import CardGroup, Extras
 from hebbpad.app.widgets.cards.question import QuestionBar
 from hebbpad.app.widgets.cards.spoiler import Spoiler
@@ -99,7 +100,10 @@ class MemoryPage(PatternsPage):
         share_height()
         right = holding(column((self.weights, 1), noisy.showing(self.noise), gap=GAP))
         self.question = QuestionBar("Can it repair a damaged pattern?", actions.examples.menu)
-        cards = Split("memory page", (left, 14), (CardGroup(middle), 55), (right, 31))
+        main_job = CardGroup(middle)
+        cards = Split("memory page", (left, 14), (main_job, 55), (right, 31))
+        put_first(cards)
+        put_first(main_job)
         self.setLayout(column(self.question, (cards, 1)))
         self.highlight = Highlight(self)
 
@@ -138,6 +142,7 @@ class MemoryPage(PatternsPage):
         self._learn(self._presented)
         if not self._was_shown:
             self._was_shown = True
+            self.draw.grid.setFocus()
             self._autoplay.play_again()
 
     # The commands whose meaning depends on the page.
@@ -290,7 +295,9 @@ class MemoryPage(PatternsPage):
             self._playback.show_waiting(self.pad.shape, problem)
 
     def _prepare_for_example(self, is_new: bool) -> None:
-        self.page_asked.emit(PageName.MEMORY)
+        # The Landscape page shows the examples too.
+        if self.document.page != PageName.LANDSCAPE:
+            self.page_asked.emit(PageName.MEMORY)
         self.recall.playback_bar.pause()
         self.reset_view()
         self._autoplay.play_next_in_full()

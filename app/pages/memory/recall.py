@@ -32,7 +32,7 @@ class RecallCard(StepCard):
     def __init__(
         self, bindings: Bindings, commands: SharedCommands, extras: Extras, noisy: Extras
     ) -> None:
-        grid = PatternGrid("Recall grid", "Click a cell to see why it has its value")
+        grid = PatternGrid("Recall grid", "Space explains why a cell has its value")
         super().__init__("3  Recall", grid)
         self._size = 1
         self._is_answer_hidden = False

@@ -37,7 +37,7 @@ from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.spec import MemorySpec
 from hebbpad.core.memory.voting import VotingNetwork
 
-_LEGEND = "Each square links two cells. Orange makes them agree, and blue makes them differ."
+_LEGEND = "Each square links two cells. Orange makes them agree, and blue (−) makes them differ."
 _EIGENVALUES = (
     "The weights stretch some directions and leave others out. Each eigenvalue is the stretch "
     "along one direction, and the large ones belong to what is stored."

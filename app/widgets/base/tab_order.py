@@ -13,6 +13,16 @@ def order_tabs(window: QWidget) -> None:
         QWidget.setTabOrder(first, second)
 
 
+def put_first(widget: QWidget) -> None:
+    """Make Tab reach what is in `widget` before its neighbours, wherever it is laid out."""
+    widget.setProperty("comesFirst", True)
+
+
+def comes_first(part: QWidget | QLayout) -> bool:
+    """Return whether `part` has been put before its neighbours."""
+    return bool(part.property("comesFirst"))
+
+
 def laid_out_in(layout: QLayout) -> list[QWidget | QLayout]:
     """Return the widgets and layouts that `layout` holds, in its order.
 
@@ -33,7 +43,7 @@ def _controls(part: QWidget | QLayout) -> Iterator[QWidget]:
         yield part
         if not isinstance(part, QTabWidget):
             return
-    for inner in _parts(part):
+    for inner in sorted(_parts(part), key=comes_first, reverse=True):
         yield from _controls(inner)
 
 

@@ -2,9 +2,15 @@
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QPlainTextEdit, QWidget
 
 from hebbpad.app.widgets.base.guard import guarded
+
+
+def is_text_box(widget: QWidget | None) -> bool:
+    """Return whether keys that are pressed in `widget` may be meant to type something."""
+    boxes = QLineEdit | QAbstractSpinBox | QPlainTextEdit
+    return isinstance(widget, boxes) and not widget.isReadOnly()
 
 
 def commit_typing() -> None:

@@ -3,25 +3,31 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from importlib.resources import files
 from string import Template
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, SignalInstance
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from hebbpad.core.display.views.chart import DARK_SERIES_COLORS, SERIES_COLORS
 
-THEMES = ("system", "light", "dark")
+THEMES = ("system", "light", "dark", "high contrast")
 
 # The sizes of type, beside the usual one: a page's question, and its answer or an equation.
 TYPE_SCALE = {"question": 1.5, "headline": 1.3}
 
 _LARGE_TEXT = 1.35
 _ICON_PIXELS = 64
+# Qt shades a field's border from the ground, which leaves none on pure black.
+_HIGH_CONTRAST_FIELDS = """
+QLineEdit, QComboBox, QAbstractSpinBox, QAbstractItemView, QMenu { border: 1px solid $text; }
+QLineEdit, QComboBox, QAbstractSpinBox { padding: 2px; }
+"""
+_KNOWS_CONTRAST = hasattr(Qt, "ContrastPreference")
 
 
 @dataclass(frozen=True)
@@ -108,7 +114,7 @@ def series_color(index: int | None) -> QColor:
     """Return the colour of the curve with this index, or for None the colour of text."""
     if index is None:
         return QColor(colors().text)
-    series = DARK_SERIES_COLORS if colors() is DARK else SERIES_COLORS
+    series = DARK_SERIES_COLORS if _is_dark(QColor(colors().card)) else SERIES_COLORS
     return QColor(series[index % len(series)])
 
 
@@ -140,8 +146,7 @@ def apply_theme(theme: str, large_text: bool) -> None:
     """
     app = QApplication.instance()
     assert isinstance(app, QApplication)
-    system_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    chosen = DARK if theme == "dark" or (theme == "system" and system_dark) else LIGHT
+    chosen = _colors_of(theme)
     if _current.look == (chosen, large_text):
         return
     if _current.font is None:
@@ -156,11 +161,61 @@ def apply_theme(theme: str, large_text: bool) -> None:
     app.setFont(font)
     app.setPalette(_palette(chosen))
     sizes = {role: f"{font.pointSizeF() * scale:.1f}pt" for role, scale in TYPE_SCALE.items()}
-    app.setStyleSheet(Template(_resource("style.qss")).substitute(asdict(chosen) | sizes))
+    sheet = _resource("style.qss")
+    if chosen.border == chosen.text:
+        sheet += _HIGH_CONTRAST_FIELDS
+    app.setStyleSheet(Template(sheet).substitute(asdict(chosen) | sizes))
     for window in app.topLevelWidgets():
         for owner in window.findChildren(QAbstractButton):
             if name := owner.property("iconName"):
                 set_icon(owner, name)
+
+
+def system_look_signals() -> list[SignalInstance]:
+    """Return the signals by which the system tells of a change of its colours or its contrast."""
+    hints = QApplication.styleHints()
+    if not _KNOWS_CONTRAST:
+        return [hints.colorSchemeChanged]
+    return [hints.colorSchemeChanged, hints.accessibility().contrastPreferenceChanged]
+
+
+def high_contrast(ground: QColor, text: QColor) -> Colors:
+    """Return a theme in which all text and all borders have the colour `text`, on one `ground`."""
+    usual = DARK if _is_dark(ground) else LIGHT
+    grounds = dict.fromkeys(("window", "card", "base", "button", "on_accent"), ground.name())
+    lines = dict.fromkeys(("text", "muted", "border"), text.name())
+    return replace(usual, **grounds, **lines, faint=usual.muted, ink="#000000", paper="#ffffff")
+
+
+def _colors_of(theme: str) -> Colors:
+    if theme == "high contrast":
+        return high_contrast(QColor("black"), QColor("white"))
+    if theme == "system" and _system_wants_contrast():
+        return high_contrast(*_system_ground_and_text())
+    system_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    return DARK if theme == "dark" or (theme == "system" and system_dark) else LIGHT
+
+
+def _system_wants_contrast() -> bool:
+    hints = QApplication.styleHints()
+    if _KNOWS_CONTRAST:
+        return hints.accessibility().contrastPreference() == Qt.ContrastPreference.HighContrast
+    # Before Qt 6.10, only Windows tells: under a contrast theme it is neither light nor dark.
+    is_unknown = hints.colorScheme() == Qt.ColorScheme.Unknown
+    return QApplication.platformName() == "windows" and is_unknown
+
+
+def _system_ground_and_text() -> tuple[QColor, QColor]:
+    """The user may have chosen these, and Hebbpad's own palette lies over them."""
+    own = QApplication.palette()
+    QApplication.setPalette(QPalette())
+    system = QApplication.palette()
+    QApplication.setPalette(own)
+    return system.color(QPalette.ColorRole.Base), system.color(QPalette.ColorRole.Text)
+
+
+def _is_dark(color: QColor) -> bool:
+    return color.lightness() < 128
 
 
 @contextmanager
@@ -224,15 +279,19 @@ def _rendered(svg: str, pixels: int) -> QPixmap:
 def _palette(chosen: Colors) -> QPalette:
     role = QPalette.ColorRole
     palette = QPalette(QColor(chosen.button), QColor(chosen.window))
-    roles_by_color = {
-        chosen.text: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
-        chosen.muted: (role.PlaceholderText,),
-        chosen.accent: (role.Highlight, role.Accent, role.Link),
-        chosen.button: (role.AlternateBase,),
+    color_of_role = {
+        role.WindowText: chosen.text,
+        role.Text: chosen.text,
+        role.ButtonText: chosen.text,
+        role.ToolTipText: chosen.text,
+        role.PlaceholderText: chosen.muted,
+        role.Highlight: chosen.accent,
+        role.Accent: chosen.accent,
+        role.Link: chosen.accent,
+        role.AlternateBase: chosen.button,
     }
-    for color, roles in roles_by_color.items():
-        for each in roles:
-            palette.setColor(each, QColor(color))
+    for each, color in color_of_role.items():
+        palette.setColor(each, QColor(color))
     palette.setColor(role.Base, QColor(chosen.base))
     palette.setColor(role.HighlightedText, QColor(chosen.on_accent))
     for each in (role.WindowText, role.Text, role.ButtonText):

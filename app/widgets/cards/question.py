@@ -42,6 +42,8 @@ class LiveAnswer(Caption):
         self, letters: int = 110, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft
     ) -> None:
         super().__init__(role="headline", letters=letters, align=align)
+        # Older screen readers pass announcements over, so Tab reaches the answer too.
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._settled = QTimer(self, interval=_SETTLED_MS, singleShot=True)
         self._settled.timeout.connect(self._announce)
 

@@ -24,11 +24,17 @@ _NUMBER_ROWS = {
 
 
 def command(
-    menu: QWidget, text: str, run: Callable[[], object], shortcut: Shortcut = "", tip: str = ""
+    menu: QWidget,
+    text: str,
+    run: Callable[[], object],
+    shortcut: Shortcut = "",
+    tip: str = "",
+    ends_typing: bool = True,
 ) -> QAction:
     """Add to `menu` a command that calls `run`, and return its action.
 
-    Whatever is half typed is entered first. The tooltip is `tip`, or else the text, and the keys.
+    If it `ends_typing`, whatever is half typed is entered first. The tooltip is `tip`, or else the
+    text, and the keys.
     """
     action = QAction(text, menu)
     if text.endswith("…"):
@@ -36,7 +42,8 @@ def command(
     _set_keys(action, shortcut)
     keys = native_keys(action.shortcut())
     action.setToolTip((tip or action.iconText()) + (f" ({keys})" if keys else ""))
-    action.triggered.connect(commit_typing)
+    if ends_typing:
+        action.triggered.connect(commit_typing)
     action.triggered.connect(lambda: run())
     menu.addAction(action)
     return action
@@ -51,6 +58,13 @@ def _set_keys(action: QAction, shortcut: Shortcut) -> None:
     for first, second in _SECOND_KEYS.items():
         if first in own and second not in own:
             action.setShortcuts([*action.shortcuts(), QKeySequence(second)])
+    action.setProperty("keys", QKeySequence.listToString(action.shortcuts()))
+
+
+def keys_of(action: QAction) -> list[QKeySequence]:
+    """Return the keys that a command was given, even while they are taken off it."""
+    keys = action.property("keys")
+    return QKeySequence.listFromString(keys) if keys else []
 
 
 def native_keys(keys: QKeySequence | str) -> str:

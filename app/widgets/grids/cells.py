@@ -6,12 +6,13 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
+import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFontInfo, QImage, QPaintEngine, QPainter, QPen
 
 from hebbpad.app.widgets.base.theme import Colors, colors, text_color_on
-from hebbpad.core.base.arrays import Cells, Floats, Mask
+from hebbpad.core.base.arrays import Cells, Floats, Indices, Mask
 from hebbpad.core.base.numbers import number_text
 from hebbpad.core.display.views.heatmap import diverging_colors
 from hebbpad.core.display.views.picture import (
@@ -26,11 +27,14 @@ from hebbpad.core.display.views.picture import (
 SMALLEST_MARKED = 14
 # The accent, in a shade that stands out on a dark cell and on a white one.
 SELECTED_COLOR = "#8557f5"
+# A dark blue is quieter than black, under so many signs.
+_MINUS_ON_PALE = "#10305a"
 _BORDER_COLOR = "#a3aab6"
 _UNKNOWN_COLOR = "#b9c0cc"
 _SMALLEST_RULED = 9
 _SMALLEST_RULED_STRIP = 5
 _SMALLEST_NUMBERED = 17
+_SMALLEST_SIGNED = 5
 _VECTOR_PIXELS = 900
 _TINTS = {"occluded": COVER_COLOR, "flipped": FLIP_COLOR, "ties": TIE_COLOR, "wrong": WRONG_COLOR}
 
@@ -66,9 +70,12 @@ def paint_image(painter: QPainter, box: QRect | QRectF, image: QImage) -> None:
 
 def heat_pixels(values: Floats | Cells, limit: float) -> NDArray[np.uint8]:
     """Return the RGB colour of each value, on a scale from −`limit` to `limit`."""
-    scale = heat_colors(colors())
-    levels = np.rint((values / limit + 1) * (len(scale) // 2)).astype(np.intp)
-    return scale.take(levels, axis=0, mode="clip")
+    return heat_colors(colors())[_heat_levels(values, limit)]
+
+
+def _heat_levels(values: Floats | Cells, limit: float) -> Indices:
+    middle = len(heat_colors(colors())) // 2
+    return np.asarray(np.rint((np.clip(values / limit, -1, 1) + 1) * middle), np.intp)
 
 
 def paint_border(painter: QPainter, frame: QRect) -> None:
@@ -222,9 +229,16 @@ def _without_leading_zero(value: float, signed: bool) -> str:
 
 
 def paint_numbers(painter: QPainter, first: QRectF, values: Cells | Floats, limit: float) -> None:
-    """Write a heat map's values in its cells, if they fit. `first` is the top left cell."""
-    if first.height() < _SMALLEST_NUMBERED:
-        return
+    """Write a heat map's values in its cells, or only their minus signs if no more fits.
+
+    `first` is the top left cell.
+    """
+    if first.height() < _SMALLEST_NUMBERED or not _paint_texts(painter, first, values, limit):
+        _paint_minus_signs(painter, first, values, limit)
+
+
+def _paint_texts(painter: QPainter, first: QRectF, values: Cells | Floats, limit: float) -> bool:
+    """Return whether they fitted."""
     font = painter.font()
     font.setPixelSize(min(QFontInfo(font).pixelSize(), round(0.56 * first.height())))
     painter.setFont(font)
@@ -232,7 +246,7 @@ def paint_numbers(painter: QPainter, first: QRectF, values: Cells | Floats, limi
     # A value that is still to come has no number.
     is_known = ~np.isnan(values)
     if not is_known.any():
-        return
+        return True
     known = values[is_known]
     texts = heat_texts(known, lambda text: width_of(text) < first.width() - 1, True, limit)
     fills = heat_pixels(known, limit).tolist()
@@ -240,6 +254,31 @@ def paint_numbers(painter: QPainter, first: QRectF, values: Cells | Floats, limi
         painter.setPen(text_color_on(*fill))
         cell = first.translated(col * first.width(), row * first.height())
         painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
+    return bool(texts)
+
+
+def _paint_minus_signs(
+    painter: QPainter, first: QRectF, values: Cells | Floats, limit: float
+) -> None:
+    """So that a number's sign does not rest on its hue."""
+    if min(first.width(), first.height()) < _SMALLEST_SIGNED:
+        return
+    rows, cols = np.nonzero(values < 0)
+    is_on_dark = _has_white_text(colors())[_heat_levels(values[rows, cols], limit)]
+    half = max(round(0.18 * first.width()), 1)
+    centres_x = np.floor(first.center().x() + cols * first.width())
+    centres_y = np.floor(first.center().y() + rows * first.height())
+    for color, chosen in (("white", is_on_dark), (_MINUS_ON_PALE, ~is_on_dark)):
+        x = np.add.outer(centres_x[chosen], (-half, half - 1)).ravel()
+        painter.setPen(QColor(color))
+        painter.drawPath(pg.arrayToQPath(x, centres_y[chosen].repeat(2), connect="pairs"))
+
+
+@cache
+def _has_white_text(theme: Colors) -> Mask:
+    """For each level of the scale of colours."""
+    fills = heat_colors(theme).tolist()
+    return np.array([text_color_on(*fill) == QColor("white") for fill in fills])
 
 
 def _limit_of(picture: Picture) -> float:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
+    QAccessible,
     QColor,
     QFocusEvent,
     QKeyEvent,
@@ -18,6 +19,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from hebbpad.app.widgets.base.accessibility import describe
 from hebbpad.app.widgets.base.drag import Drag
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.snapshot import is_being_pictured
@@ -30,6 +32,7 @@ from hebbpad.app.widgets.grids.cells import (
     fitted,
     paint_picture,
 )
+from hebbpad.app.widgets.grids.spoken import spoken_cell, spoken_grid
 from hebbpad.core.base.arrays import Mask
 from hebbpad.core.base.grids import Position
 from hebbpad.core.display.views.picture import Picture
@@ -40,7 +43,9 @@ ARROWS: dict[int, Position] = {
     Qt.Key.Key_Left: (0, -1),
     Qt.Key.Key_Right: (0, 1),
 }
-_PROMPT_COLOR = "#5f6979"
+_PROMPT_COLOR = "#565f6e"
+_KEYS = "Arrows move, and Return reads the whole grid."
+_MOST_READ_UNASKED = 100
 
 
 @dataclass(eq=False)
@@ -65,18 +70,20 @@ class Stroke(Drag):
 class PatternGrid(QWidget):
     """Shows a `Picture`. It takes the mouse and the keys if it has a `help_text`.
 
-    Emits `stroked(stroke, cells)` for each stretch of a stroke, `hovered(cell or None)`, and
-    `refitted()` when its holder has given it a new size.
+    Emits `stroked(stroke, cells)` for each stretch of a stroke, `hovered(cell or None)`,
+    `refitted()` when its holder has given it a new size, and `keyboard_used()` when the user
+    takes to the keys or leaves them.
     """
 
     stroked = Signal(object, object)
     hovered = Signal(object)
     refitted = Signal()
+    keyboard_used = Signal()
 
     def __init__(self, name: str, help_text: str = "") -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setAccessibleDescription(help_text)
+        self._help_text = help_text
         self.picture = Picture(-np.ones((6, 5), np.int16))
         self.lit: Sequence[Position] = ()
         self.selected: Position | None = None
@@ -84,7 +91,7 @@ class PatternGrid(QWidget):
         #: Words to show while every cell is white.
         self.prompt = ""
         self._cursor: Position = (0, 0)
-        self._by_keyboard = False
+        self.is_used_by_keyboard = False
         self._hover: Position | None = None
         self._stroke: Stroke | None = None
         self._last = QPointF()
@@ -95,6 +102,7 @@ class PatternGrid(QWidget):
             self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             self.setCursor(Qt.CursorShape.PointingHandCursor)
             self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self._describe()
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -119,6 +127,7 @@ class PatternGrid(QWidget):
             holder = self.parentWidget()
             if isinstance(holder, GridHolder):
                 holder.fit()
+        self._describe()
         self.update()
 
     def light(self, cells: Sequence[Position]) -> None:
@@ -135,11 +144,11 @@ class PatternGrid(QWidget):
                 self._paint_prompt(painter)
             for cell in filter(None, (self.selected, *self.lit)):
                 self._outline(painter, cell)
-            if self.hasFocus() and self._by_keyboard:
+            if self.hasFocus() and self.is_used_by_keyboard:
                 self._outline(painter, self._cursor, Qt.PenStyle.DotLine)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._by_keyboard = False
+        self._use_keyboard(False)
         start = self._cell_at(event.position())
         if start is None:
             return
@@ -161,18 +170,21 @@ class PatternGrid(QWidget):
         self._point_at(None)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self._by_keyboard = event.reason() in (
-            Qt.FocusReason.TabFocusReason,
-            Qt.FocusReason.BacktabFocusReason,
-        )
-        self.update()
+        by_tab = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+        self._use_keyboard(event.reason() in by_tab)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._point_at(None)
-        self.update()
+        self._use_keyboard(False)
+        self._describe()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            # Emptied first, or a second press would change nothing, and so say nothing.
+            self.setAccessibleDescription("")
+            describe(self, spoken_grid(self.picture))
+            return
         if key in ARROWS:
             row, col = np.clip(np.add(self._cursor, ARROWS[key]), 0, np.subtract(self.shape, 1))
             self._cursor = int(row), int(col)
@@ -182,9 +194,26 @@ class PatternGrid(QWidget):
         else:
             super().keyPressEvent(event)
             return
-        self._by_keyboard = True
+        self._use_keyboard(True)
         self._point_at(self._cursor)
+        self._describe()
+
+    def _use_keyboard(self, by_keyboard: bool) -> None:
+        """The cursor is shown only to those who use it."""
+        if by_keyboard != self.is_used_by_keyboard:
+            self.is_used_by_keyboard = by_keyboard
+            self.keyboard_used.emit()
         self.update()
+
+    def _describe(self) -> None:
+        """Tell a screen reader of the cell at the cursor, or of all cells if there is no cursor."""
+        if not self._help_text:
+            if QAccessible.isActive() and self.picture.values.size <= _MOST_READ_UNASKED:
+                describe(self, spoken_grid(self.picture))
+        elif self.picture.values.dtype.kind != "f":
+            # The greys of a sum that is under way would only be chatter.
+            cell = spoken_cell(self.picture, self._cursor)
+            describe(self, cell if self.hasFocus() else f"{cell}. {self._help_text}. {_KEYS}")
 
     def _end_stroke(self) -> None:
         if self._stroke:

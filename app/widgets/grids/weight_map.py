@@ -14,6 +14,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from hebbpad.app.model.playback.equation import cells_to_show
+from hebbpad.app.widgets.base.accessibility import describe
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.app.widgets.grids.cells import (
@@ -22,7 +23,7 @@ from hebbpad.app.widgets.grids.cells import (
 )
 from hebbpad.app.widgets.grids.heat_canvas import HeatCanvas
 from hebbpad.core.base.arrays import Floats, Indices
-from hebbpad.core.base.grids import Shape
+from hebbpad.core.base.grids import Position, Shape, cell_words
 from hebbpad.core.base.numbers import number_text
 from hebbpad.core.display.views.heatmap import color_limit, tick_label, tick_places
 from hebbpad.core.rules.weights import Weights
@@ -49,7 +50,8 @@ class WeightMap(QWidget):
         self._labels: object = None
         self.canvas = HeatCanvas(name)
         self.canvas.setParent(self)
-        self.canvas.setAccessibleDescription("Arrows move; plus and minus zoom; 0 shows all")
+        self._describe(None)
+        self.canvas.pointed.connect(self._describe)
         self.canvas.pointed.connect(self.hovered)
         self.canvas.moved.connect(self._render)
         self.setMinimumSize(170, 100)
@@ -68,6 +70,7 @@ class WeightMap(QWidget):
         if weights.shape != self.canvas.shape:
             self.canvas.set_shape(weights.shape)
         self._render()
+        self._describe(self.canvas.entry)
 
     def light(self, index: int | None) -> None:
         """Mark the row and the column of one cell."""
@@ -161,6 +164,17 @@ class WeightMap(QWidget):
         side_if_below = self.height() - em(self, 2) - 24
         side_if_beside = self.width() - self._left_margin() - self._right_margin()
         return side_if_below > side_if_beside
+
+    def _describe(self, entry: Position | None) -> None:
+        """Tell a screen reader of the entry at the cursor."""
+        if entry is None or self.weights is None:
+            describe(self.canvas, "Arrows move, plus and minus zoom, and 0 shows all.")
+            return
+        receiver, sender = (
+            cell_words(index, self._grid) if self._grid else self._tick(index) for index in entry
+        )
+        weight = number_text(self.weights.entry(*entry), 3, signed=True)
+        describe(self.canvas, f"from {sender} to {receiver}: {weight}")
 
     def _tick(self, index: int) -> str:
         return self._names[index] if self._names else tick_label(index, self._grid)

@@ -45,4 +45,4 @@ def test_the_menu_bar_is_short(user):
     titles = user.window.menuBar().actions()
     menus = [action.menu() for action in titles]
     assert all(isinstance(menu, QMenu) for menu in menus)
-    assert 30 < sum(map(items, menus)) <= 55
+    assert 30 < sum(map(items, menus)) <= 60

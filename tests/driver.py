@@ -111,7 +111,7 @@ class Driver:
         if bar == "Explanations":
             self.explain()
         elif bar == "Views of the weights" and not self.action("More Views").isChecked():
-            self.press("More Views")
+            self.press("More views")
         tabs = self.aim_at(bar)
         index = [tabs.tabText(index) for index in range(tabs.count())].index(title)
         QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(index).center())

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QScrollArea, QStackedWidget, QTabBar
 
 from hebbpad.app.pages.page import Page
+from hebbpad.app.widgets.base.accessibility import announce
 from hebbpad.app.widgets.base.tab_order import order_tabs
 from hebbpad.app.widgets.base.text import Caption
 from hebbpad.app.widgets.base.wheel import WheelNeedsFocus
@@ -80,9 +81,10 @@ class PageStack(QStackedWidget):
             page.reset_view()
 
     def say(self, text: str) -> None:
-        """Show a sentence in the status line for a few seconds."""
+        """Show a sentence in the status line for a few seconds, and have it read aloud."""
         self.status.setText(text)
         self._status_timer.start()
+        announce(self.status, text)
 
     def _add_page(self, name: str) -> None:
         page = self._build(name)

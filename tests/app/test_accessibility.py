@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QKeySequence, QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
@@ -175,3 +175,30 @@ def test_in_a_grid_only_paste_does_anything_and_that_imports_patterns(user, dial
     user.do("Select All", "Cut", "Copy")
     press(user, Key.Key_V, CTRL)
     assert dialogs.messages == ["ImportDialog"]
+
+
+@pytest.mark.parametrize("page", PageName)
+def test_at_twice_the_size_a_page_beside_a_lesson_scrolls_one_way_only(user, page):
+    user.do(page, "Lessons")
+    # What 200 % leaves of a screen of 1920×1080.
+    user.window.resize(960, 490)
+    user.settle()
+    assert user.window.size().toTuple() == (960, 490)
+    scroller = user.window.pages.currentWidget()
+    assert user.page.width() <= scroller.viewport().width()
+    assert user.find("Lesson text").width() >= 13 * user.window.fontMetrics().height()
+
+
+def test_a_stacked_page_begins_with_the_main_job_and_comes_apart_again(user):
+    def places():
+        names = "Drawing grid", "Stored patterns", "Weight matrix"
+        return [user.find(name).mapTo(user.page, QPoint()) for name in names]
+
+    side_by_side = places()
+    user.window.resize(700, 490)
+    user.settle()
+    drawing, stored, matrix = places()
+    assert drawing.y() < stored.y() < matrix.y()
+    user.window.resize(1280, 720)
+    user.settle()
+    assert places() == side_by_side

@@ -4,13 +4,15 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFormLayout,
     QHBoxLayout,
     QLayout,
+    QScrollArea,
     QSplitter,
+    QStackedWidget,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -18,11 +20,15 @@ from PySide6.QtWidgets import (
 
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.preferences import preferences
-from hebbpad.app.widgets.base.tab_order import order_tabs
+from hebbpad.app.widgets.base.tab_order import comes_first, order_tabs
+from hebbpad.app.widgets.base.theme import em
 from hebbpad.app.widgets.base.wheel import WheelNeedsFocus
 
 GAP = 8
 STRETCH = None
+# The height of an area in a stack, in lines of text.
+_LEAST_STACKED_LINES = 24
+_MOST_STACKED_LINES = 36
 
 # A widget or layout, one with its stretch factor, or STRETCH for empty space.
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -93,12 +99,15 @@ def _arrange(layout: QBoxLayout, items: tuple[Item, ...], gap: int) -> None:
     fill(layout, items)
 
 
+@guarded
 class Split(QSplitter):
     """Areas with borders that can be dragged, and that stay where they were dragged.
 
+    Areas that do not fit side by side are stacked, so that a page never scrolls sideways.
+
     name: the key under which the borders are remembered.
     areas: each a widget, and its share of the room at first.
-    down: the areas lie one above the other.
+    down: the areas always lie one above the other.
     """
 
     def __init__(self, name: str, *areas: tuple[QWidget, int], down: bool = False) -> None:
@@ -106,6 +115,9 @@ class Split(QSplitter):
         self.setChildrenCollapsible(False)
         self.setHandleWidth(GAP)
         self._key = f"borders/{name}"
+        self._is_down = down
+        # While the areas are stacked: their order and their borders from before.
+        self._unstacked: tuple[list[QWidget], QByteArray] | None = None
         for widget, _ in areas:
             self.addWidget(widget)
         self.setSizes([1000 * share for _, share in areas])
@@ -114,12 +126,75 @@ class Split(QSplitter):
             self.restoreState(saved)
         self.splitterMoved.connect(self._remember)
 
-    def shift(self, pixels: int) -> None:
-        """Move the first border, to make room for what has opened before it."""
-        self.moveSplitter(self.sizes()[0] + pixels, 1)
+    @property
+    def width_side_by_side(self) -> int:
+        """The least width at which nothing in it is stacked."""
+        widths = [width_before_stacking(area) for area in self._shown_areas()]
+        if self._is_down:
+            return max(widths, default=0)
+        return sum(widths) + GAP * (len(widths) - 1)
+
+    def minimumSizeHint(self) -> QSize:
+        least = super().minimumSizeHint()
+        if self._is_down:
+            return least
+        widths = (_least_width(area) for area in self._shown_areas())
+        least.setWidth(max(widths, default=0))
+        if self._unstacked:
+            least.setHeight(sum(self._stacked_height(area) + GAP for area in self._shown_areas()))
+        return least
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest) and not self._is_down:
+            self._stack(self.isVisible() and self.width() < self.width_side_by_side)
+        return super().event(event)
+
+    def _stack(self, stacked: bool) -> None:
+        if stacked and not self._unstacked:
+            areas = self._areas()
+            self._unstacked = areas, self.saveState()
+            self._arrange(sorted(areas, key=comes_first, reverse=True))
+            self.setOrientation(Qt.Orientation.Vertical)
+            self.setSizes([self._stacked_height(area) for area in self._areas()])
+            self.updateGeometry()
+        elif self._unstacked and not stacked:
+            areas, borders = self._unstacked
+            self._unstacked = None
+            self._arrange(areas)
+            self.restoreState(borders)
+            self.updateGeometry()
+
+    def _arrange(self, areas: list[QWidget]) -> None:
+        for index, area in enumerate(areas):
+            self.insertWidget(index, area)
+
+    def _areas(self) -> list[QWidget]:
+        return [area for index in range(self.count()) if (area := self.widget(index))]
+
+    def _shown_areas(self) -> list[QWidget]:
+        return [area for area in self._areas() if area.isVisibleTo(self)]
+
+    def _stacked_height(self, area: QWidget) -> int:
+        wanted = min(area.sizeHint().height(), em(self, _MOST_STACKED_LINES))
+        return max(area.minimumSizeHint().height(), wanted, em(self, _LEAST_STACKED_LINES))
 
     def _remember(self) -> None:
-        preferences().setValue(self._key, self.saveState())
+        if not self._unstacked:
+            preferences().setValue(self._key, self.saveState())
+
+
+def width_before_stacking(widget: QWidget) -> int:
+    """Return the least width at which `widget` has all its areas side by side."""
+    if isinstance(widget, Split):
+        return widget.width_side_by_side
+    if isinstance(widget, QScrollArea | QStackedWidget):
+        return _least_width(widget)
+    splits = [split for split in widget.findChildren(Split) if split.isVisibleTo(widget)]
+    return max([_least_width(widget), *(split.width_side_by_side for split in splits)])
+
+
+def _least_width(widget: QWidget) -> int:
+    return widget.minimumWidth() or widget.minimumSizeHint().width()
 
 
 _Content = TypeVar("_Content", bound=QWidget)
@@ -153,6 +228,9 @@ class _Tabs(QTabWidget):
 def tabs(name: str, pages: Mapping[str, QWidget]) -> QTabWidget:
     """Return tabs for `pages`, by their titles. `name` is the accessible name of the bar."""
     made = _Tabs(usesScrollButtons=False)
+    # Otherwise Tab would stop at a bar that is hidden.
+    made.setFocusProxy(None)  # type: ignore[arg-type]
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     made.tabBar().setAccessibleName(name)
     WheelNeedsFocus(made.tabBar())
     for title, page in pages.items():

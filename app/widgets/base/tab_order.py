@@ -41,8 +41,7 @@ def _controls(part: QWidget | QLayout) -> Iterator[QWidget]:
     """Yield the widgets in `part` that Tab can reach, in the order of the layout."""
     if isinstance(part, QWidget) and part.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield part
-        if not isinstance(part, QTabWidget):
-            return
+        return
     for inner in sorted(_parts(part), key=comes_first, reverse=True):
         yield from _controls(inner)
 
@@ -50,7 +49,9 @@ def _controls(part: QWidget | QLayout) -> Iterator[QWidget]:
 def _parts(part: QWidget | QLayout) -> list[QWidget | QLayout]:
     """Return the widgets and layouts that lie directly inside `part`."""
     inner: list[QWidget | QLayout | None]
-    if isinstance(part, QTabWidget | QSplitter):
+    if isinstance(part, QTabWidget):
+        inner = [part.tabBar(), *(part.widget(index) for index in range(part.count()))]
+    elif isinstance(part, QSplitter):
         inner = [part.widget(index) for index in range(part.count())]
     elif isinstance(part, QScrollArea):
         inner = [part.widget()]

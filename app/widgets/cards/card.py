@@ -105,7 +105,7 @@ class Extras(QAction):
 
     def fold_button(self, text: str) -> QToolButton:
         """Return a flat button for this switch, whose arrow shows whether it is on."""
-        made = button(self, text, "closed", flat=True)
+        made = button(self, text, "closed", name=text, flat=True)
 
         def turn_arrow() -> None:
             set_icon(made, "open" if self.isChecked() else "closed")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QAccessible,
     QColor,
@@ -176,7 +176,8 @@ class PatternGrid(QWidget):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._point_at(None)
         self._use_keyboard(False)
-        self._describe()
+        # Later, or a screen reader would say the help once more on the way out.
+        QTimer.singleShot(0, self, self._describe)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()

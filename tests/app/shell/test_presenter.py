@@ -54,6 +54,7 @@ def test_a_saved_picture_has_no_controls_and_no_hints(user, dialogs, tmp_path):
         choose(card, "Save Picture")
         return " ".join(ElementTree.parse(dialogs.path).getroot().itertext())
 
+    user.press("More views")
     weights = words_in(user.page.weights)
     assert "the cue, cell by cell" in weights
     assert "Histogram" not in weights and "Export" not in weights
@@ -65,7 +66,7 @@ def test_a_saved_picture_has_no_controls_and_no_hints(user, dialogs, tmp_path):
 def test_the_key_enlarges_the_card_under_the_pointer(user):
     # What Qt is left believing once a card's menu has opened a dialog.
     user.page.patterns.setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
-    pointed = user.page.weights
+    pointed = user.page.corrupt
     QCursor.setPos(pointed.mapToGlobal(pointed.rect().center()))
     user.do("Fill Window")
     assert shown_cards(user) == [pointed]

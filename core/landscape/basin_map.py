@@ -18,14 +18,14 @@ from hebbpad.core.base.streams import Stream
 from hebbpad.core.display.text.energy import has_energy
 from hebbpad.core.display.text.sentences import outcome_name, quoted
 from hebbpad.core.display.views.basin_view import (
+    COLOR_MEANINGS,
     DESTINATION_COLORS,
     BasinView,
     Destination,
     Tag,
     borders_of,
     inner_places,
-    mixed_colors,
-    with_pending_rows,
+    pixels_of,
 )
 from hebbpad.core.display.views.contours import contours
 from hebbpad.core.landscape.basins import settling
@@ -44,8 +44,6 @@ _PLACES_ON_A_LONG_AXIS = 21
 # A region is named if it covers this share of the map, and is among so many of the largest.
 _SMALLEST_TAGGED = 0.02
 _MOST_TAGGED = 10
-# A colour is in the key if it has this share of the states at some place.
-_FAINTEST_IN_KEY = 0.2
 _LONGEST_NAME_ON_AXIS = 10
 
 # The destinations that stand for more than one end.
@@ -137,23 +135,20 @@ class BasinMap(FrozenArrays, Shown):
         region_names, regions = self._regions()
         xs = np.arange(cols) * steps[0]
         ys = np.arange(rows) * steps[1]
-        meanings = self._meanings()
-        in_key = self.shares.max(axis=(0, 1)) >= _FAINTEST_IN_KEY
+        colors = [[DESTINATION_COLORS[spot.destination] for spot in row] for row in self.spots]
+        used = set().union(*colors)
+        corners = self._corners()
         has_contours = self.has_energy and rows > 1
         return BasinView(
             reach=self.plane.reach,
-            pixels=with_pending_rows(mixed_colors(self.shares), len(self.up)),
+            pixels=pixels_of(colors, len(self.up)),
             borders=borders_of(regions) * steps,
             contours=contours(xs, ys, self.energies) if has_contours else (),
             tags=_tags(region_names, regions, steps),
-            corners=self._corners(meanings),
-            key=tuple(
-                (DESTINATION_COLORS[destination], meanings[destination])
-                for destination in Destination
-                if in_key[destination]
-            ),
-            x_label=_x_label(meanings[Destination.FIRST], meanings[Destination.SECOND]),
-            y_label="Flips where they agree",
+            corners=corners,
+            key=tuple((color, words) for color, words in COLOR_MEANINGS.items() if color in used),
+            x_label=_x_label(corners[0][0], corners[1][0]),
+            y_label="Cells flipped away from both",
         )
 
     def _regions(self) -> tuple[list[str], Indices]:
@@ -163,19 +158,7 @@ class BasinMap(FrozenArrays, Shown):
         names, regions = np.unique(everywhere, return_inverse=True)
         return names.tolist(), regions.reshape(rows, cols)
 
-    def _corners(self, meanings: dict[Destination, str]) -> tuple[tuple[str, Cells], ...]:
-        states = {
-            Destination.FIRST: self.plane.first,
-            Destination.SECOND: self.plane.second,
-            Destination.SECOND_INVERSE: -self.plane.second,
-            Destination.FIRST_INVERSE: -self.plane.first,
-        }
-        return tuple(
-            (meanings[destination], to_grids(state, self.shape))
-            for destination, state in states.items()
-        )
-
-    def _meanings(self) -> dict[Destination, str]:
+    def _corners(self) -> tuple[tuple[str, Cells], ...]:
         first_index, second_index = self.pair
         first = quoted(self.names[first_index])
         if second_index is None:
@@ -184,16 +167,13 @@ class BasinMap(FrozenArrays, Shown):
         else:
             second = quoted(self.names[second_index])
             second_inverse = f"inverse {second}"
-        return {
-            Destination.FIRST: first,
-            Destination.SECOND: second,
-            Destination.OTHER_PATTERN: "another pattern",
-            Destination.FIRST_INVERSE: f"inverse {first}",
-            Destination.SECOND_INVERSE: second_inverse,
-            Destination.OTHER_INVERSE: "another inverse",
-            Destination.NOT_STORED: "mixture or spurious",
-            Destination.UNSETTLED: "a cycle, or no end",
-        }
+        corners = (
+            (first, self.plane.first),
+            (second, self.plane.second),
+            (second_inverse, -self.plane.second),
+            (f"inverse {first}", -self.plane.first),
+        )
+        return tuple((name, to_grids(state, self.shape)) for name, state in corners)
 
     @cached_property
     def _name_of_not_stored(self) -> str:
@@ -386,5 +366,5 @@ def _tags(names: Sequence[str], regions: Indices, steps: Floats) -> tuple[Tag, .
 
 def _x_label(first: str, second: str) -> str:
     if max(len(first), len(second)) > _LONGEST_NAME_ON_AXIS:
-        return "Flips where the two differ"
-    return f"Flips where {first} and {second} differ"
+        return "Cells flipped towards the right-hand pattern"
+    return f"Cells flipped from {first} towards {second}"

@@ -80,10 +80,15 @@ class ExperimentSettings(Spec, frozen=True):
 
 
 class LandscapeSettings(Spec, frozen=True):
-    """The names of the two patterns that the map lies between. For any other, the map chooses."""
+    """The names of the two patterns that the map lies between. For any other, the map chooses.
+
+    cue: the undamaged cue for which they were chosen. With another cue the map chooses again.
+        If it is empty, they hold for every cue.
+    """
 
     first: Annotated[str, Meta(max_length=MAX_NAME)] = ""
     second: Annotated[str, Meta(max_length=MAX_NAME)] = ""
+    cue: str = ""
 
 
 class Pad(Spec, frozen=True):

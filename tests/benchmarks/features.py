@@ -113,7 +113,7 @@ def first_results():
     user.settle()
     begun = time.perf_counter()
     user.action("Landscape").trigger()
-    wait_until(lambda: user.page.attractors.landscape)
+    wait_until(lambda: user.page.attractors.holdings)
     listed = time.perf_counter() - begun
     wait_until(lambda: user.page.basins.view.basin_view)
     mapped = time.perf_counter() - begun

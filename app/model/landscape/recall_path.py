@@ -1,8 +1,8 @@
 """One recall as a path on the map of basins.
 
-Many states share each place on the map, and its colours and contours are those of random ones. A
-recalled state is no random one, so it may end far deeper than the contours around it, and in a
-region of another colour. The end of the path therefore has a label of its own.
+Many states share each place on the map, and its colours are those of random ones. A recalled state
+is no random one. So unless it is at a corner, it may be an exception in a region of another colour,
+and the label at the path's end then says so.
 """
 
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from hebbpad.core.display.text.sentences import outcome_name
 from hebbpad.core.display.views.basin_view import DESTINATION_COLORS, Destination, EndLabel
 from hebbpad.core.landscape.basin_map import BasinMap, destinations_of
 from hebbpad.core.memory.memory import Memory
-from hebbpad.core.memory.outcome import classify
+from hebbpad.core.memory.outcome import OutcomeKind, classify
 from hebbpad.core.memory.trace import Trace
 
 _MOST_POINTS = 240
@@ -45,13 +45,15 @@ def recall_path(memory: Memory, trace: Trace, basins: BasinMap) -> RecallPath:
         destination = Destination(int(destinations_of(memory, basins.pair, states[-1:])[0]))
     if destination == Destination.UNSETTLED:
         title = "Does not settle"
-        sentences[-1] += " It does not settle."
+        ending = "The cue does not settle."
     else:
-        end = outcome_name(classify(states[-1], memory.vectors, fixed=True), basins.names)
-        title = f"Ends at {end}"
-        sentences[-1] += f" It ends at {end}."
-    details = _details(basins, places[-1], float(energies[-1]))
-    label = EndLabel(grids[-1], DESTINATION_COLORS[destination], title, details)
+        outcome = classify(states[-1], memory.vectors, fixed=True)
+        end = outcome_name(outcome, basins.names)
+        title = "Ends at a mixture" if outcome.kind == OutcomeKind.MIXTURE else f"Ends at {end}"
+        ending = f"The cue ends at {end}." if len(states) > 1 else f"The cue is {end} already."
+    sentences[-1] = f"{ending} {sentences[-1]}"
+    is_exception = _is_exception(basins, places[-1], grids[-1], destination)
+    label = EndLabel(DESTINATION_COLORS[destination], title, is_exception)
     return RecallPath(grids, places, tuple(sentences), label)
 
 
@@ -65,25 +67,20 @@ def _moves(trace: Trace) -> tuple[Indices, Cells]:
 def _sentences(sweeps: Indices, energies: Floats | None) -> list[str]:
     """A sentence for each state of the path. Without `energies`, they speak of none."""
     if energies is None:
-        moves = [f"From the cue (the ring), recall gets here by sweep {n}." for n in sweeps[1:]]
-        return ["The ring is the cue.", *moves]
+        moves = [f"Recall gets here by sweep {sweep}." for sweep in sweeps[1:]]
+        return ["Recall starts here.", *moves]
     at_cue, *later = (number_text(energy) for energy in energies.tolist())
     moves = [
-        f"From the cue (the ring), the energy goes from {at_cue} to {energy} by sweep {sweep}."
+        f"The energy goes from {at_cue} to {energy} by sweep {sweep}."
         for sweep, energy in zip(sweeps[1:], later, strict=True)
     ]
-    return [f"The cue (the ring) has the energy {at_cue}.", *moves]
+    return [f"The energy starts at {at_cue}.", *moves]
 
 
-def _details(basins: BasinMap, place: Floats, energy: float) -> tuple[str, ...]:
-    """The end's own energy, and what the map under it shows instead, unless it is alone there."""
-    lines = [f"with the energy {number_text(energy)}"] if basins.has_energy else []
-    is_corner = ((place == 0) | (place == basins.plane.reach)).all()
-    if is_corner:
-        return tuple(lines)
+def _is_exception(basins: BasinMap, place: Floats, end: Cells, destination: Destination) -> bool:
+    """Whether the region that lies under this `end`, at its `place`, is that of another end."""
     row, col = basins.nearest(place)
-    lines.append("The map here shows other states:")
-    beneath = basins.region_name(row, col)
-    if basins.has_energy:
-        beneath += f", mean energy {number_text(basins.energies[row, col], digits=3)}"
-    return (*lines, beneath)
+    typical = basins.spots[row][col]
+    if destination in (Destination.NOT_STORED, Destination.UNSETTLED):
+        return typical.destination != destination
+    return not np.array_equal(typical.end, end)

@@ -1,27 +1,36 @@
-"""The Attractors card: how many fixed points there are, and a list of them by energy."""
+"""The Attractors card: the page's answer, over pictures of what was stored and what was not."""
+
+from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, Signal, SignalInstance
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLayout
 
-from hebbpad.app.widgets.base.layout import STRETCH, column, row
-from hebbpad.app.widgets.base.text import Caption, label
-from hebbpad.app.widgets.cards.card import Card
+from hebbpad.app.model.landscape.answer import rounded_share
+from hebbpad.app.model.landscape.holdings import Holdings, UnstablePattern
+from hebbpad.app.widgets.base.layout import GAP, column
+from hebbpad.app.widgets.base.text import Caption, label, sentence
+from hebbpad.app.widgets.cards.card import Card, Extras
+from hebbpad.app.widgets.cards.question import LiveAnswer
 from hebbpad.app.widgets.cards.spoiler import SpoilerBox
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.commands import command
-from hebbpad.app.widgets.grids.ranking import Entry, Ranking
-from hebbpad.core.landscape.attractors import Attractor, Landscape
-from hebbpad.core.memory.outcome import OutcomeKind
+from hebbpad.app.widgets.grids.tile_groups import Tile, TileGroups, TileList
+from hebbpad.core.display.views.basin_view import (
+    INVERSE_COLOR,
+    OTHER_COLOR,
+    STORED_COLOR,
+    UNSETTLED_COLOR,
+)
+from hebbpad.core.landscape.attractors import Attractor
 
-_MEANING = "A fixed point is a state that recall leaves as it is."
-_HINT = "Click one to open it on the Memory page, or right-click to store it."
+_HINT = "Click one to try it as the cue."
+# By an attractor's kind: its colour on the map, and what the kind means.
 _KINDS = {
-    "stored": "A stored pattern, and stable: recall leaves it as it is.",
-    "inverse": "An inverse is a stored pattern with dark and white swapped.",
-    "mixture": "In a mixture, each cell follows the majority of three patterns.",
-    "spurious": "A spurious state is fixed, but no pattern, inverse or mixture of three.",
-    "cycle": "In a cycle, recall goes round the same states for ever. This is one of them.",
+    "stored": (STORED_COLOR, "Recall leaves it as it is."),
+    "inverse": (INVERSE_COLOR, "Dark and white are swapped."),
+    "mixture": (OTHER_COLOR, "Each cell follows the majority of the three."),
+    "spurious": (OTHER_COLOR, "It is stable, but no pattern, inverse or mixture of three."),
+    "cycle": (UNSETTLED_COLOR, "Recall goes round them for ever, and this is one of them."),
 }
 
 
@@ -32,15 +41,20 @@ class AttractorsCard(Card):
     kept = Signal(object)
 
     def __init__(self, export: QAction) -> None:
-        super().__init__("Attractors", STRETCH, button(export, "Export…"))
-        self.landscape: Landscape | None = None
-        self.headline = Caption(role="headline")
-        self.coverage = label(role="muted", wrap=True)
-        self.sampling = label(role="muted", wrap=True)
-        self.share_heading = Caption(align=Qt.AlignmentFlag.AlignRight)
-        self.hint = Caption(2, role="")
-        self.list = Ranking("Attractors")
-        self.list.setAccessibleDescription(_HINT)
+        meaning = Caption()
+        meaning.setText("the states where recall can end")
+        super().__init__("Attractors", (meaning, 1), button(export, "Export…"))
+        self.heading.setContentsMargins(0, 0, GAP, 0)
+        self.holdings: Holdings | None = None
+        self.answer = LiveAnswer(letters=110)
+        self.tiles = TileGroups("Attractors that you stored", "Attractors that nobody stored")
+        self.tiles.top.heading.setText("You stored these")
+        self.tiles.bottom.heading.setText("Nobody stored these")
+        self.caption = Caption(2, letters=150)
+        self.method = label(role="muted", wrap=True)
+        self._chosen: Tile | None = None
+        self._by_energy = Extras("Lowest &Energy First", "attractors by energy", self)
+        self._by_energy.toggled.connect(self._show_tiles)
         self._open = command(
             self.menu,
             "&Open Attractor",
@@ -53,91 +67,144 @@ class AttractorsCard(Card):
             lambda: self._send(self.kept),
             tip="Store the chosen attractor as a pattern. Right-click one to choose it",
         )
-        self.offer([], [export])
-        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.list.addActions([self._open, self._store])
-        self.list.clicked.connect(self._open_at)
-        self.list.activated.connect(self._open_at)
-        self.list.selectionModel().currentChanged.connect(self._enable)
-        self.list.pointed.connect(self._explain)
-        self.add((SpoilerBox(self._laid_out_list()), 1))
+        self.offer([], [self._by_energy], [export])
+        for tile_list in (self.tiles.top, self.tiles.bottom):
+            self._connect(tile_list)
+        counting = Extras("How They Were &Counted", "counting", self)
+        parts = column(
+            self.answer,
+            (self.tiles, 1),
+            self.caption,
+            counting.fold_button("How they were counted"),
+            counting.showing(self.method),
+        )
+        self.add((SpoilerBox(parts), 1))
         self.show_waiting()
-        self._explain(None)
 
     def clear(self) -> None:
-        """Take the old list out of view until there is a new one."""
-        self.list.show_entries([])
-        self.coverage.clear()
-        self.sampling.clear()
+        """Take the old pictures out of view until there are new ones."""
+        self.tiles.show_tiles([], [])
+        self.method.clear()
         self.show_waiting()
 
     def show_waiting(self, problem: str = "") -> None:
-        """Say that a new list is on its way, or the `problem` for which there is none.
+        """Say that new attractors are on their way, or the `problem` for which there are none.
 
-        The old list stays in view, greyed, so that the page does not flash at every edit.
+        The old ones stay in view, so that the page does not flash at every edit.
         """
-        self.landscape = None
-        self.headline.setText(problem or "Counting…", "bad" if problem else "muted")
-        self.list.setEnabled(False)
-        self._enable()
-
-    def show_landscape(self, landscape: Landscape, is_preview: bool = False) -> None:
-        """Show the count and the list of this landscape, or as a preview what is found so far."""
-        if landscape is self.landscape:
-            return
-        self.landscape = landscape
-        self.headline.setText(f"{landscape.headline} so far…" if is_preview else landscape.headline)
-        self.coverage.setText(f"{_MEANING} {landscape.coverage}")
-        self.sampling.setText(landscape.sampling.replace(" %", "\N{NO-BREAK SPACE}%"))
-        share = "Exact share" if landscape.exact_shares else "Share"
-        self.share_heading.setText(f"{share} that ends there")
-        attractors = landscape.attractors
-        full_bar = max((attractor.high for attractor in attractors), default=1)
-        self.list.show_entries([_entry(attractor, full_bar) for attractor in attractors])
-        self.list.setEnabled(True)
-        self._enable()
-
-    def _laid_out_list(self) -> QLayout:
-        left = Caption()
-        left.setText("Lowest energy first")
-        return column(
-            self.headline,
-            self.coverage,
-            row((left, 1), (self.share_heading, 1)),
-            (self.list, 1),
-            self.sampling,
-            row((self.hint, 1), button(self._store, "Store")),
-        )
-
-    def _explain(self, place: int | None) -> None:
-        """Say what kind of attractor is at this `place` in the list, or how to use the list."""
-        if self.landscape is None or place is None:
-            self.hint.setText("", "", _HINT)
+        self.holdings = None
+        if problem:
+            self.answer.show_answer(problem, "bad")
+            self.tiles.show_tiles([], [])
         else:
-            self.hint.setText(_KINDS[self.landscape.attractors[place].kind])
+            self.answer.show_progress("Searching…")
+        self.tiles.setEnabled(False)
+        self._choose(None)
 
-    def _enable(self) -> None:
+    def show_holdings(self, holdings: Holdings, is_preview: bool = False) -> None:
+        """Show the answer and the pictures, or as a preview what is found so far."""
+        if holdings is self.holdings:
+            return
+        self.holdings = holdings
+        if is_preview:
+            self.answer.show_progress(f"Searching… {holdings.landscape.headline} so far.")
+        else:
+            self.answer.show_answer(holdings.answer)
+        self.method.setText(holdings.landscape.summary.replace(" %", "\N{NO-BREAK SPACE}%"))
+        self.tiles.setEnabled(True)
+        self._show_tiles()
+
+    def _connect(self, tile_list: TileList) -> None:
+        tile_list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        tile_list.addActions([self._open, self._store])
+        tile_list.clicked.connect(partial(self._open_at, tile_list))
+        tile_list.activated.connect(partial(self._open_at, tile_list))
+        tile_list.pressed.connect(lambda _: self._choose(tile_list.current))
+        tile_list.selectionModel().currentChanged.connect(lambda: self._choose(tile_list.current))
+        tile_list.pointed.connect(self._explain)
+
+    def _show_tiles(self) -> None:
+        holdings = self.holdings
+        if holdings is None:
+            return
+        by_energy = self._by_energy.isChecked()
+        others = holdings.others if by_energy else holdings.others_by_share
+        self.tiles.show_tiles(
+            [_tile(each, holdings, by_energy) for each in holdings.stored],
+            [_tile(each, holdings, by_energy) for each in others],
+        )
+        for tile_list, note in (
+            (self.tiles.top, _note_on_stored(holdings)),
+            (self.tiles.bottom, _note_on_others(holdings)),
+        ):
+            tile_list.note.setText(note)
+            tile_list.setAccessibleDescription(f"{holdings.answer} Press Return to try one.")
+        self._choose(None)
+        self._explain(None)
+
+    def _explain(self, tile: Tile | None) -> None:
+        """Give the details of this `tile`, or with None say how to read and use them all."""
+        if tile:
+            self.caption.setText(tile.details, "text")
+        elif self._by_energy.isChecked():
+            self.caption.setText("Under each picture: its energy.", "", _HINT)
+        elif self.holdings:
+            exact = self.holdings.landscape.exact_shares
+            starts = "all possible starts" if exact else "random starts"
+            meaning = f"Under each picture: the share of {starts} that end there."
+            self.caption.setText(meaning, "", _HINT)
+
+    def _choose(self, tile: Tile | None) -> None:
+        self._chosen = tile
         for action in (self._open, self._store):
-            action.setEnabled(bool(self.landscape) and self.list.currentIndex().isValid())
+            action.setEnabled(tile is not None)
 
-    def _open_at(self, index: QModelIndex) -> None:
-        self.list.setCurrentIndex(index)
+    def _open_at(self, tile_list: TileList, index: QModelIndex) -> None:
+        self._choose(tile_list.tiles[index.row()])
         self._open.trigger()
 
     def _send(self, signal: SignalInstance) -> None:
-        if self.landscape:
-            signal.emit(self.landscape.attractors[self.list.currentIndex().row()].state)
+        if self._chosen:
+            signal.emit(self._chosen.grid)
 
 
-def _entry(attractor: Attractor, full_bar: float) -> Entry:
-    """The attractor as a row of the list, in which the share `full_bar` fills the whole width."""
-    bar = attractor.share / full_bar, attractor.low / full_bar, attractor.high / full_bar
-    is_stored = attractor.outcome.kind == OutcomeKind.STORED
-    return Entry(
-        attractor.state,
-        attractor.title,
-        attractor.energy_text,
-        attractor.share_text,
-        bar,
-        is_stored,
+def _note_on_stored(holdings: Holdings) -> str:
+    if not holdings.stored:
+        return "None yet: draw one on the Memory page."
+    if any(isinstance(each, UnstablePattern) and not each.successor for each in holdings.stored):
+        return "Recall does not stay at the faint ones."
+    return ""
+
+
+def _note_on_others(holdings: Holdings) -> str:
+    if holdings.unlisted:
+        return f"It holds {holdings.unlisted:,} more than are shown."
+    if holdings.others:
+        return ""
+    return "There are none." if holdings.landscape.exact else "None was found."
+
+
+def _unstable_tile(pattern: UnstablePattern) -> Tile:
+    name, state, successor = pattern
+    if successor:
+        details = f"{name} is in the stored sequence: recall takes it to {successor}."
+        return Tile(state, UNSETTLED_COLOR, name, f"to {successor}", details)
+    return Tile(state, "", name, "unstable", f"{name} is stored, but recall changes it.")
+
+
+def _tile(shown: Attractor | UnstablePattern, holdings: Holdings, by_energy: bool) -> Tile:
+    if isinstance(shown, UnstablePattern):
+        return _unstable_tile(shown)
+    color, meaning = _KINDS[shown.kind]
+    landscape = holdings.landscape
+    if by_energy:
+        figure = shown.energy_text
+    elif not landscape.cues:
+        figure = ""
+    else:
+        figure = rounded_share(shown.share) if shown.share else "none seen"
+    details = (
+        f"{sentence(shown.title)} {meaning} {sentence(shown.energy_text)} "
+        f"Share that ends here: {shown.share_text}."
     )
+    return Tile(shown.state, color, holdings.short_name(shown), figure, details)

@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
-from hebbpad.app.model.landscape.landscape import DrawnBasins, choose_pair
+from hebbpad.app.model.landscape.landscape import DrawnBasins, choose_pair, cue_from_map, follow_cue
 from hebbpad.app.model.landscape.recall_path import RecallPath
 from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.widgets.base.layout import GAP, column, holding, row
-from hebbpad.app.widgets.base.text import Caption, label
-from hebbpad.app.widgets.cards.card import Card
+from hebbpad.app.widgets.base.text import Caption, as_hint, label
+from hebbpad.app.widgets.base.theme import em
+from hebbpad.app.widgets.cards.card import Card, Extras
 from hebbpad.app.widgets.cards.playback_bar import PlaybackBar
 from hebbpad.app.widgets.cards.spoiler import SpoilerBox
 from hebbpad.app.widgets.charts.basin_plot import BasinPlot
 from hebbpad.app.widgets.charts.color_key import ColorKey
+from hebbpad.app.widgets.controls.buttons import button
+from hebbpad.app.widgets.controls.commands import command
 from hebbpad.app.widgets.controls.fields import Choice
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid
 from hebbpad.core.base.arrays import Cells
@@ -24,29 +27,22 @@ from hebbpad.core.base.grids import Position
 from hebbpad.core.display.views.basin_view import BasinView
 from hebbpad.core.display.views.picture import Picture
 from hebbpad.core.landscape.basin_map import BasinMap
+from hebbpad.core.memory.spec import Mode
 
-_MEANING = (
-    "A basin is all the states that recall takes to one end, their attractor. "
-    "Many states share each place: colours show where they end, and thin lines their mean energy."
-)
-_HINT = "Point at the map to see a state, and click to make it the cue."
+_HINT = "Click the map to try another cue."
 
 
 class BasinsCard(Card):
-    """Emits `picked(grid)` for a state that is to be the cue."""
-
-    picked = Signal(object)
+    """The map of basins, on which a click chooses the cue."""
 
     def __init__(self, bindings: Bindings, stepping: Sequence[QAction]) -> None:
         self._pair = (
             Choice("First pattern", (), "The pattern at the map's lower left"),
             Choice("Second pattern", (), "The pattern at the map's lower right"),
         )
-        first, second = self._pair
-        self.state = Caption(align=Qt.AlignmentFlag.AlignRight)
-        super().__init__(
-            "Basins", label("between"), (first, 2), label("and"), (second, 2), (self.state, 3)
-        )
+        self.state = Caption()
+        super().__init__("Basins", (self.state, 1))
+        self.heading.setContentsMargins(0, 0, GAP, 0)
         self._document = bindings.document
         self._names: tuple[str, ...] = ()
         self.drawn_basins: DrawnBasins | None = None
@@ -61,17 +57,28 @@ class BasinsCard(Card):
         self.playback_bar = PlaybackBar("the path")
         self.playback_bar.moved.connect(self._show_path)
         self.grids = PatternGrid("State on the map"), PatternGrid("Where it ends")
-        self.reading = Caption(3, role="")
-        self.caveat = Caption()
+        self.reading = Caption(3, letters=125)
+        self.caveat = label(role="muted", wrap=True)
         self._key = ColorKey("Ends at")
-        self._map = self._laid_out_map(bindings)
+        self._contours = Extras("Energy &Contours", "contours", self)
+        self._contours.toggled.connect(self.view.show_contours)
+        self.view.show_contours(self._contours.isChecked())
+        self._follow = command(
+            self,
+            "&Follow the Cue",
+            lambda: self._document.edit("Map", follow_cue),
+            tip="Lay the map between the cue's pattern and the one that recall ends at",
+        )
+        self._map = self._laid_out_map()
         self._empty = label(role="muted", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._views = QStackedWidget()
         self._views.addWidget(self._empty)
         self._views.addWidget(self._map)
-        self.add((SpoilerBox(self._views), 1))
-        self.offer(stepping)
+        more = Extras("More &Controls", "map", self)
+        controls = as_hint(more.showing(self._laid_out_controls(bindings)))
+        self.add((SpoilerBox(self._views), 1), more.fold_button("More controls"), controls)
+        self.offer(stepping, [self._contours, self._follow])
 
     def clear(self) -> None:
         """Take the old map out of view until there is a new one."""
@@ -108,7 +115,9 @@ class BasinsCard(Card):
             return
         self.drawn_basins = drawn_basins
         self._preview = None
-        self.state.setText(f"{drawn_basins.basins.samples} states a place")
+        self.state.setText("where most cues end")
+        samples = drawn_basins.basins.samples
+        self._key.setToolTip(f"At each place on the map, {samples} random states were recalled.")
         self._show_map(drawn_basins.basins, drawn_basins.basin_view)
         self._show_state(self.view.place)
 
@@ -119,15 +128,29 @@ class BasinsCard(Card):
             self.playback_bar.reset(len(recall_path.places) - 1 if recall_path else 0)
             self._show_path()
 
-    def _laid_out_map(self, bindings: Bindings) -> QWidget:
-        """The map between its explanation and its key, and under those one state with its end."""
-        meaning = Caption(2)
-        meaning.setText(_MEANING)
+    def show_caveat(self, words: str) -> None:
+        """Say how the map departs from the pad's own recall, or with no `words` nothing."""
+        self.caveat.setText(words)
+        self.caveat.setVisible(bool(words))
+
+    def _laid_out_map(self) -> QWidget:
+        """The map over its key, and under those one state with its end."""
         start, end = (GridHolder(grid, least=40) for grid in self.grids)
-        controls = row((self.playback_bar, 3), (bindings.setting("recall.mode"), 2), gap=GAP)
-        words = column(self.reading, controls)
-        below = holding(row((start, 2), label("→"), (end, 2), (words, 11), gap=GAP))
-        return holding(column(meaning, (self.view, 7), self._key, (below, 1), self.caveat))
+        for holder in (start, end):
+            holder.setFixedSize(em(self, 3), em(self, 3.4))
+        state = row(start, label("→"), end, (self.reading, 1), gap=GAP - 2)
+        return holding(column((self.view, 1), self._key, state, self.playback_bar, self.caveat))
+
+    def _laid_out_controls(self, bindings: Bindings) -> QLayout:
+        first, second = self._pair
+        mode = bindings.setting("recall.mode")
+        repetition = label("One step is repeated here until nothing changes.", "muted", wrap=True)
+        bindings.watch(lambda pad: pad.recall.mode != Mode.STEP, repetition.setHidden)
+        return column(
+            row(label("Between"), (first, 1), label("and"), (second, 1)),
+            row((mode, 1), button(self._contours, "Energy contours")),
+            repetition,
+        )
 
     def _show_map(self, basins: BasinMap, basin_view: BasinView) -> None:
         self._show_pair(basins.names, basins.pair)
@@ -177,7 +200,11 @@ class BasinsCard(Card):
         for grid, cells in zip(self.grids, (state, end), strict=True):
             grid.show_picture(Picture(cells))
         self.reading.setText(words, "", hint)
+        for grid in self.grids:
+            grid.setAccessibleDescription(words)
 
     def _pick(self, place: Position) -> None:
         if self.drawn_basins:
-            self.picked.emit(self.drawn_basins.basins.spots[place[0]][place[1]].state)
+            basins = self.drawn_basins.basins
+            state = basins.spots[place[0]][place[1]].state
+            self._document.edit("Choose Cue", cue_from_map, state, basins)

@@ -5,12 +5,13 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 
-from hebbpad.app.model.cue_edits import cue_from_grid
 from hebbpad.app.model.landscape import landscape
+from hebbpad.app.model.landscape.holdings import Holdings, holdings_of
 from hebbpad.app.model.landscape.landscape import DrawnBasins
 from hebbpad.app.model.landscape.recall_path import RecallPath
 from hebbpad.app.model.memory.stored_memory import StoredMemory
 from hebbpad.app.model.page_name import PageName
+from hebbpad.app.model.playback.replay import Replay
 from hebbpad.app.pages.landscape.attractors import AttractorsCard
 from hebbpad.app.pages.landscape.basins import BasinsCard
 from hebbpad.app.pages.memory.actions import MemoryActions
@@ -21,7 +22,8 @@ from hebbpad.app.pages.shared_commands import SharedCommands
 from hebbpad.app.state.derived import Derived
 from hebbpad.app.state.memory_controller import MemoryController
 from hebbpad.app.widgets.base.guard import guarded
-from hebbpad.app.widgets.base.layout import GAP, Split, column, holding, row
+from hebbpad.app.widgets.base.layout import GAP, Split, column, holding
+from hebbpad.app.widgets.cards.question import QuestionBar
 from hebbpad.app.widgets.cards.spoiler import Spoiler
 from hebbpad.core import files
 from hebbpad.core.base.arrays import Cells
@@ -37,18 +39,18 @@ _PREVIEW_DELAY_MS = 400
 
 @guarded
 class LandscapePage(PatternsPage):
-    """The map of basins and the list of attractors, of the memory in `stored`."""
+    """The attractors and the map of their basins, of the memory in `stored`."""
 
     def __init__(
         self, memory_controller: MemoryController, actions: MemoryActions, commands: SharedCommands
     ) -> None:
         super().__init__(memory_controller)
-        document = self.document
         self.stored: StoredMemory | None = None
         self._following = False
         self._drawn_basins: Derived[DrawnBasins] = self._result(shows_progress=False)
         self._recall_path: Derived[RecallPath] = Derived(self.new_worker(False), self._follow)
-        self._landscape: Derived[Landscape] = self._result(shows_progress=True)
+        self._replay: Derived[Replay] = Derived(self.new_worker(False), self._follow)
+        self._holdings: Derived[Holdings] = self._result(shows_progress=True)
         self._asked: object = None
         self._preview_delay = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
         self._preview_delay.timeout.connect(self._follow)
@@ -57,19 +59,28 @@ class LandscapePage(PatternsPage):
         self.basins = BasinsCard(self.bindings, commands.stepping)
         self.attractors = AttractorsCard(commands.export_results)
         left = holding(column((self.patterns, 1), self.rule, gap=GAP))
-        cards = Split("landscape", (left, 17), (self.basins, 52), (self.attractors, 31))
-        self.setLayout(row(cards))
-        self.basins.picked.connect(lambda grid: document.edit("Choose Cue", cue_from_grid, grid))
+        self.question = QuestionBar("What else did it remember?", actions.examples.menu)
+        cards = Split("landscape page", (left, 14), (self.attractors, 53), (self.basins, 33))
+        self.setLayout(column(self.question, (cards, 1)))
         self.attractors.opened.connect(self._open)
         self.attractors.kept.connect(self._store)
         memory_controller.changed.connect(self._follow)
         actions.edit.triggered.connect(self._go_to_drawing)
+        self.bindings.watch(
+            lambda pad: (actions.examples.story_of(pad)[0], landscape.suggestion(pad)),
+            self._show_story,
+        )
         self.bindings.watch(lambda pad: pad, lambda _: self._follow())
 
     @property
     def landscape(self) -> Landscape | None:
         """None while it is being worked out."""
-        return self._landscape.value
+        holdings = self._holdings.value
+        return holdings.landscape if holdings else None
+
+    @property
+    def _results(self) -> tuple[Derived[Any], ...]:
+        return self._holdings, self._replay, self._drawn_basins, self._recall_path
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -77,7 +88,7 @@ class LandscapePage(PatternsPage):
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Searches that nobody is waiting for would only slow the other pages down."""
-        for each in (self._landscape, self._drawn_basins, self._recall_path):
+        for each in self._results:
             if each.value is None:
                 each.ask(None)
 
@@ -128,6 +139,11 @@ class LandscapePage(PatternsPage):
             previews=True,
         )
 
+    def _show_story(self, story: tuple[str, str]) -> None:
+        """An example keeps its name here. Its own story is about the Memory page's controls."""
+        name, suggestion = story
+        self.question.show_story(name, suggestion if name else "")
+
     def _follow(self) -> None:
         """Ask for whatever is due. An answer that comes at once is read in the same pass."""
         if self._following or not self.isVisible():
@@ -155,18 +171,24 @@ class LandscapePage(PatternsPage):
     def _ask_for_results(self) -> None:
         stored = self.stored
         if stored is None:
-            for derived in (self._drawn_basins, self._landscape, self._recall_path):
+            for derived in self._results:
                 derived.ask(None)
             return
-        mapping = landscape.drawn_basins_of(self.pad, stored)
-        if mapping != self._asked:
-            self._asked = mapping
+        search = holdings_of(self.pad, stored)
+        self._holdings.ask(search, wait_a_moment=False)
+        self._replay.ask(landscape.whole_replay_of(self.pad, stored))
+        replay = self._replay.value
+        pair = landscape.chosen_pair(self.pad, stored)
+        if pair is None and replay:
+            pair = landscape.pair_for_cue(self.pad, replay)
+        mapping = landscape.drawn_basins_of(self.pad, stored, pair) if pair else None
+        if (search, mapping) != self._asked:
+            self._asked = search, mapping
             self._preview_delay.start()
         self._drawn_basins.ask(mapping, wait_a_moment=False)
-        self._landscape.ask(landscape.landscape_of(self.pad, stored), wait_a_moment=False)
         drawn_basins = self._drawn_basins.value
         self._recall_path.ask(
-            landscape.recall_path_of(self.pad, stored, drawn_basins) if drawn_basins else None
+            landscape.recall_path_of(replay, drawn_basins) if replay and drawn_basins else None
         )
 
     def _show_results(self) -> None:
@@ -178,16 +200,16 @@ class LandscapePage(PatternsPage):
         elif previews_due and self._drawn_basins.preview:
             self.basins.show_preview(self._drawn_basins.preview)
         else:
-            self.basins.show_waiting(problem or self._drawn_basins.problem)
+            self.basins.show_waiting(problem or self._drawn_basins.problem or self._replay.problem)
         self.basins.show_recall_path(self._recall_path.value)
         caveats = landscape.caveats(self.pad, self.stored)
-        self.basins.caveat.setText(self._recall_path.problem or caveats)
-        if self.landscape:
-            self.attractors.show_landscape(self.landscape)
-        elif previews_due and self._landscape.preview:
-            self.attractors.show_landscape(self._landscape.preview, is_preview=True)
+        self.basins.show_caveat(self._replay.problem or self._recall_path.problem or caveats)
+        if self._holdings.value:
+            self.attractors.show_holdings(self._holdings.value)
+        elif previews_due and self._holdings.preview:
+            self.attractors.show_holdings(self._holdings.preview, is_preview=True)
         else:
-            self.attractors.show_waiting(problem or self._landscape.problem)
+            self.attractors.show_waiting(problem or self._holdings.problem)
 
     def _go_to_drawing(self) -> None:
         """A pattern is edited on the Memory page."""
@@ -195,7 +217,9 @@ class LandscapePage(PatternsPage):
             self.page_asked.emit(PageName.MEMORY)
 
     def _open(self, grid: Cells) -> None:
-        self.document.edit("Open Attractor", landscape.open_state, grid, self.attractors.landscape)
+        shown = self.attractors.holdings
+        listed = shown.landscape if shown else None
+        self.document.edit("Open Attractor", landscape.open_state, grid, listed)
         self.page_asked.emit(PageName.MEMORY)
 
     def _store(self, grid: Cells) -> None:

@@ -27,6 +27,7 @@ from hebbpad.core.base.arrays import Floats
 from hebbpad.core.base.grids import Position
 from hebbpad.core.display.views.basin_view import BasinView, EndLabel
 from hebbpad.core.display.views.chart import Chart
+from hebbpad.core.display.views.contours import Contour
 from hebbpad.core.display.views.picture import Picture
 
 # The height of the strips that hold the corners' pictures, in lines of text.
@@ -37,10 +38,11 @@ _CONTOUR_LABELS_AT = 0.36
 _PIXELS_ALONG_A_MOVE = 16
 # A path of so many states is drawn finer.
 _TANGLED = 40
+_HOW_TO = "Move with the arrows to see a state, and press space to make it the cue."
 
 
 class _Label(NamedTuple):
-    """The name of a region, or else the level of a contour."""
+    """The name of a region, or else a smaller word such as the level of a contour."""
 
     text: str
     box: QRectF
@@ -60,10 +62,6 @@ class BasinPlot(Plot):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.setAccessibleDescription(
-            "Point, or move with the arrows, to see a state; click or press space to make "
-            "it the cue"
-        )
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumHeight(150)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -77,14 +75,21 @@ class BasinPlot(Plot):
         self._whole_path: Floats = self.path
         self._end_label: EndLabel | None = None
         self._labels: list[_Label] = []
+        self._has_contours = False
 
     def show_basin_view(self, basin_view: BasinView) -> None:
         """Show this map. The place that is pointed at stays, if the new map has it."""
         self.basin_view = basin_view
+        self.setAccessibleDescription(f"{basin_view.description} {_HOW_TO}")
         rows, cols, _ = basin_view.pixels.shape
         if self.place and not (self.place[0] < rows and self.place[1] < cols):
             self.place = None
         self.show_chart(Chart(x_label=basin_view.x_label, y_label=basin_view.y_label, whole_x=True))
+
+    def show_contours(self, shown: bool) -> None:
+        """Draw the contours of the energy, or leave them out."""
+        self._has_contours = shown
+        self.redraw()
 
     def show_path(self, path: Floats, reached: int, end_label: EndLabel | None) -> None:
         """Draw `path` (K, 2) as far as its point `reached`, and `end_label` once that is its end.
@@ -191,12 +196,15 @@ class BasinPlot(Plot):
     def _layers(self) -> Iterator[Layer]:
         if not self.basin_view:
             return
-        contours = [contour.segments for contour in self.basin_view.contours]
-        yield self._layer(self.basin_view.borders, QColor(255, 255, 255, 220), 1.6)
+        yield self._layer(self.basin_view.borders, INK, 1.2)
+        contours = [contour.segments for contour in self._contours(self.basin_view)]
         yield self._layer(np.concatenate([np.zeros((0, 2, 2)), *contours]), QColor(32, 37, 46, 120))
 
+    def _contours(self, basin_view: BasinView) -> tuple[Contour, ...]:
+        return basin_view.contours if self._has_contours else ()
+
     def _layer(self, segments: Floats, color: QColor, width: float = 1) -> Layer:
-        pen = QPen(color, width, c=Qt.PenCapStyle.FlatCap)
+        pen = QPen(color, width, c=Qt.PenCapStyle.SquareCap)
         return self.pixels_of(*segments.reshape(-1, 2).T), {"pen": pen, "connect": "pairs"}
 
     def _place_items(self) -> None:
@@ -210,14 +218,23 @@ class BasinPlot(Plot):
         path = self._path_pixels()
         if self._end_label:
             self.end_box = place_end_label(self._end_label, path, frame, self)
+        if len(self._whole_path) > 1:
+            self._label_cue(frame, path)
         for text, places in basin_view.tags:
             if not self._add_label(text, places, frame, path, is_region=True):
                 # A region that the path fills is still named, under it.
                 self._add_label(text, places, frame, np.zeros((2, 0)), is_region=True)
-        for level, segments in basin_view.contours:
+        for level, segments in self._contours(basin_view):
             starts = segments[:, 0]
             order = np.argsort(np.abs(starts[:, 0] - _CONTOUR_LABELS_AT * basin_view.reach[0]))
             self._add_label(value_text(level), starts[order], frame, path, is_region=False)
+
+    def _label_cue(self, frame: QRectF, path: Floats) -> None:
+        """Put the word beside the ring, on a side that is free."""
+        unit = self.pixel_of((1, 1)) - self.pixel_of((0, 0))
+        pixels = em(self, 1) * np.array([[0, -1.2], [0, 1.2], [1.6, 0], [-1.6, 0]])
+        sides = self._whole_path[0] + pixels / (unit.x(), unit.y())
+        self._add_label("cue", sides, frame, path, is_region=False)
 
     def _path_pixels(self) -> Floats:
         """(2, K): pixels all along the whole path, which end with its last point."""
@@ -232,7 +249,7 @@ class BasinPlot(Plot):
 
         A place is free if the label would cover no other label and no `avoided` pixel (2, K).
         """
-        scale = 1.1 if is_region else 0.8
+        scale = 1.1 if is_region else 0.9
         width = min(scale * self._width(text) + 8, frame.width() / 2.2)
         taken = [self.end_box, *(label.box for label in self._labels)]
         tried = places[:: len(places) // _TRIES_FOR_A_LABEL + 1]
@@ -273,13 +290,13 @@ class BasinPlot(Plot):
 
     def _paint_label(self, painter: QPainter, label: _Label) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(255, 255, 255, 235 if label.is_region else 150))
+        painter.setBrush(QColor(255, 255, 255, 235 if label.is_region else 200))
         painter.drawRoundedRect(label.box, 4, 4)
         font = self.font()
         font.setBold(label.is_region)
         painter.setFont(font)
         painter.setPen(INK)
-        scale = 1 if label.is_region else 0.8
+        scale = 1 if label.is_region else 0.9
         draw_fitted(painter, label.box.toRect(), Qt.AlignmentFlag.AlignCenter, label.text, scale)
 
     def _paint_corners(self, painter: QPainter, basin_view: BasinView) -> None:

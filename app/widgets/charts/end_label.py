@@ -1,23 +1,26 @@
-"""The label at the end of a path on the map of basins: the state itself, its name and energy."""
+"""The label at the end of a path on the map of basins: where the recall has ended."""
+
+from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from hebbpad.app.widgets.base.text import draw_fitted
 from hebbpad.app.widgets.base.theme import LIGHT, em
-from hebbpad.app.widgets.grids.cells import fitted, paint_picture
 from hebbpad.core.base.arrays import Floats
 from hebbpad.core.display.views.basin_view import EndLabel
-from hebbpad.core.display.views.picture import Picture
 
 # The map has the same colours in both themes, and so has all that is drawn on it.
 INK = QColor(LIGHT.ink)
 PAPER = QColor(LIGHT.paper)
 
+_EXCEPTION = "unlike most states here"
 _PADDING = 5
-_WIDEST_SHARE_OF_MAP = 0.6
+_WIDEST_SHARE_OF_MAP = 0.8
+# The label's distances from the end, in lines of text, the best first.
+_GAPS = (1.1, 2.5, 5, 9)
 # The sides of the end on which the label may stand, the best first.
 _SIDES = ((1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1), (1, 0), (-1, 0))
 
@@ -29,16 +32,17 @@ def place_end_label(label: EndLabel, path: Floats, frame: QRectF, view: QWidget)
     """
     size = _size(label, frame, view)
     end = QPointF(*path[:, -1])
-    gap = em(view, 1.5)
     boxes = []
-    for right, down in _SIDES:
+    for lines, (right, down) in product(_GAPS, _SIDES):
+        gap = em(view, lines)
         box = QRectF(QPointF(), size)
         offset = QPointF(right * (size.width() / 2 + gap), down * (size.height() / 2 + gap))
         box.moveCenter(end + offset)
         boxes.append(moved_into(box, frame))
 
     def cost(box: QRectF) -> tuple[int, int]:
-        return pixels_under(box, path[:, -1:], gap / 2), pixels_under(box, path, gap / 2)
+        margin = em(view, 0.55)
+        return pixels_under(box, path[:, -1:], margin), pixels_under(box, path, margin)
 
     return min(boxes, key=cost)
 
@@ -52,14 +56,17 @@ def paint_end_label(
     painter.setPen(QPen(INK, 1.5))
     painter.setBrush(PAPER)
     painter.drawRoundedRect(box, 4, 4)
-    inside = box.toRect().adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
-    # The picture stands on the colour that the map's key gives to this end.
-    patch = QRect(inside.left(), inside.top(), _patch_width(view), inside.height())
-    painter.fillRect(patch, QColor(label.color))
-    room = patch.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
-    paint_picture(painter, fitted(room, label.grid.shape), Picture(label.grid))
-    inside.setLeft(patch.right() + _PADDING + 2)
-    _paint_words(painter, label, inside, view)
+    room = box.toRect().adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
+    room.setHeight(view.fontMetrics().lineSpacing())
+    painter.setFont(_bold(view))
+    draw_fitted(painter, room, Qt.AlignmentFlag.AlignCenter, label.title)
+    painter.setFont(view.font())
+    if label.is_exception:
+        room.translate(0, room.height())
+        draw_fitted(painter, room, Qt.AlignmentFlag.AlignCenter, _EXCEPTION)
+        # The end lies on a patch of its own colour, and not on that of the region around it.
+        painter.setBrush(QColor(label.color))
+        painter.drawEllipse(end, em(view, 0.85), em(view, 0.85))
 
 
 def moved_into(box: QRectF, frame: QRectF) -> QRectF:
@@ -79,41 +86,16 @@ def pixels_under(box: QRectF, pixels: Floats, margin: float) -> int:
     return int((near_in_x & near_in_y).sum())
 
 
-def _patch_width(view: QWidget) -> int:
-    return em(view, 2.4)
-
-
-def _title_lines(label: EndLabel, room: float, view: QWidget) -> int:
-    return 1 if _title_width(label, view) <= room else 2
-
-
-def _title_width(label: EndLabel, view: QWidget) -> int:
+def _bold(view: QWidget) -> QFont:
     font = view.font()
     font.setBold(True)
-    return QFontMetrics(font).horizontalAdvance(label.title)
+    return font
 
 
 def _size(label: EndLabel, frame: QRectF, view: QWidget) -> QSizeF:
     metrics = view.fontMetrics()
-    widths = [metrics.horizontalAdvance(line) for line in label.details]
-    around_words = _patch_width(view) + 3 * _PADDING + 2
-    widest_words = _WIDEST_SHARE_OF_MAP * frame.width() - around_words
-    words = min(max([_title_width(label, view), *widths]) + 4, widest_words)
-    lines = _title_lines(label, words, view) + len(label.details)
-    return QSizeF(words + around_words, max(lines, 2) * metrics.lineSpacing() + 2 * _PADDING)
-
-
-def _paint_words(painter: QPainter, label: EndLabel, room: QRect, view: QWidget) -> None:
-    line = view.fontMetrics().lineSpacing()
-    title = room.adjusted(0, 0, 0, -line * len(label.details))
-    font = view.font()
-    font.setBold(True)
-    painter.setFont(font)
-    painter.setPen(INK)
-    draw_fitted(
-        painter, title, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, label.title
-    )
-    painter.setFont(view.font())
-    for number, text in enumerate(label.details):
-        box = QRect(room.left(), title.bottom() + number * line, room.width(), line)
-        draw_fitted(painter, box, Qt.AlignmentFlag.AlignVCenter, text)
+    widths = [QFontMetrics(_bold(view)).horizontalAdvance(label.title)]
+    if label.is_exception:
+        widths.append(metrics.horizontalAdvance(_EXCEPTION))
+    width = min(max(widths) + 2 * _PADDING + 4, _WIDEST_SHARE_OF_MAP * frame.width())
+    return QSizeF(width, len(widths) * metrics.lineSpacing() + 2 * _PADDING)

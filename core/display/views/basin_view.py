@@ -1,5 +1,6 @@
 """The map of basins as plain data: colours, borders, contours and words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from hebbpad.core.display.views.contours import Contour
 
 
 class Destination(IntEnum):
-    """Where a state ends, as far as the map's colours tell."""
+    """Where a state ends, beside the two patterns that the map lies between."""
 
     FIRST = 0
     SECOND = 1
@@ -25,22 +26,30 @@ class Destination(IntEnum):
     UNSETTLED = 7
 
 
-# In the order of `Destination`. An inverse has a pale form of its pattern's colour. All are
-# light enough for dark lines and text.
-DESTINATION_COLORS = (
-    "#4f9fdc",
-    "#f0923f",
-    "#45bd97",
-    "#c0ddf4",
-    "#fcdcb9",
-    "#c3ebdc",
-    "#aeb3bc",
-    "#d9a0c6",
-)
+# The kinds of end differ in lightness as well as in hue, and all are light enough for dark lines.
+# None has the blue or the orange of a sign, or the violet of a selection.
+STORED_COLOR = "#4db6ac"
+INVERSE_COLOR = "#dcf1ee"
+OTHER_COLOR = "#ecd06a"
+UNSETTLED_COLOR = "#8b9099"
+COLOR_MEANINGS = {
+    STORED_COLOR: "a stored pattern",
+    INVERSE_COLOR: "an inverse",
+    OTHER_COLOR: "another state",
+    UNSETTLED_COLOR: "a cycle, or no end",
+}
+DESTINATION_COLORS = {
+    Destination.FIRST: STORED_COLOR,
+    Destination.SECOND: STORED_COLOR,
+    Destination.OTHER_PATTERN: STORED_COLOR,
+    Destination.FIRST_INVERSE: INVERSE_COLOR,
+    Destination.SECOND_INVERSE: INVERSE_COLOR,
+    Destination.OTHER_INVERSE: INVERSE_COLOR,
+    Destination.NOT_STORED: OTHER_COLOR,
+    Destination.UNSETTLED: UNSETTLED_COLOR,
+}
 # The colour of places that have not been recalled yet.
-_PENDING_COLOR = "#f1f2f4"
-# Shares are raised to this power before colours are mixed, or every border would be a wide smear.
-_CONTRAST = 2.5
+_PENDING_COLOR = "#ffffff"
 
 
 class Tag(NamedTuple):
@@ -51,12 +60,14 @@ class Tag(NamedTuple):
 
 
 class EndLabel(NamedTuple):
-    """What a path's last state is: its `grid`, the `color` of its destination, and some words."""
+    """What a path's last state is: the `color` of its destination, and a `title`.
 
-    grid: Cells
+    is_exception: most other states at its place end elsewhere.
+    """
+
     color: str
     title: str
-    details: tuple[str, ...]
+    is_exception: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,20 +95,19 @@ class BasinView(FrozenArrays):
         rows, cols, _ = self.pixels.shape
         return self.reach[0] / (cols - 1), self.reach[1] / (rows - 1)
 
+    @property
+    def description(self) -> str:
+        """What the map shows, for someone who cannot see it."""
+        (first, _), (second, _), *_ = self.corners
+        regions = "; ".join(tag.text for tag in reversed(self.tags))
+        return f"A map between {first} and {second}. Its regions, the largest first: {regions}."
 
-def mixed_colors(shares: Floats) -> NDArray[np.uint8]:
-    """Return the red, green and blue (..., 3) of places with these `shares` (..., ends)."""
-    palette = np.array([_channels(color) for color in DESTINATION_COLORS], np.float64)
-    weights = shares**_CONTRAST
-    mixed = np.asarray(weights @ palette / weights.sum(axis=-1, keepdims=True))
-    return mixed.round().astype(np.uint8)
 
-
-def with_pending_rows(pixels: NDArray[np.uint8], rows: int) -> NDArray[np.uint8]:
-    """Return the `pixels` with blank rows above them, so that there are so many `rows` in all."""
-    whole = np.full((rows, *pixels.shape[1:]), _channels(_PENDING_COLOR), np.uint8)
-    whole[: len(pixels)] = pixels
-    return whole
+def pixels_of(colors: Sequence[Sequence[str]], rows: int) -> NDArray[np.uint8]:
+    """Return the red, green and blue of rows of `colors`, with blank ones up to so many `rows`."""
+    pixels = np.full((rows, len(colors[0]), 3), _channels(_PENDING_COLOR), np.uint8)
+    pixels[: len(colors)] = [[_channels(color) for color in row] for row in colors]
+    return pixels
 
 
 def _channels(color: str) -> list[int]:
@@ -121,8 +131,10 @@ def borders_of(regions: Indices) -> Floats:
 def inner_places(region: Mask) -> Indices:
     """Return the column and row (K, 2) of each place of a region, the deepest inside it first."""
     rows, cols = region.shape
-    blurred = _gaussian_blur(rows) @ region @ _gaussian_blur(cols)
-    deepest_first = np.argsort(-blurred[region], kind="stable")
+    depth = _gaussian_blur(rows, 5) @ region @ _gaussian_blur(cols, 5)
+    # A name is wide, so it also needs its region to its left and right.
+    width = region @ _gaussian_blur(cols, 8)
+    deepest_first = np.argsort(-(depth * width**3)[region], kind="stable")
     return _columns_and_rows(region)[deepest_first]
 
 
@@ -130,7 +142,7 @@ def _columns_and_rows(marked: Mask) -> Indices:
     return np.argwhere(marked)[:, ::-1]
 
 
-def _gaussian_blur(count: int) -> Floats:
-    """The matrix that blurs an axis of `count` places over a fifth of its length."""
+def _gaussian_blur(count: int, parts: int) -> Floats:
+    """The matrix that blurs an axis of `count` places over one of so many `parts` of it."""
     distances = np.subtract.outer(np.arange(count), np.arange(count))
-    return np.asarray(np.exp(-((5 * distances / count) ** 2)))
+    return np.asarray(np.exp(-((parts * distances / count) ** 2)))

@@ -8,17 +8,27 @@ from hebbpad.app.model import cue_edits, edits
 from hebbpad.app.model.art import grid_of
 from hebbpad.app.model.edits import starting_pad
 from hebbpad.app.model.landscape import landscape
-from hebbpad.core import builtin_set
+from hebbpad.app.model.landscape.holdings import holdings_of
+from hebbpad.core import builtin_set, random_set
 from hebbpad.core.base.grids import to_art
-from hebbpad.core.display.views.basin_view import DESTINATION_COLORS, Destination
+from hebbpad.core.display.views.basin_view import INVERSE_COLOR, STORED_COLOR, Destination
 from hebbpad.core.files import read_pad, write_pad
+from hebbpad.core.pad.fields import LandscapeSettings
 
 PAD = starting_pad()
 STATE = -grid_of(PAD.patterns[1].cells, PAD.shape)
 
 
+def recall_path_on(pad):
+    memory = stored(pad)
+    recalled = landscape.whole_replay_of(pad, memory)()
+    pair = landscape.chosen_pair(pad, memory) or landscape.pair_for_cue(pad, recalled)
+    drawn_basins = landscape.drawn_basins_of(pad, memory, pair)()
+    return drawn_basins.basins, landscape.recall_path_of(recalled, drawn_basins)()
+
+
 def pair_of(pad):
-    basins = landscape.drawn_basins_of(pad, stored(pad))().basins
+    basins, _ = recall_path_on(pad)
     return [basins.names[index] for index in basins.pair]
 
 
@@ -30,18 +40,48 @@ def test_the_pair_follows_its_patterns_and_is_saved(tmp_path):
     assert read_pad(tmp_path / "a.hebb") == pad
 
 
+def test_a_chosen_pair_lasts_through_damage_but_not_to_another_cue():
+    pad = landscape.choose_pair(PAD, "2", "1")
+    assert pair_of(cue_edits.set_noise(pad, 3)) == ["2", "1"]
+    assert pair_of(cue_edits.cue_from_pattern(pad, 1)) == ["1", "0"]
+    assert pair_of(landscape.follow_cue(pad)) == ["0", "1"]
+
+
+def test_a_pair_from_a_course_or_an_older_pad_holds_for_any_cue():
+    pad = PAD.but(landscape=LandscapeSettings("2", "1"))
+    assert pair_of(cue_edits.cue_from_pattern(pad, 1)) == ["2", "1"]
+
+
+def test_a_new_patterns_path_ends_in_its_own_region():
+    ell = [(row, 0) for row in range(6)] + [(5, col) for col in range(5)]
+    pad = edits.rename(edits.store(edits.paint(PAD, ell, True)), 3, "L")
+    basins, path = recall_path_on(cue_edits.set_noise(cue_edits.cue_from_pattern(pad, 3), 4))
+    assert path.places[-1].tolist() == [0, 0]
+    assert (path.end_label.title, basins.region_name(0, 0)) == ("Ends at “L”", "“L”")
+
+
+@pytest.mark.parametrize("flips", range(6, 30, 2))
+def test_a_recall_that_ends_at_any_pattern_or_inverse_ends_in_its_region(flips):
+    pad = cue_edits.restore_cue(edits.load_set(PAD, random_set(4, (6, 5))))
+    basins, path = recall_path_on(cue_edits.flip_randomly(pad, flips))
+    row, col = basins.nearest(path.places[-1])
+    under = basins.spots[row][col]
+    if path.end_label.color in (STORED_COLOR, INVERSE_COLOR):
+        assert (under.end == path.grids[-1]).all() and not path.end_label.is_exception
+    else:
+        assert path.end_label.is_exception == (under.destination != Destination.NOT_STORED)
+
+
 def test_the_path_begins_with_the_memory_pages_step():
-    memory = stored(PAD)
-    drawn_basins = landscape.drawn_basins_of(PAD, memory)()
-    recall_path = landscape.recall_path_of(PAD, memory, drawn_basins)()
-    assert (
-        recall_path.places[:2] == drawn_basins.basins.plane.places(replay(PAD).trace.states)
-    ).all()
-    assert recall_path.sentences[-1].endswith("−452 by sweep 1. It ends at “0”.")
+    basins, path = recall_path_on(PAD)
+    assert (path.places[:2] == basins.plane.places(replay(PAD).trace.states)).all()
+    assert path.sentences[-1] == (
+        "The cue ends at “0”. The energy goes from −178 to −452 by sweep 1."
+    )
 
 
 def test_opening_and_storing_cover_no_drawing():
-    listed = landscape.landscape_of(PAD, stored(PAD))()
+    listed = holdings_of(PAD, stored(PAD))().landscape
     earlier = landscape.open_state(PAD, -STATE, listed)
     assert landscape.open_state(earlier, STATE, listed).drawing == to_art(STATE)
     drawn = cue_edits.cue_from_drawing(edits.paint(PAD, [(0, 0)], True))
@@ -66,42 +106,22 @@ def test_a_state_from_before_a_resize_is_refused(edit):
         edit(edits.resize(PAD, (8, 8)), grid_of(PAD.clean_cue, PAD.shape))
 
 
-def recall_path_on(pad):
-    memory = stored(pad)
-    drawn_basins = landscape.drawn_basins_of(pad, memory)()
-    return drawn_basins, landscape.recall_path_of(pad, memory, drawn_basins)()
-
-
-def test_an_end_in_another_patterns_region_is_labelled_with_its_own_name_and_energy():
+def test_an_end_off_a_chosen_map_is_marked_as_an_exception():
     digits = edits.load_set(PAD, builtin_set("digits"))
     pad = edits.choose_rule(digits, "pseudoinverse")
     pad = cue_edits.cue_from_grid(pad, builtin_set("digits").grids[7])
-    drawn_basins, recall_path = recall_path_on(pad)
-    place = drawn_basins.basins.nearest(recall_path.places[-1])
-    assert (
-        drawn_basins.basins.region_name(*place) != "“7”"
-        and drawn_basins.basins.energies[place] > -10
-    )
+    assert recall_path_on(pad)[1].end_label == (STORED_COLOR, "Ends at “7”", False)
+    basins, path = recall_path_on(landscape.choose_pair(pad, "0", "1"))
+    assert basins.region_name(*basins.nearest(path.places[-1])) != "“7”"
+    assert path.end_label == (STORED_COLOR, "Ends at “7”", True)
     # A projection leaves a stored pattern as it is, so its energy is −N/2.
-    label = recall_path.end_label
-    assert (label.title, label.details[0]) == ("Ends at “7”", "with the energy −15")
-    assert label.color == DESTINATION_COLORS[Destination.OTHER_PATTERN]
-    assert to_art(label.grid) == pad.patterns[7].cells
-    assert label.details[2].startswith(f"{drawn_basins.basins.region_name(*place)}, mean energy −")
-
-
-def test_an_end_in_a_corner_needs_no_word_on_other_states():
-    assert recall_path_on(PAD)[1].end_label.details == ("with the energy −452",)
+    assert path.sentences == ("The cue is “7” already. The energy starts at −15.",)
 
 
 def test_a_sequence_has_no_energy_on_the_map():
     pad = edits.set_sequence(PAD, True)
-    drawn_basins, recall_path = recall_path_on(pad)
-    words = [
-        *recall_path.sentences,
-        *recall_path.end_label.details,
-        drawn_basins.basins.reading(1, 1),
-    ]
-    assert drawn_basins.basin_view.contours == () and not any("energy" in each for each in words)
-    assert recall_path.end_label.title == "Does not settle"
+    basins, path = recall_path_on(pad)
+    words = [*path.sentences, basins.reading(1, 1)]
+    assert basins.basin_view().contours == () and not any("energy" in each for each in words)
+    assert path.end_label.title == "Does not settle"
     assert "not symmetric" in landscape.caveats(pad, stored(pad))

@@ -67,6 +67,14 @@ def test_the_smallest_and_the_largest_grid():
     }
 
 
+def test_the_key_has_just_the_colours_on_the_map():
+    view = basin_map(Memory(TEXTBOOK)).basin_view()
+    on_map = {"#" + bytes(pixel).hex() for row in view.pixels for pixel in row}
+    assert on_map == {color for color, _ in view.key}
+    assert [words for _, words in view.key] == ["a stored pattern", "an inverse", "another state"]
+    assert view.x_label == "Cells flipped from “0” towards “1”"
+
+
 def test_an_unknown_cell_is_half_a_flip():
     plane = basin_map(Memory([[1, 1, 1], [1, 1, -1]])).plane
     assert plane.places(np.array([[0, -1, 0]])).tolist() == [[0.5, 1.5]]

@@ -11,13 +11,16 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
 from hebbpad.app.model import cue_edits, edits
+from hebbpad.app.model.landscape.landscape import choose_pair
 from hebbpad.app.widgets.base.snapshot import picture_of
+from hebbpad.app.widgets.base.theme import em
 from hebbpad.core import Memory, builtin_set, random_set
 from hebbpad.core.base.grids import to_art
-from hebbpad.core.display.views.basin_view import DESTINATION_COLORS, Destination
+from hebbpad.core.display.views.basin_view import DESTINATION_COLORS, STORED_COLOR, Destination
 from hebbpad.core.rules import Rule
 
 Key = Qt.Key
+NOT_STORED = "Attractors that nobody stored"
 
 
 def opened(user):
@@ -31,6 +34,18 @@ def page(user):
     return opened(user)
 
 
+def answer(page):
+    return page.attractors.answer.text()
+
+
+def tile_count(page):
+    return len(page.attractors.tiles.top.tiles) + len(page.attractors.tiles.bottom.tiles)
+
+
+def corners(page):
+    return [name for name, _ in page.basins.view.basin_view.corners[:2]]
+
+
 def color_at(page, place):
     view = page.basins.view
     # Off the centre, where the path and the contours have their corners.
@@ -39,14 +54,17 @@ def color_at(page, place):
 
 
 def test_the_count_and_the_map_follow_the_patterns_and_the_rule(user, page):
-    assert page.attractors.headline.text() == "15 fixed points"
+    assert (
+        answer(page) == "You stored 3 patterns. It holds 15: these, their 3 inverses and 9 others."
+    )
     assert color_at(page, (0, 0)) == QColor(DESTINATION_COLORS[Destination.FIRST])
     assert color_at(page, (0, 15)) == QColor(DESTINATION_COLORS[Destination.SECOND])
     user.do("Digits")
-    assert page.attractors.headline.text() == "276 fixed points"
+    assert "It holds 276: 1 of yours" in answer(page)
     assert color_at(page, (0, 0)) == QColor(DESTINATION_COLORS[Destination.NOT_STORED])
     user.choose("Rule", "pseudoinverse")
-    assert page.attractors.headline.text() == "212,202 fixed points"
+    assert "It holds 212,202: these" in answer(page)
+    assert page.attractors.tiles.bottom.note.text() == "It holds 211,602 more than are shown."
     assert color_at(page, (0, 0)) == QColor(DESTINATION_COLORS[Destination.FIRST])
     user.document.set("", "memory.pruned", 1.0)
     user.settle()
@@ -54,18 +72,21 @@ def test_the_count_and_the_map_follow_the_patterns_and_the_rule(user, page):
 
 
 def test_an_attractor_opens_on_the_memory_page_and_can_be_stored_there(user, page):
-    mixture = page.landscape.attractors[6]
-    user.click_item("Attractors", 6)
+    mixture = page.attractors.holdings.others_by_share[3]
+    assert mixture.kind == "mixture"
+    user.click_item(NOT_STORED, 3)
     assert_array_equal(user.find("Recall grid").picture.values, mixture.state)
     user.do("Store")
     assert user.pad.patterns[-1].cells == to_art(mixture.state)
 
 
 def test_an_attractor_is_explained_and_stored_by_keyboard(user, page):
-    state = page.landscape.attractors[1].state
-    user.key("Attractors", Key.Key_Home, Key.Key_Down)
-    assert page.attractors.hint.text().startswith("An inverse is")
-    user.press("Store Attractor")
+    state = -builtin_set("textbook").grids[1]
+    user.key(NOT_STORED, Key.Key_Home, Key.Key_Right)
+    assert page.attractors.caption.text().startswith(
+        "The inverse of “1”. Dark and white are swapped. Energy −482. Share that ends here: 14.0 % ("
+    )
+    user.do("Store Attractor")
     assert user.page is page and user.pad.patterns[-1].cells == to_art(state)
 
 
@@ -84,6 +105,7 @@ def test_pointing_shows_a_state_and_a_click_makes_it_the_cue(user, page):
 
 
 def test_the_keyboard_moves_on_the_map_and_the_path_plays_cell_by_cell(user, page):
+    user.do("More Controls")
     user.choose("Recall mode", "async")
     user.key("Basin map", Key.Key_Up, *[Key.Key_Down] * 5, *[Key.Key_Left] * 6, Key.Key_Space)
     view = page.basins.view
@@ -95,15 +117,13 @@ def test_the_keyboard_moves_on_the_map_and_the_path_plays_cell_by_cell(user, pag
 
 
 def test_the_pair_is_chosen_turned_round_and_undone(user, page):
-    def corners():
-        return [name for name, _ in page.basins.view.basin_view.corners[:2]]
-
+    user.do("More Controls")
     user.choose("Second pattern", "2")
-    assert corners() == ["“0”", "“2”"]
+    assert corners(page) == ["“0”", "“2”"]
     user.choose("First pattern", "2")
-    assert corners() == ["“2”", "“0”"]
+    assert corners(page) == ["“2”", "“0”"]
     user.do("Undo", "Undo")
-    assert corners() == ["“0”", "“1”"] and user.find("Second pattern").currentText() == "1"
+    assert corners(page) == ["“0”", "“1”"] and user.find("Second pattern").currentText() == "1"
 
 
 def test_a_rule_that_the_memory_page_has_learned_is_not_learned_again(user, monkeypatch):
@@ -129,8 +149,9 @@ def test_editing_a_pattern_leads_to_the_drawing_grid(user, page):
 
 
 def test_answers_can_be_hidden(user, page):
-    user.do("Hide Answers")
-    assert not page.basins.view.isVisible() and not page.attractors.headline.isVisible()
+    user.do("More Controls", "Hide Answers")
+    assert not page.basins.view.isVisible() and not page.attractors.answer.isVisible()
+    assert not page.attractors.tiles.isVisible()
     assert page.patterns.model.is_answer_hidden and user.find("First pattern").isEnabled()
 
 
@@ -155,8 +176,8 @@ def test_any_set_gets_a_map_and_a_list(user, count, shape):
     page = opened(user)
     assert not user.window.grab().isNull()
     assert page.basins.view.basin_view.corners[0][1].shape == shape
-    assert page.attractors.list.model().rowCount() == len(page.landscape.attractors) > 1
-    assert page.attractors.headline.text().endswith("found") == (shape == (64, 64))
+    assert tile_count(page) >= len(page.landscape.attractors) > 1
+    assert ("at least" in answer(page)) == (shape == (64, 64))
 
 
 def test_the_list_and_the_map_are_exported(user, dialogs, tmp_path):
@@ -171,40 +192,80 @@ def test_the_list_and_the_map_are_exported(user, dialogs, tmp_path):
     assert picture_of(page.basins, "pdf", "Basins").startswith(b"%PDF")
 
 
-def test_the_paths_end_is_labelled_on_screen_and_in_the_picture(user):
-    def patch_color():
-        image = view.grab().toImage()
-        return image.pixelColor(view.end_box.topLeft().toPoint() + QPoint(7, 7))
+def colors_around(view, place):
+    image, centre = view.grab().toImage(), view.pixel_of(place).toPoint()
+    step = em(view, 0.65)
+    offsets = (step, 0), (-step, 0), (0, step), (0, -step)
+    return [image.pixelColor(centre + QPoint(*offset)) for offset in offsets]
 
+
+def test_the_paths_end_is_labelled_on_screen_and_in_the_picture(user):
     user.do("Digits")
     user.choose("Rule", "pseudoinverse")
     user.document.edit("", cue_edits.cue_from_grid, builtin_set("digits").grids[7])
     user.document.edit("", cue_edits.flip_mask, np.arange(30).reshape(6, 5) == 29)
+    user.document.edit("", choose_pair, "0", "1")
     page = opened(user)
     view = page.basins.view
-    assert patch_color() == QColor(DESTINATION_COLORS[Destination.OTHER_PATTERN])
-    assert not view.end_box.contains(view.pixel_of(view.path[-1]))
+    view.grab()
+    end = view.path[-1]
+    end_box = view.end_box
+    assert not end_box.isEmpty() and not end_box.contains(view.pixel_of(end))
+    assert QColor(STORED_COLOR) in colors_around(view, end)
     svg = picture_of(page.basins, "svg", "Basins").decode()
-    assert "Ends at “7”" in svg and "with the energy −15" in svg
+    assert "Ends at “7”" in svg and "unlike most states here" in svg
     user.do("Rewind")
-    assert patch_color() != QColor(DESTINATION_COLORS[Destination.OTHER_PATTERN])
+    assert QColor(STORED_COLOR) not in colors_around(view, end)
+
+
+def test_the_map_follows_the_cue_but_stays_under_a_click(user, page):
+    user.document.edit("", cue_edits.cue_from_pattern, 2)
+    user.settle()
+    assert corners(page) == ["“2”", "“0”"]
+    view = page.basins.view
+    view.grab()
+    far_corner = (0, view.basin_view.reach[0])
+    QTest.mouseClick(view.viewport(), LEFT, pos=view.centre_of(far_corner).toPoint())
+    user.settle()
+    assert user.pad.clean_cue == user.pad.patterns[0].cells and corners(page) == ["“2”", "“0”"]
+    user.do("Follow the Cue")
+    assert corners(page) == ["“0”", "“1”"]
+
+
+def test_the_page_opens_with_every_attractor_in_view_and_the_examples_name(user, page):
+    top, bottom = page.attractors.tiles.top, page.attractors.tiles.bottom
+    assert [tile.name for tile in top.tiles] == ["“0”", "“1”", "“2”"]
+    assert [tile.name for tile in bottom.tiles[2:4]] == ["inverse “2”", "mixture"]
+    assert top.verticalScrollBar().maximum() == bottom.verticalScrollBar().maximum() == 0
+    assert page.question.example.text() == "The textbook's digits."
+    assert "Cover" not in page.question.story.text()
+    assert page.basins.view.accessibleDescription().startswith("A map between “0” and “1”.")
+    assert misfits(user.window) == []
+
+
+def test_energies_are_a_click_away(user, page):
+    assert "−400" not in picture_of(page.basins, "svg", "Basins").decode()
+    user.do("Lowest Energy First", "Energy Contours")
+    assert "−400" in picture_of(page.basins, "svg", "Basins").decode()
+    lowest = page.attractors.tiles.bottom.tiles[0]
+    assert (lowest.name, lowest.figure) == ("inverse “2”", "energy −484")
 
 
 def test_an_earlier_pads_map_and_list_are_taken_down(user, page):
     page.reset_view()
-    assert page.basins.view.isVisible() and page.attractors.list.model().rowCount() == 15
+    assert page.basins.view.isVisible() and tile_count(page) == 15
     user.do("Memory", "Digits")
     page.reset_view()
-    assert page.attractors.list.model().rowCount() == 0 and not page.basins.view.isVisibleTo(page)
+    assert tile_count(page) == 0 and not page.basins.view.isVisibleTo(page)
     user.do("Undo", "Landscape")
-    assert page.basins.view.isVisible() and page.attractors.list.model().rowCount() == 15
+    assert page.basins.view.isVisible() and tile_count(page) == 15
 
 
 def test_a_small_grid_shows_its_shares_as_exact(user):
     user.document.edit("", edits.load_set, random_set(1, (1, 3)))
     page = opened(user)
-    assert page.attractors.share_heading.text().startswith("Exact share")
-    assert "Shares are exact: all 8 states" in page.attractors.sampling.text()
+    assert "all possible starts" in page.attractors.caption.text()
+    assert "Shares are exact: all 8 states" in page.attractors.method.text()
 
 
 def test_first_results_are_shown_while_the_search_goes_on(user, page, monkeypatch):
@@ -221,16 +282,16 @@ def test_first_results_are_shown_while_the_search_goes_on(user, page, monkeypatc
     monkeypatch.setattr(Memory, "recall", held_up)
     user.document.edit("", edits.load_set, random_set(2, (8, 8)))
     try:
-        wait_until(lambda: "so far" in page.attractors.headline.text(), 20)
+        wait_until(lambda: "so far" in answer(page), 20)
         wait_until(lambda: "1 of" in page.basins.state.text(), 20)
-        assert page.attractors.headline.text() == "4 fixed points found so far…"
+        assert answer(page) == "Searching… 4 fixed points found so far."
         assert page.landscape is None and page.basins.drawn_basins is None
         corner = page.basins.view.basin_view.pixels[0, 0]
         assert QColor(*corner.tolist()) == QColor(DESTINATION_COLORS[Destination.FIRST])
     finally:
         go_on.set()
     user.settle()
-    assert page.attractors.headline.text().endswith("found") and page.basins.drawn_basins
+    assert "It holds at least" in answer(page) and page.basins.drawn_basins
 
 
 @pytest.mark.parametrize("shape", [(5, 4), (6, 5)])
@@ -252,5 +313,5 @@ def test_a_share_of_nearly_all_fits_beside_the_lessons(user):
     user.document.set("", "memory.sequence", True)
     user.document.set("", "recall.mode", "async")
     page = opened(user)
-    assert "still change after 100 sweeps" in page.attractors.sampling.text()
+    assert "still change after 100 sweeps" in page.attractors.method.text()
     assert misfits(user.window) == []

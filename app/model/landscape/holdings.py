@@ -38,14 +38,15 @@ class Holdings:
 
     stored: any cycle that is the stored sequence, and then the patterns in their own order.
     others: the attractors that nobody stored, the lowest energy first.
-    unlisted: how many more fixed points the landscape has counted.
+    unlisted_stored, unlisted_others: how many more fixed points each group has than are listed.
     """
 
     landscape: Landscape
     names: tuple[str, ...]
     stored: tuple[Attractor | UnstablePattern, ...]
     others: tuple[Attractor, ...]
-    unlisted: int
+    unlisted_stored: int
+    unlisted_others: int
     answer: str
 
     @property
@@ -123,7 +124,8 @@ def _holdings(stored: StoredMemory, landscape: Landscape) -> Holdings:
         names=stored.names,
         stored=(*sequences, *patterns),
         others=tuple(others),
-        unlisted=landscape.count - sum(each.period == 1 for each in landscape.attractors),
+        unlisted_stored=counts.stable - len(stable),
+        unlisted_others=landscape.count - counts.stable - sum(each.period == 1 for each in others),
         answer=answer(landscape, counts, plays_sequence),
     )
 

@@ -24,6 +24,7 @@ from hebbpad.core.display.views.basin_view import (
 from hebbpad.core.landscape.attractors import Attractor
 
 _HINT = "Click one to try it as the cue."
+_UNLISTED = "It holds {:,} more than are shown."
 # By an attractor's kind: its colour on the map, and what the kind means.
 _KINDS = {
     "stored": (STORED_COLOR, "Recall leaves it as it is."),
@@ -171,14 +172,16 @@ class AttractorsCard(Card):
 def _note_on_stored(holdings: Holdings) -> str:
     if not holdings.stored:
         return "None yet: draw one on the Memory page."
+    if holdings.unlisted_stored:
+        return _UNLISTED.format(holdings.unlisted_stored)
     if any(isinstance(each, UnstablePattern) and not each.successor for each in holdings.stored):
         return "Recall does not stay at the faint ones."
     return ""
 
 
 def _note_on_others(holdings: Holdings) -> str:
-    if holdings.unlisted:
-        return f"It holds {holdings.unlisted:,} more than are shown."
+    if holdings.unlisted_others:
+        return _UNLISTED.format(holdings.unlisted_others)
     if holdings.others:
         return ""
     return "There are none." if holdings.landscape.exact else "None was found."

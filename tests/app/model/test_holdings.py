@@ -77,10 +77,11 @@ def test_the_counts_and_cycles_are_those_of_trying_every_state(count):
 
 
 def test_a_memory_that_holds_none_of_its_patterns_says_so():
-    found = holdings(changed(DIGITS, memory__zero_diagonal=True, recall__mode="async"))
+    pad = edits.load_set(PAD, random_set(30, (5, 6)))
+    found = holdings(changed(pad, memory__zero_diagonal=True, recall__mode="async"))
     assert all(isinstance(each, UnstablePattern) for each in found.stored)
     assert found.answer == (
-        "You stored 10 patterns. It holds none of them, "
+        "You stored 30 patterns. It holds none of them, "
         f"but it holds {found.landscape.count} other states."
     )
 
@@ -95,6 +96,14 @@ def test_a_stored_sequence_is_not_among_those_that_nobody_stored():
         "You stored a sequence of 10 patterns, and recall goes round it."
     )
     assert "goes round it" not in answer(edits.set_sequence(DIGITS, True))
+
+
+def test_each_group_counts_what_it_leaves_out():
+    pad = edits.choose_rule(edits.load_set(PAD, random_set(700, (4, 4))), "pseudoinverse")
+    found = holdings(pad)
+    different = len({each.cells for each in pad.patterns})
+    assert found.unlisted_stored > 0 and len(found.stored) + found.unlisted_stored == different
+    assert len(found.others) + found.unlisted_others == 2**16 - different
 
 
 def test_recall_that_is_cut_short_is_not_called_a_cycle():

@@ -84,7 +84,7 @@ def test_an_attractor_is_explained_and_stored_by_keyboard(user, page):
     state = -builtin_set("textbook").grids[1]
     user.key(NOT_STORED, Key.Key_Home, Key.Key_Right)
     assert page.attractors.caption.text().startswith(
-        "The inverse of “1”. Dark and white are swapped. Energy −482. Share that ends here: 14.0 % ("
+        "The inverse of “1”. Dark and white are swapped. Energy −482. Share that ends here: 14.0 %"
     )
     user.do("Store Attractor")
     assert user.page is page and user.pad.patterns[-1].cells == to_art(state)
@@ -274,8 +274,8 @@ def test_first_results_are_shown_while_the_search_goes_on(user, page, monkeypatc
     recall = Memory.recall
 
     def held_up(memory, cues, *arguments, **keywords):
-        # All but the map's first row, which starts at the first pattern itself.
-        if not np.array_equal(cues[0], memory.vectors[0]):
+        # All but the cue's own recall and the map's first row, which starts at the first pattern.
+        if not keywords.get("trace") and not np.array_equal(cues[0], memory.vectors[0]):
             go_on.wait(60)
         return recall(memory, cues, *arguments, **keywords)
 

@@ -63,7 +63,7 @@ class Page(QWidget):
     # The commands whose meaning depends on the page.
 
     def hide_spoilers(self, spoilers: Spoiler) -> None:
-        """Cover what would give these away, and uncover the rest."""
+        """Hide what would give these away, and show the rest."""
         for spoiler_box in self.findChildren(SpoilerBox):
             spoiler_box.hide_spoilers(spoilers)
 

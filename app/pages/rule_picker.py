@@ -42,8 +42,7 @@ class RulePicker(QWidget):
         self._form = ParameterForm()
         self._form.edited.connect(self._set)
         self._form.refused.connect(self._document.refused)
-        self._symbols = label(role="muted", wrap=True)
-        self.details = column(self._summary, self._formula, self._symbols, self._form, gap=5)
+        self.details = column(self._summary, self._formula, self._form, gap=5)
         self.setLayout(column(choice))
         bindings.watch(attrgetter(path), self._show)
 
@@ -58,7 +57,7 @@ class RulePicker(QWidget):
         resolved_for, resolved = self._resolved
         defaults = resolved if resolved_for == rule.name else {}
         self._formula.setText(rule.formula)
-        self._symbols.setText(symbols_of(rule.formula))
+        self._formula.setToolTip(symbols_of(rule.formula))
         self._summary.setText(rule.summary)
         self._form.show_values(rule.parameters, spec.parameters, defaults)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hebbpad.core.display.text.sentences import quoted
+from hebbpad.core.display.text.sentences import quoted, term_text
 from hebbpad.core.memory.diagnosis import largest_terms
 from hebbpad.core.memory.network import CellSum
 
@@ -11,10 +11,11 @@ _PATTERN_ROWS = 4
 
 
 class Term(NamedTuple):
-    """A term of a sum, or with `is_total` the sum itself."""
+    """A term of a sum, or with `is_total` the sum itself. `text` is its value, rounded."""
 
     name: str
     value: float
+    text: str = ""
     is_total: bool = False
 
 
@@ -35,7 +36,8 @@ def terms_of(total: CellSum, names: Sequence[str], signal: int | None) -> list[T
         terms.append(Term("no self-link", total.diagonal))
     if total.bias:
         terms.append(Term("threshold" if total.binary else "bias", total.bias))
-    return [*terms, Term("net input", total.net, is_total=True)]
+    terms.append(Term("net input", total.net, is_total=True))
+    return [term._replace(text=term_text(term.value, total)) for term in terms]
 
 
 def _by_pattern(total: CellSum, names: Sequence[str], signal: int | None) -> list[Term]:

@@ -90,13 +90,15 @@ class MemoryPage(PatternsPage):
             card.holder.linked_grids = [each.holder for each in steps]
         left = holding(column((self.patterns, 1), self.rule, gap=GAP))
         three_steps = holding(row(*((card, 1) for card in steps), gap=0))
-        middle = column(three_steps, (self.explanation, 1), gap=0)
+        middle = column(three_steps, (self.explanation, 10), gap=0)
 
         def share_height() -> None:
-            """The steps take all the height that they can use, or half beside the explanation."""
-            middle.setStretchFactor(three_steps, 1 if self.explanation.is_open else 0)
+            """The steps take all the height that they can use, or share it with the explanation."""
+            share = 14 if extras.isChecked() else 10
+            middle.setStretchFactor(three_steps, share if self.explanation.is_open else 0)
 
         self.explanation.fold.toggled.connect(share_height)
+        extras.toggled.connect(share_height)
         share_height()
         right = holding(column((self.weights, 1), noisy.showing(self.noise), gap=GAP))
         self.question = QuestionBar("Can it repair a damaged pattern?", actions.examples.menu)

@@ -23,7 +23,7 @@ class VotesPanel(QWidget):
         self.blend = PatternGrid("Blend")
         self._words = Caption(3, letters=165)
         caption = label(
-            "The blend of the patterns, before hardlims makes each cell dark or white",
+            "The blend of the patterns, before its sign makes each cell dark or white",
             "muted",
             wrap=True,
         )

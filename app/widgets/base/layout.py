@@ -219,10 +219,13 @@ class Lazy(QWidget, Generic[_Content]):
 @guarded
 class _Tabs(QTabWidget):
     def sizeHint(self) -> QSize:
-        """Qt would leave room for a bar that is hidden."""
+        """That of the first tab. Qt would take the largest, and leave room for a hidden bar."""
         bar = self.tabBar()
-        unused = bar.sizeHint().height() if bar.isHidden() else 0
-        return super().sizeHint() - QSize(0, unused)
+        first = self.widget(0)
+        height = first.sizeHint().height() if first else 0
+        if not bar.isHidden():
+            height += bar.sizeHint().height()
+        return QSize(super().sizeHint().width(), height)
 
 
 def tabs(name: str, pages: Mapping[str, QWidget]) -> QTabWidget:

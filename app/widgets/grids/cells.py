@@ -240,7 +240,9 @@ def paint_numbers(painter: QPainter, first: QRectF, values: Cells | Floats, limi
 def _paint_texts(painter: QPainter, first: QRectF, values: Cells | Floats, limit: float) -> bool:
     """Return whether they fitted."""
     font = painter.font()
-    font.setPixelSize(min(QFontInfo(font).pixelSize(), round(0.56 * first.height())))
+    # Fractions are longer than whole numbers, so they get smaller type.
+    share = 0.56 if np.array_equal(values, np.round(values), equal_nan=True) else 0.44
+    font.setPixelSize(min(QFontInfo(font).pixelSize(), round(share * first.height())))
     painter.setFont(font)
     width_of = painter.fontMetrics().horizontalAdvance
     # A value that is still to come has no number.

@@ -32,6 +32,7 @@ from hebbpad.app.widgets.grids.cells import (
 )
 from hebbpad.core.base.grids import cell_index, cell_position
 from hebbpad.core.base.numbers import number_text
+from hebbpad.core.display.text.sentences import term_text
 from hebbpad.core.display.views.heatmap import NEGATIVE_COLOR, POSITIVE_COLOR
 from hebbpad.core.display.views.picture import COVER_COLOR, Picture
 
@@ -192,7 +193,7 @@ class NetworkView(QWidget):
             painter.setBrush(QColor(theme.ink if dark else theme.paper))
             painter.drawRoundedRect(hub, 6, 6)
             painter.setPen(QColor(theme.paper if dark else theme.ink))
-            words = f"push {'dark' if dark else 'white'}\n{number_text(total, signed=True)}"
+            words = f"push {'dark' if dark else 'white'}\n{term_text(total, incoming_links.total)}"
             draw_fitted(painter, hub.toRect(), _CENTRED, words)
         self._paint_receiver(painter, incoming_links, centre)
 
@@ -201,7 +202,7 @@ class NetworkView(QWidget):
     ) -> None:
         """Paint the cell with its net input, and say what became of it."""
         theme = colors()
-        net_text = number_text(incoming_links.total.net, signed=True)
+        net_text = term_text(incoming_links.total.net, incoming_links.total)
         radius = min(em(self, 1.5), self.width() / 16, self.height() / 5)
         painter.setPen(QPen(QColor(SELECTED_COLOR), 3))
         painter.setBrush(QColor(theme.ink if incoming_links.dark else theme.paper))

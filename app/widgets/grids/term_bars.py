@@ -10,7 +10,6 @@ from hebbpad.app.model.memory.terms import Term
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.text import draw_fitted
 from hebbpad.app.widgets.base.theme import colors, em
-from hebbpad.core.base.numbers import number_text
 from hebbpad.core.display.views.heatmap import NEGATIVE_COLOR, POSITIVE_COLOR
 
 _THINNEST = 3
@@ -36,7 +35,7 @@ class TermBars(QWidget):
         """Show these terms in place of the present ones."""
         if terms != self.bars:
             self.bars = terms
-            texts = (f"{term.name}: {_value_text(term)}" for term in terms)
+            texts = (f"{term.name}: {term.text}" for term in terms)
             self.setAccessibleDescription(", ".join(texts))
             self.update()
 
@@ -79,13 +78,9 @@ class TermBars(QWidget):
         font = self.font()
         font.setBold(term.is_total)
         painter.setFont(font)
-        value = _value_text(term)
+        value = term.text
         painter.setPen(QColor(theme.text))
         painter.drawText(box, _RIGHT, value)
         painter.setPen(QColor(theme.text if term.is_total else theme.muted))
         room = box.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance(value) - 6, 0)
         draw_fitted(painter, room, _MIDDLE, term.name)
-
-
-def _value_text(term: Term) -> str:
-    return number_text(term.value, signed=True)

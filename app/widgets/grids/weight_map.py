@@ -137,9 +137,9 @@ class WeightMap(QWidget):
     def _paint_color_bar(self, painter: QPainter, frame: QRect) -> None:
         scale = heat_colors(colors())
         flags = Qt.AlignmentFlag
-        lowest = number_text(-self.canvas.limit, 3)
+        lowest = number_text(-self.canvas.limit, 2)
         zero = "0"
-        highest = ("≥" if self._beyond else "+") + number_text(self.canvas.limit, 3)
+        highest = ("≥" if self._beyond else "+") + number_text(self.canvas.limit, 2)
         if self._bar_below:
             bar = QRect(frame.left(), frame.bottom() + 8, frame.width(), 10)
             pixels = scale[None]
@@ -191,7 +191,7 @@ class WeightMap(QWidget):
         return width(self._tick(self.canvas.shape[0] - 1) if self._grid else "MMM") + 8
 
     def _right_margin(self) -> int:
-        label = "≥" + number_text(self.canvas.limit, 3)
+        label = "≥" + number_text(self.canvas.limit, 2)
         return max(self.fontMetrics().horizontalAdvance(label), em(self, 1.4)) + 23
 
     def _margins(self) -> QMargins:

@@ -59,6 +59,15 @@ def outcome_name(outcome: Outcome, names: Sequence[str]) -> str:
     return parts[0]
 
 
+def term_text(value: float, total: CellSum) -> str:
+    """Write a part of the sum `total` with its sign. All its parts get the same decimals."""
+    largest = max(float(np.abs(total.terms).sum()), abs(total.bias)) or 1
+    decimals = max(2 - math.floor(math.log10(largest)), 1)
+    # A small term keeps a digit, since a net input that read 0 would look like a tie.
+    rounded = round(value, decimals) or float(f"{value:.1g}")
+    return number_text(rounded, 6, signed=True)
+
+
 def stop_sentence(stop: Stop, sweeps: int) -> str:
     """Say why a recall stopped after this many sweeps."""
     return {
@@ -163,8 +172,8 @@ def _sum_words(total: CellSum, intended: int | None) -> str:
     """Return a clause such as "signal +12 and crosstalk −6 make +6"."""
     inputs = total.net - total.diagonal - total.bias
     if total.binary:
-        threshold = number_text(-total.bias)
-        return f"its dark inputs give {number_text(inputs)} against a threshold of {threshold}"
+        threshold = number_text(-total.bias, 3)
+        return f"its dark inputs give {number_text(inputs, 3)} against a threshold of {threshold}"
     parts = {}
     if total.by_pattern and intended is not None and intended < len(total.terms):
         parts["signal"] = total.terms[intended]
@@ -175,8 +184,8 @@ def _sum_words(total: CellSum, intended: int | None) -> str:
         parts["removed diagonal"] = total.diagonal
     if total.bias:
         parts["bias"] = total.bias
-    terms = [f"{name} {number_text(value, signed=True)}" for name, value in parts.items()]
-    net = number_text(total.net, signed=True)
+    terms = [f"{name} {term_text(value, total)}" for name, value in parts.items()]
+    net = term_text(total.net, total)
     return f"{listed(terms)} make {net}" if len(terms) > 1 else f"the net input is {net}"
 
 
@@ -207,7 +216,7 @@ def departure_sentence(spec: MemorySpec) -> str:
 
 def weight_sum(memory: Memory, row: int, col: int) -> str:
     """Return one weight as text, after the products that it sums if the rule has such."""
-    value = number_text(memory.matrix.entry(row, col))
+    value = number_text(memory.matrix.entry(row, col), 3)
     terms = weight_terms(memory, row, col)
     if row == col and memory.spec.zero_diagonal and value == "0":
         return "0 (the diagonal is removed)"

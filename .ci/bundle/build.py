@@ -28,16 +28,10 @@ def python(*arguments: str | Path) -> None:
 
 
 def install() -> None:
-    """Install Hebbpad from a fresh copy, as setuptools would pack what an earlier build left."""
+    """Install Hebbpad and the tools in a venv of their own."""
     if not PYTHON.exists():
         venv.create(WORK / "venv", with_pip=True)
-    source = WORK / "source"
-    shutil.rmtree(source, ignore_errors=True)
-    for folder in ("app", "core", "docs", "resources"):
-        shutil.copytree(ROOT / folder, source / folder)
-    for name in ("pyproject.toml", "README.md"):
-        shutil.copy(ROOT / name, source)
-    python("-m", "pip", "install", "--quiet", source, *TOOLS)
+    python("-m", "pip", "install", "--quiet", ROOT, *TOOLS)
 
 
 def finish_for_linux(folder: Path) -> None:

@@ -36,10 +36,7 @@ CARRIED_LIBRARIES = [
 found = Analysis(
     [str(HERE / "start.py")],
     hiddenimports=[
-        *collect_submodules("hebbpad.app"),
-        *collect_submodules("hebbpad.core"),
-        "hebbpad.docs",
-        "hebbpad.resources",
+        *collect_submodules("hebbpad"),
         *collect_submodules("chardet"),
     ],
     datas=[

@@ -28,8 +28,11 @@ def answer(landscape: Landscape, counts: Counts, plays_sequence: bool) -> str:
         sentences = [opening, _held_beside_sequence(landscape)]
     else:
         sentences = [_stored(landscape, counts), _held(landscape, counts)]
-    sentences.append(_restless(landscape))
-    return " ".join(f"{sentence}." for sentence in sentences if sentence)
+    restless = _restless(landscape)
+    # Two sentences have a line each. Three need all the room that there is.
+    if restless:
+        return ". ".join([*sentences, restless]) + "."
+    return ".\n".join(sentences) + "."
 
 
 def rounded_share(share: float) -> str:

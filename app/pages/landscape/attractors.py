@@ -23,7 +23,7 @@ from hebbpad.core.display.views.basin_view import (
 )
 from hebbpad.core.landscape.attractors import Attractor
 
-_HINT = "Click one to try it as the cue."
+_HINT = "Click one to open it on the Memory page, or right-click to store it."
 _UNLISTED = "It holds {:,} more than are shown."
 # By an attractor's kind: its colour on the map, and what the kind means.
 _KINDS = {
@@ -33,6 +33,7 @@ _KINDS = {
     "spurious": (OTHER_COLOR, "It is stable, but no pattern, inverse or mixture of three."),
     "cycle": (UNSETTLED_COLOR, "Recall goes round them for ever, and this is one of them."),
 }
+_GLOSSARY = {"inverse": "An inverse swaps dark and white.", "mixture": "A mixture blends three."}
 
 
 class AttractorsCard(Card):
@@ -51,7 +52,7 @@ class AttractorsCard(Card):
         self.tiles = TileGroups("Attractors that you stored", "Attractors that nobody stored")
         self.tiles.top.heading.setText("You stored these")
         self.tiles.bottom.heading.setText("Nobody stored these")
-        self.caption = Caption(2, letters=150)
+        self.caption = Caption(2, letters=160)
         self.method = label(role="muted", wrap=True)
         self._chosen: Tile | None = None
         self._by_energy = Extras("Lowest &Energy First", "attractors by energy", self)
@@ -139,7 +140,7 @@ class AttractorsCard(Card):
             (self.tiles.bottom, _note_on_others(holdings)),
         ):
             tile_list.note.setText(note)
-            tile_list.setAccessibleDescription(f"{holdings.answer} Press Return to try one.")
+            tile_list.setAccessibleDescription(f"{holdings.answer} Press Return to open one.")
         self._choose(None)
         self._explain(None)
 
@@ -183,7 +184,8 @@ def _note_on_others(holdings: Holdings) -> str:
     if holdings.unlisted_others:
         return _UNLISTED.format(holdings.unlisted_others)
     if holdings.others:
-        return ""
+        kinds = {each.kind for each in holdings.others}
+        return " ".join(words for kind, words in _GLOSSARY.items() if kind in kinds)
     return "There are none." if holdings.landscape.exact else "None was found."
 
 

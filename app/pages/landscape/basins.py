@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 from hebbpad.app.model.landscape.landscape import DrawnBasins, choose_pair, cue_from_map, follow_cue
 from hebbpad.app.model.landscape.recall_path import RecallPath
 from hebbpad.app.state.bindings import Bindings
+from hebbpad.app.widgets.base.accessibility import describe
 from hebbpad.app.widgets.base.layout import GAP, column, holding, row
 from hebbpad.app.widgets.base.text import Caption, as_hint, label
 from hebbpad.app.widgets.base.theme import em
@@ -30,6 +31,7 @@ from hebbpad.core.landscape.basin_map import BasinMap
 from hebbpad.core.memory.spec import Mode
 
 _HINT = "Click the map to try another cue."
+_KEYS = "Move with the arrows to see a state, and press space to make it the cue."
 
 
 class BasinsCard(Card):
@@ -57,7 +59,7 @@ class BasinsCard(Card):
         self.playback_bar = PlaybackBar("the path")
         self.playback_bar.moved.connect(self._show_path)
         self.grids = PatternGrid("State on the map"), PatternGrid("Where it ends")
-        self.reading = Caption(3, letters=125)
+        self.reading = Caption(3, letters=150)
         self.caveat = label(role="muted", wrap=True)
         self._key = ColorKey("Ends at")
         self._contours = Extras("Energy &Contours", "contours", self)
@@ -200,8 +202,10 @@ class BasinsCard(Card):
         for grid, cells in zip(self.grids, (state, end), strict=True):
             grid.show_picture(Picture(cells))
         self.reading.setText(words, "", hint)
-        for grid in self.grids:
-            grid.setAccessibleDescription(words)
+        if self.view.place:
+            describe(self.view, words)
+        elif self.view.basin_view:
+            describe(self.view, f"{self.view.basin_view.description} {words} {_KEYS}")
 
     def _pick(self, place: Position) -> None:
         if self.drawn_basins:

@@ -23,6 +23,7 @@ from hebbpad.app.state.derived import Derived
 from hebbpad.app.state.memory_controller import MemoryController
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import GAP, Split, column, holding
+from hebbpad.app.widgets.base.tab_order import put_first
 from hebbpad.app.widgets.cards.question import QuestionBar
 from hebbpad.app.widgets.cards.spoiler import Spoiler
 from hebbpad.core import files
@@ -61,6 +62,8 @@ class LandscapePage(PatternsPage):
         left = holding(column((self.patterns, 1), self.rule, gap=GAP))
         self.question = QuestionBar("What else did it remember?", actions.examples.menu)
         cards = Split("landscape page", (left, 14), (self.attractors, 53), (self.basins, 33))
+        put_first(cards)
+        put_first(self.attractors)
         self.setLayout(column(self.question, (cards, 1)))
         self.attractors.opened.connect(self._open)
         self.attractors.kept.connect(self._store)

@@ -38,7 +38,6 @@ _CONTOUR_LABELS_AT = 0.36
 _PIXELS_ALONG_A_MOVE = 16
 # A path of so many states is drawn finer.
 _TANGLED = 40
-_HOW_TO = "Move with the arrows to see a state, and press space to make it the cue."
 
 
 class _Label(NamedTuple):
@@ -80,7 +79,6 @@ class BasinPlot(Plot):
     def show_basin_view(self, basin_view: BasinView) -> None:
         """Show this map. The place that is pointed at stays, if the new map has it."""
         self.basin_view = basin_view
-        self.setAccessibleDescription(f"{basin_view.description} {_HOW_TO}")
         rows, cols, _ = basin_view.pixels.shape
         if self.place and not (self.place[0] < rows and self.place[1] < cols):
             self.place = None

@@ -19,7 +19,7 @@ def holdings(pad):
 
 
 def answer(pad):
-    return holdings(pad).answer.replace("\N{NO-BREAK SPACE}", " ")
+    return " ".join(holdings(pad).answer.split())
 
 
 def changed(pad, **settings):
@@ -81,7 +81,7 @@ def test_a_memory_that_holds_none_of_its_patterns_says_so():
     found = holdings(changed(pad, memory__zero_diagonal=True, recall__mode="async"))
     assert all(isinstance(each, UnstablePattern) for each in found.stored)
     assert found.answer == (
-        "You stored 30 patterns. It holds none of them, "
+        "You stored 30 patterns.\nIt holds none of them, "
         f"but it holds {found.landscape.count} other states."
     )
 

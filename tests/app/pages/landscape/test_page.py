@@ -35,7 +35,7 @@ def page(user):
 
 
 def answer(page):
-    return page.attractors.answer.text()
+    return " ".join(page.attractors.answer.text().split())
 
 
 def tile_count(page):
@@ -98,6 +98,7 @@ def test_pointing_shows_a_state_and_a_click_makes_it_the_cue(user, page):
     assert_array_equal(user.find("State on the map").picture.values, spot.state)
     assert_array_equal(user.find("Where it ends").picture.values, spot.end)
     assert "15 flips from “0”" in page.basins.reading.text()
+    assert view.accessibleDescription() == page.basins.reading.text()
     QTest.mouseClick(view.viewport(), LEFT, pos=where)
     user.settle()
     assert user.pad.clean_cue == to_art(spot.state)

@@ -9,6 +9,7 @@ from hebbpad.app.model.landscape.answer import rounded_share
 from hebbpad.app.model.landscape.holdings import Holdings, UnstablePattern
 from hebbpad.app.widgets.base.layout import GAP, column
 from hebbpad.app.widgets.base.text import Caption, label, sentence
+from hebbpad.app.widgets.base.theme import TYPE_SCALE, em
 from hebbpad.app.widgets.cards.card import Card, Extras
 from hebbpad.app.widgets.cards.question import LiveAnswer
 from hebbpad.app.widgets.cards.spoiler import SpoilerBox
@@ -33,7 +34,10 @@ _KINDS = {
     "spurious": (OTHER_COLOR, "It is stable, but no pattern, inverse or mixture of three."),
     "cycle": (UNSETTLED_COLOR, "Recall goes round them for ever, and this is one of them."),
 }
-_GLOSSARY = {"inverse": "An inverse swaps dark and white.", "mixture": "A mixture blends three."}
+_GLOSSARY = {
+    "inverse": "An inverse swaps dark and white.",
+    "mixture": "A mixture blends three patterns.",
+}
 
 
 class AttractorsCard(Card):
@@ -49,6 +53,8 @@ class AttractorsCard(Card):
         self.heading.setContentsMargins(0, 0, GAP, 0)
         self.holdings: Holdings | None = None
         self.answer = LiveAnswer(letters=110)
+        # However wide it is, the answer's two sentences have a line each.
+        self.answer.setMinimumHeight(em(self, 2 * TYPE_SCALE["headline"]) + GAP)
         self.tiles = TileGroups("Attractors that you stored", "Attractors that nobody stored")
         self.tiles.top.heading.setText("You stored these")
         self.tiles.bottom.heading.setText("Nobody stored these")

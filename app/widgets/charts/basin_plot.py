@@ -36,6 +36,8 @@ _TRIES_FOR_A_LABEL = 16
 # The contours' labels stand near one upright line, so that the levels can be read off in order.
 _CONTOUR_LABELS_AT = 0.36
 _PIXELS_ALONG_A_MOVE = 16
+# Where the cue's name may stand, in lines of text to the right and down, the best first.
+_AROUND_THE_CUE = ((0, -1.2), (0, 1.2), (1.6, 0), (-1.6, 0), (1.4, -1.2), (1.4, 1.2), (2.2, 0))
 # A path of so many states is drawn finer.
 _TANGLED = 40
 
@@ -230,7 +232,7 @@ class BasinPlot(Plot):
     def _label_cue(self, frame: QRectF, path: Floats) -> None:
         """Put the word beside the ring, on a side that is free."""
         unit = self.pixel_of((1, 1)) - self.pixel_of((0, 0))
-        pixels = em(self, 1) * np.array([[0, -1.2], [0, 1.2], [1.6, 0], [-1.6, 0]])
+        pixels = em(self, 1) * np.array(_AROUND_THE_CUE)
         sides = self._whole_path[0] + pixels / (unit.x(), unit.y())
         self._add_label("cue", sides, frame, path, is_region=False)
 

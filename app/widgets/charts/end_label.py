@@ -20,9 +20,9 @@ _EXCEPTION = "unlike most states here"
 _PADDING = 5
 _WIDEST_SHARE_OF_MAP = 0.8
 # The label's distances from the end, in lines of text, the best first.
-_GAPS = (1.1, 2.5, 5, 9)
+_GAPS = (1.1, 1.8, 2.5, 5, 9)
 # The sides of the end on which the label may stand, the best first.
-_SIDES = ((1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1), (1, 0), (-1, 0))
+_SIDES = ((0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1), (1, 0), (-1, 0))
 
 
 def place_end_label(label: EndLabel, path: Floats, frame: QRectF, view: QWidget) -> QRectF:

@@ -92,10 +92,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def percent_text(share: float) -> str:
+def percent_text(share: float, decimals: int = 1) -> str:
     """Return a share in per cent, never rounded to none or all unless it is."""
-    if 0 < share < 0.0005:
-        return "<0.1 %"
-    if 0.9995 < share < 1:
-        return ">99.9 %"
-    return f"{100 * share:.1f} %"
+    step = 10.0**-decimals
+    if 0 < 100 * share <= step / 2:
+        return f"<{step:g} %"
+    if 100 - step / 2 <= 100 * share < 100:
+        return f">{100 - step:g} %"
+    return f"{100 * share:.{decimals}f} %"

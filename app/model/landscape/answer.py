@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hebbpad.core.base.numbers import counted
+from hebbpad.core.base.numbers import counted, percent_text
 from hebbpad.core.display.text.sentences import listed
 from hebbpad.core.landscape.attractors import Landscape
 
@@ -33,15 +33,6 @@ def answer(landscape: Landscape, counts: Counts, plays_sequence: bool) -> str:
     if restless:
         return ". ".join([*sentences, restless]) + "."
     return ".\n".join(sentences) + "."
-
-
-def rounded_share(share: float) -> str:
-    """Return a share in whole per cent, never rounded to none or all unless it is."""
-    if 0 < share < 0.01:
-        return "<1\N{NO-BREAK SPACE}%"
-    if 0.99 < share < 1:
-        return ">99\N{NO-BREAK SPACE}%"
-    return f"{100 * share:.0f}\N{NO-BREAK SPACE}%"
 
 
 def _stored(landscape: Landscape, counts: Counts) -> str:
@@ -102,7 +93,8 @@ def _restless(landscape: Landscape) -> str:
     """How often recall reaches no fixed point, or "" if it was never seen not to."""
     if not landscape.cycling and not landscape.unsettled:
         return ""
-    share = rounded_share((landscape.cycling + landscape.unsettled) / landscape.cues)
+    restless = (landscape.cycling + landscape.unsettled) / landscape.cues
+    share = percent_text(restless, decimals=0).replace(" ", "\N{NO-BREAK SPACE}")
     starts = "all starts" if landscape.exact_shares else "random starts"
     if not landscape.unsettled:
         return f"From {share} of {starts}, recall ends in a cycle"

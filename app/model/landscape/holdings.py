@@ -67,7 +67,8 @@ class Holdings:
         name = self.names[attractor.outcome.patterns[0]]
         if attractor.kind == OutcomeKind.STORED:
             return quoted(name)
-        return f"inverse {quoted(name)}" if len(name) <= _LONGEST_INVERSE_NAME else "inverse"
+        all_fit = all(len(each) <= _LONGEST_INVERSE_NAME for each in self.names)
+        return f"inverse {quoted(name)}" if all_fit else "inverse"
 
 
 def holdings_of(pad: Pad, stored: StoredMemory) -> Derivation[Holdings]:

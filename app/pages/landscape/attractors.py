@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, Qt, Signal, SignalInstance
 from PySide6.QtGui import QAction
 
-from hebbpad.app.model.landscape.answer import rounded_share
 from hebbpad.app.model.landscape.holdings import Holdings, UnstablePattern
 from hebbpad.app.widgets.base.layout import GAP, column
 from hebbpad.app.widgets.base.text import Caption, label, sentence
@@ -16,6 +15,7 @@ from hebbpad.app.widgets.cards.spoiler import SpoilerBox
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.commands import command
 from hebbpad.app.widgets.grids.tile_groups import Tile, TileGroups, TileList
+from hebbpad.core.base.numbers import percent_text
 from hebbpad.core.display.views.basin_view import (
     INVERSE_COLOR,
     OTHER_COLOR,
@@ -213,7 +213,7 @@ def _tile(shown: Attractor | UnstablePattern, holdings: Holdings, by_energy: boo
     elif not landscape.cues:
         figure = ""
     else:
-        figure = rounded_share(shown.share) if shown.share else "none seen"
+        figure = percent_text(shown.share, decimals=0) if shown.share else "none seen"
     details = (
         f"{sentence(shown.title)} {meaning} {sentence(shown.energy_text)} "
         f"Share that ends here: {shown.share_text}."

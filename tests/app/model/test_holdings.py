@@ -6,9 +6,9 @@ from samples import stored
 
 from hebbpad.app.model import edits
 from hebbpad.app.model.edits import starting_pad
-from hebbpad.app.model.landscape.answer import rounded_share
 from hebbpad.app.model.landscape.holdings import UnstablePattern, holdings_of
 from hebbpad.core import builtin_set, random_set
+from hebbpad.core.base.numbers import percent_text
 
 PAD = starting_pad()
 DIGITS = edits.load_set(PAD, builtin_set("digits"))
@@ -71,8 +71,8 @@ def test_the_counts_and_cycles_are_those_of_trying_every_state(count):
     assert is_unstable == [tuple(each) not in fixed for each in vectors]
     not_stored = {tuple(each.state.ravel()) for each in found.others if each.period == 1}
     assert not_stored == fixed - set(map(tuple, vectors))
-    assert cycling and found.answer.endswith(
-        f"From {rounded_share(cycling)} of all starts, recall ends in a cycle."
+    assert cycling and " ".join(found.answer.split()).endswith(
+        f"From {100 * cycling:.0f} % of all starts, recall ends in a cycle."
     )
 
 
@@ -112,5 +112,5 @@ def test_recall_that_is_cut_short_is_not_called_a_cycle():
 
 
 def test_a_share_is_never_rounded_to_none_or_all():
-    shares = [rounded_share(share)[:-2] for share in (0, 0.001, 0.126, 0.999, 1)]
+    shares = [percent_text(share, 0)[:-2] for share in (0, 0.005, 0.126, 0.995, 1)]
     assert shares == ["0", "<1", "13", ">99", "100"]

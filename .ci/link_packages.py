@@ -22,11 +22,13 @@ class LinkPackages(BuildHookInterface):
 
 def link_folder(root, name):
     link = root / ".package" / "hebbpad" / name
-    if link.resolve() == (root / name).resolve():
+    if link.exists() and link.samefile(root / name):
         return
     link.unlink(missing_ok=True)
     if sys.platform == "win32":
         # A junction, since a symlink needs a privilege that most users lack.
-        subprocess.run(["cmd", "/c", "mklink", "/J", link, root / name], check=True)
+        subprocess.run(["cmd", "/c", "mklink", "/J", link, root / name], check=False)
     else:
         link.symlink_to(Path("../..") / name)
+    if not link.is_dir():
+        raise OSError(f"this drive cannot hold a link at {link}: install Hebbpad without -e")

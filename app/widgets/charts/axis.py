@@ -37,6 +37,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
 def value_text(value: float, digits: int = 6) -> str:
     """Return a short text for a number, with true minus signs: −12000, 0.25, −1.2e24."""
+    if not math.isfinite(value):
+        return str(value).replace("-", "−")
     mantissa, power = f"{value:.{digits - 1}e}".split("e")
     text = f"{value:.{digits}g}" if -5 < int(power) < 6 else f"{float(mantissa):.14g}e{int(power)}"
     return text.replace("-", "−")

@@ -15,6 +15,7 @@ from hebbpad.app.widgets.base.theme import colors, em, series_color
 from hebbpad.app.widgets.charts.axis import Span, Ticks
 from hebbpad.app.widgets.charts.plot import Plot, span_of
 from hebbpad.core.base.numbers import number_text
+from hebbpad.core.display.views.chart import Table
 from hebbpad.core.memory.histogram import Histogram
 
 # More than this many get a scale, as their values will hardly fit over them.
@@ -50,7 +51,14 @@ class BarChart(Plot):
         self.bars = bars
         self._values = np.array([bar.value for bar in bars])
         self._reach = reach
-        self.setAccessibleDescription(", ".join(map(str, bars[:12])))
+        self.describe(f"{_bar_words(bars) or self._empty_text or 'No bars'}.")
+
+    def numbers(self) -> Table:
+        """Return a row for each bar."""
+        if any(bar.note for bar in self.bars):
+            rows = tuple((bar.name, bar.value, bar.note) for bar in self.bars)
+            return Table(("Bar", "Value", "Note"), rows)
+        return Table(("Bar", "Value"), tuple((bar.name, bar.value) for bar in self.bars))
 
     def reading_at(self, pixel: QPointF) -> str:
         """Return the name and value of the bar at `pixel`, or "" if there is none."""
@@ -145,6 +153,15 @@ class BarChart(Plot):
     def _in_view(self) -> range:
         left, right = self.box.viewRange()[0]
         return range(math.ceil(left), min(math.floor(right) + 1, len(self.bars)))
+
+
+def _bar_words(bars: Sequence[Bar]) -> str:
+    """Each of a few bars, or of many the highest and the lowest."""
+    if len(bars) <= _FEW_BARS:
+        return ", ".join(map(str, bars))
+    highest = max(bars, key=lambda bar: bar.value)
+    lowest = min(bars, key=lambda bar: bar.value)
+    return f"{len(bars):,} bars. The highest is {highest}, and the lowest is {lowest}"
 
 
 class HistogramChart(BarChart):

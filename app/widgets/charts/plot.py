@@ -5,21 +5,36 @@ from html import escape
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QEvent, QKeyCombination, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import QSizePolicy, QToolTip
 
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.text import plain_tip
 from hebbpad.app.widgets.base.theme import colors, em, series_color
 from hebbpad.app.widgets.charts.axis import Axis, Span, Ticks, log_ticks, round_ticks, value_text
+from hebbpad.app.widgets.charts.numbers_dialog import NumbersDialog
 from hebbpad.core.base.arrays import Floats
-from hebbpad.core.display.views.chart import Chart, Series
+from hebbpad.core.display.views.chart import Chart, Series, Table
+from hebbpad.core.display.views.curve_layout import marked_points
 
 Point = tuple[float, float]
 # What one PlotCurveItem draws: its pixels, and its options.
 Layer = tuple[tuple[Floats, Floats], dict[str, object]]
 
+NUMBERS_HINT = "Press T for a table of its numbers."
+
+_NUMBERS_KEY = QKeyCombination(Qt.Key.Key_T)
 _MARKERS = ("o", "s", "t1", "d", "t", "+", "star")
 _TITLE_SHARES = (1, 0.9, 0.8, 0.7, 0.6)
 _LINES = {"solid": "SolidLine", "dashed": "DashLine", "dotted": "DotLine", "none": "NoPen"}
@@ -61,6 +76,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     """The axes and curves of a `Chart`.
 
     Showing a chart only notes it. The items catch up when the plot is painted, if it ever is.
+    The key T opens the table that `numbers` gives.
     """
 
     def __init__(self, name: str) -> None:
@@ -73,7 +89,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.setAccessibleName(name)
         self.setMinimumSize(130, 70)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setBackground(None)
         self.viewport().setAutoFillBackground(False)
@@ -98,6 +114,27 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         """Show `chart`. A zoom lasts for as long as only the chart's numbers change."""
         self.redraw(self.zoomed and _subject(chart) == _subject(self.chart))
         self.chart = chart
+
+    def describe(self, words: str) -> None:
+        """Tell a screen reader what the plot shows now, and how to reach its numbers."""
+        self.setAccessibleDescription(f"{words} {NUMBERS_HINT}".strip())
+
+    def numbers(self) -> Table:
+        """Return the numbers that are drawn."""
+        return self.chart.numbers()
+
+    def event(self, event: QEvent) -> bool:
+        """Take T here, so that a subclass with keys of its own has it too."""
+        is_press = event.type() == QEvent.Type.KeyPress
+        if is_press and isinstance(event, QKeyEvent) and event.keyCombination() == _NUMBERS_KEY:
+            self._open_numbers()
+            return True
+        return bool(super().event(event))
+
+    def _open_numbers(self) -> None:
+        table = self.numbers()
+        if table.rows:
+            NumbersDialog(self.accessibleName(), table, self).show()
 
     def redraw(self, zoomed: bool = False) -> None:
         """Paint everything afresh: as far as the user has `zoomed`, or else in full."""
@@ -148,12 +185,29 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             self._arrange()
             self._place_items()
         super().paintEvent(event)
+        if self.hasFocus() and self.focusPolicy() == Qt.FocusPolicy.TabFocus:
+            self._paint_focus()
+
+    def _paint_focus(self) -> None:
+        """A plot that only Tab can reach has nothing else that shows the focus."""
+        with QPainter(self.viewport()) as painter:
+            painter.setPen(QPen(QColor(colors().accent), 2))
+            painter.drawRect(self.viewport().rect().adjusted(1, 1, -1, -1))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            QToolTip.showText(self.mapToGlobal(self.rect().center()), NUMBERS_HINT, self)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         """Paint the markers, which a ScatterPlotItem would cull wrongly at extreme scales."""
         painter.setFont(self.font())
-        for series in (each for each in self.chart.series if each.markers):
-            for x, y in zip(*self.pixels_of(series.x, series.y), strict=True):
+        for series in self.chart.series:
+            marked = marked_points(self.chart, series)
+            for x, y in zip(*self.pixels_of(series.x[marked], series.y[marked]), strict=True):
                 if np.isfinite(y) and self.box.geometry().contains(x, y):
                     paint_marker(painter, series, QPointF(x, y))
 

@@ -1,13 +1,14 @@
 """Charts, weights, shares and maps, each drawn on one pair of matplotlib axes in their style."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from hebbpad.core.base.arrays import Floats, spread_over
 from hebbpad.core.base.names import shortened
+from hebbpad.core.display.figures.curve_labels import CurveLabels
 from hebbpad.core.display.figures.plotting import (
     PLAIN_TEXT,
     Axes,
@@ -20,11 +21,15 @@ from hebbpad.core.display.figures.plotting import (
 from hebbpad.core.display.figures.tiles import diverging_scale, draw_cell_lines
 from hebbpad.core.display.views.basin_view import BasinView
 from hebbpad.core.display.views.chart import SERIES_COLORS, Chart, Series, Shares
+from hebbpad.core.display.views.curve_layout import end_of, hidden_stretches, marked_points
 from hebbpad.core.display.views.heatmap import color_limit, tick_label, tick_places
 from hebbpad.core.display.views.matrix import MOST_WEIGHTS_DRAWN, Matrix
 
-_MARKERS = "os^Dv+*"
+_MARKERS = "os^DvP*"
 _MOST_ROWS_WITH_NUMBERS = 30
+# What each curve that hides another adds to the width of that one, and what its rails take.
+_WIDENING = 3.5
+_RAILS = 2
 _KEY_LETTERS = 28
 _MAP_INK = "#20252e"
 
@@ -81,31 +86,73 @@ def _label_weights(axes: Axes, matrix: Matrix) -> None:
 
 
 def draw_chart(axes: Axes, chart: Chart, palette: Sequence[str] = ()) -> None:
-    """Draw the curves in the colours of the `palette`, or with none in the axes' next colours."""
+    """Draw the curves in the colours of the `palette`, or with none in the axes' next colours.
+
+    Each is named where it ends. On axes that have named curves already, all share a legend.
+    """
     colors: dict[int | None, Any] = {None: axes.xaxis.label.get_color()}
-    # The legend is given its entries, as it would otherwise skip a name that starts with _.
-    handles, names = axes.get_legend_handles_labels()
+    earlier, _ = axes.get_legend_handles_labels()
+    lines = {}
     for series in chart.series:
         if palette and series.color is not None:
             colors[series.color] = palette[series.color % len(palette)]
-        line = _draw_series(axes, series, colors.get(series.color), chart.log_y)
-        colors[series.color] = line.get_color()
-        if series.name:
-            line.set_label(series.name)
-            handles.append(line)
-            names.append(series.name)
+        lines[series] = _draw_series(axes, chart, series, colors.get(series.color))
+        colors[series.color] = lines[series].get_color()
     _set_up_axes(axes, chart)
-    if handles:
-        for text in axes.legend(handles, names, fontsize="small").get_texts():
-            text.set(**PLAIN_TEXT)
+    _widen_hidden_stretches(axes, chart, colors)
+    if earlier:
+        _draw_legend(axes, [*earlier, *(lines[series] for series in chart.named)])
+    elif chart.named:
+        ends = [end_of(series, chart.log_y) for series in chart.named]
+        curves = zip(chart.named, ends, strict=True)
+        labels = CurveLabels(axes, [(lines[each], end[1] if end else None) for each, end in curves])
+        _leave_room(axes, labels)
 
 
-def _draw_series(axes: Axes, series: Series, color: Any, log_y: bool) -> Line2D:
-    marker = _MARKERS[(series.color or 0) % len(_MARKERS)] if series.markers else ""
-    y = np.where(series.y > 0, series.y, np.nan) if log_y else series.y
-    (line,) = axes.plot(
-        series.x, y, color=color, linestyle=series.line, marker=marker, markersize=4
-    )
+def _draw_legend(axes: Axes, handles: Sequence[Any]) -> None:
+    for labels in axes.findobj(CurveLabels):
+        labels.remove()
+    # The legend is given its entries, as it would otherwise skip a name that starts with _.
+    names = [handle.get_label() for handle in handles]
+    for text in axes.legend(handles, names, fontsize="small").get_texts():
+        text.set(**PLAIN_TEXT)
+
+
+def _leave_room(axes: Axes, labels: CurveLabels) -> None:
+    """Narrow the axes by the width of their labels, unless the figure lays itself out."""
+    if axes.figure.get_layout_engine():
+        return
+    overhang = (labels.get_window_extent().x1 - axes.bbox.x1) / axes.bbox.width
+    left, bottom, width, height = axes.get_position().bounds
+    axes.set_position((left, bottom, width * max(1 - overhang, 0.4), height))
+    # Placing the axes takes them out of any layout that the user asks for later.
+    axes.set_in_layout(True)
+
+
+def _widen_hidden_stretches(axes: Axes, chart: Chart, colors: Mapping[int | None, Any]) -> None:
+    low, high = np.log10(axes.get_ylim()) if axes.get_yscale() == "log" else axes.get_ylim()
+    for stretch, covers in hidden_stretches(chart, (low, high)):
+        width = axes.lines[-1].get_linewidth() + _WIDENING * covers
+        points = np.column_stack([stretch.x, stretch.y])
+        # Two thin rails, one on each side of the curves that hide it.
+        under = LineCollection(
+            [points, points],
+            colors=[colors[stretch.color], axes.get_facecolor()],
+            linewidths=[width, width - _RAILS],
+            zorder=1.9,
+        )
+        axes.add_collection(under, autolim=False)
+
+
+def _draw_series(axes: Axes, chart: Chart, series: Series, color: Any) -> Line2D:
+    marked = marked_points(chart, series)
+    y = np.where(series.y > 0, series.y, np.nan) if chart.log_y else series.y
+    (line,) = axes.plot(series.x, y, color=color, linestyle=series.line)
+    if len(marked):
+        marker = _MARKERS[(series.color or 0) % len(_MARKERS)]
+        line.set(marker=marker, markersize=5, markevery=marked.tolist())
+    if series.name:
+        line.set_label(series.name)
     if series.band:
         axes.fill_between(series.x, *series.band, color=line.get_color(), alpha=0.2, linewidth=0)
     return line

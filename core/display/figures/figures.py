@@ -87,9 +87,9 @@ def _write_tiles_in(
 
 
 def _write_charts(charts: Sequence[Chart], file: BinaryIO, kind: str) -> None:
-    across = min(len(charts), 3)
+    across = min(len(charts), 2 if len(charts) == 4 else 3)
     down = math.ceil(len(charts) / across)
-    with new_figure(file, kind, max(4.4 * across, 6.5), 4 * down) as figure:
+    with new_figure(file, kind, max(5.6 * across, 8), 4.2 * down) as figure:
         for number, chart in enumerate(charts, 1):
             axes = figure.add_subplot(down, across, number)
             draw_chart(axes, chart, SERIES_COLORS)

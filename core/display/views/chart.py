@@ -13,11 +13,12 @@ from hebbpad.core.base.numbers import counted, number_text
 from hebbpad.core.base.reprs import ShortRepr, abridged
 from hebbpad.core.display.views.picture import Picture
 
-# Blue, rust, green, pink, gold, cyan and violet, for a light ground and for a dark one. They differ
-# in lightness too, so they stay apart under each kind of colour blindness.
-SERIES_COLORS = ("#0b3aa5", "#85300f", "#0a8f35", "#fa4a9b", "#d1a905", "#10b4f5", "#a01ff5")
-DARK_SERIES_COLORS = ("#7290e6", "#fa8f76", "#058536", "#f40a8f", "#fdca00", "#10cbd2", "#b407ff")
+# Teals, pinks, golds and greens, for a light ground and for a dark one. Orange and blue are left to
+# a number's sign, and violet to the selection. Lightness keeps them apart for colour-blind eyes.
+SERIES_COLORS = ("#0e8b79", "#e047c1", "#8b7001", "#204401", "#a90ba3", "#16605a", "#565a13")
+DARK_SERIES_COLORS = ("#27d0f4", "#d54bbe", "#ffcb11", "#6eae0f", "#c795a4", "#16826e", "#acd098")
 
+_MOST_CURVES_DESCRIBED = 8
 _MOST_ROWS_SHOWN = 20
 _MOST_COLUMNS_SHOWN = 16
 _MOST_LETTERS_SHOWN = 80
@@ -27,7 +28,7 @@ LineStyle = Literal["solid", "dashed", "dotted", "none"]
 
 @dataclass(frozen=True, eq=False)
 class Series(ShortRepr):
-    """One curve. An empty `name` keeps it out of the legend.
+    """One curve. Its `name`, unless it is empty, is written where it ends.
 
     color: an index into the series colours and markers; None is the colour of text.
     band: the lower and upper ends of an interval around `y`.
@@ -49,6 +50,7 @@ class Chart(ShortRepr):
     log_y: the y axis is logarithmic, and points at or below zero are left out.
     whole_x: the x axis has ticks only at whole numbers.
     x_range, y_range: the ends of an axis, or None to fit it to the curves.
+    finding: a sentence on what the curves show, for those who cannot see them.
     """
 
     title: str = ""
@@ -59,6 +61,50 @@ class Chart(ShortRepr):
     whole_x: bool = False
     x_range: tuple[float, float] | None = None
     y_range: tuple[float, float] | None = None
+    finding: str = ""
+
+    @property
+    def named(self) -> list[Series]:
+        """The curves that have a name."""
+        return [series for series in self.series if series.name]
+
+    @property
+    def name(self) -> str:
+        """The title, or without one what the axes show."""
+        return self.title or self._axes_words or "Chart"
+
+    @property
+    def description(self) -> str:
+        """The title, the axes and the finding, or without one where each curve starts and ends."""
+        curves = [series for series in self.named or self.series[:1] if len(series.x)]
+        courses = "; ".join(map(_course_words, curves[:_MOST_CURVES_DESCRIBED]))
+        parts = self.title, self._axes_words, self.finding or courses
+        return " ".join(f"{part.removesuffix('.')}." for part in parts if part)
+
+    @property
+    def _axes_words(self) -> str:
+        return " against ".join(label for label in (self.y_label, self.x_label) if label)
+
+    def numbers(self) -> "Table":
+        """Return a table with a row for every point, and with its interval if it has one."""
+        columns: tuple[str, ...] = ("Curve", self.x_label or "x", self.y_label or "y")
+        if any(series.band for series in self.series):
+            columns += ("From", "To")
+        rows = []
+        for number, series in enumerate(self.series, 1):
+            for values in np.column_stack([series.x, series.y, *(series.band or ())]).tolist():
+                row = series.name or f"curve {number}", *values, None, None
+                rows.append(row[: len(columns)])
+        return Table(columns, tuple(rows))
+
+
+def _course_words(series: Series) -> str:
+    name = series.name or "The curve"
+    if series.line == "none":
+        return f"{series.name or 'It'} has {counted(len(series.x), 'point')}"
+    if len(series.x) > 1 and series.x[0] == series.x[-1]:
+        return f"{name} stands at {number_text(series.x[0], 3)}"
+    return f"{name} goes from {number_text(series.y[0], 3)} to {number_text(series.y[-1], 3)}"
 
 
 @dataclass(frozen=True)

@@ -140,11 +140,11 @@ def test_every_tick_has_a_whole_label_and_the_curve_is_drawn(plot, ends, log_y, 
 def test_a_rising_curve_rises_to_the_right(plot):
     image = draw(plot, Chart(series=(Series("", np.array([0.0, 1]), np.array([0.0, 1]), 0),)))
 
-    def is_blue(color):
-        return color.blue() - color.red() > 100
+    def is_teal(color):
+        return color.green() - color.red() > 80
 
     left, right = (
-        next(y for y in range(200) if is_blue(image.pixelColor(x, y))) for x in (80, 250)
+        next(y for y in range(200) if is_teal(image.pixelColor(x, y))) for x in (80, 250)
     )
     assert right < left - 80
 

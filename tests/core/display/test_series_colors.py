@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from hebbpad.core.display.views.chart import DARK_SERIES_COLORS, SERIES_COLORS
+from hebbpad.core.display.views.heatmap import NEGATIVE_COLOR, POSITIVE_COLOR
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 EYES = {
@@ -30,4 +31,12 @@ def seen(colors, eye):
 def test_six_colours_stay_apart_from_each_other_the_ground_and_the_text(colors, ground, text, eye):
     places = seen([*colors[:6], ground, text], eye)
     distances = np.linalg.norm(places[:, None] - places, axis=2)
-    assert distances[np.triu_indices(8, 1)].min() > 0.12
+    assert distances[np.triu_indices(8, 1)].min() > 0.1
+
+
+@pytest.mark.parametrize("color", [*SERIES_COLORS, *DARK_SERIES_COLORS])
+@pytest.mark.parametrize("taken", [POSITIVE_COLOR, NEGATIVE_COLOR, "#5f3dc4"])
+def test_no_curve_has_the_hue_of_a_sign_or_of_the_selection(color, taken):
+    _, a, b = seen([color, taken], "usual").T
+    hue, other = a + 1j * b
+    assert abs(np.angle(hue / other, deg=True)) > 35

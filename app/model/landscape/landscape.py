@@ -60,11 +60,12 @@ def chosen_pair(pad: Pad, stored: StoredMemory) -> Pair | None:
     return _pair(stored.memory, first, is_second)
 
 
-def pair_for_cue(pad: Pad, replay: Replay) -> Pair:
+def pair_for_cue(pad: Pad, replay: Replay, is_end_hidden: bool = False) -> Pair:
     """Return the cue's own pattern, and the pattern that its recall ends at or else a rival.
 
     So a recall that ends at a pattern or its inverse ends at a corner of the map. A cue that was
-    made from no stored pattern counts as the nearest one's.
+    made from no stored pattern counts as the nearest one's. While a question hides the end, the
+    pair does not give it away.
     """
     memory = replay.stored.memory
     if not len(memory):
@@ -73,8 +74,10 @@ def pair_for_cue(pad: Pad, replay: Replay) -> Pair:
     nearest = int(np.abs(memory.vectors @ cue).argmax())
     source = pad.cue.source
     first = nearest if source is None else replay.stored.places.get(source, nearest)
-    is_end = np.abs(memory.vectors @ end) == memory.size
-    return _pair(memory, first, spans_plane(memory, first) & is_end)
+    wanted = spans_plane(memory, first)
+    if not is_end_hidden:
+        wanted &= np.abs(memory.vectors @ end) == memory.size
+    return _pair(memory, first, wanted)
 
 
 def _pair(memory: Memory, first: int, wanted: Mask) -> Pair:

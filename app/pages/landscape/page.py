@@ -48,6 +48,7 @@ class LandscapePage(PatternsPage):
         super().__init__(memory_controller)
         self.stored: StoredMemory | None = None
         self._following = False
+        self._is_outcome_hidden = False
         self._drawn_basins: Derived[DrawnBasins] = self._result(shows_progress=False)
         self._recall_path: Derived[RecallPath] = Derived(self.new_worker(False), self._follow)
         self._replay: Derived[Replay] = Derived(self.new_worker(False), self._follow)
@@ -98,8 +99,10 @@ class LandscapePage(PatternsPage):
     def hide_spoilers(self, spoilers: Spoiler) -> None:
         """Cover what would give these away, and uncover the rest."""
         super().hide_spoilers(spoilers)
+        self._is_outcome_hidden = Spoiler.OUTCOME in spoilers
         for card in (self.patterns, self.rule):
-            card.set_answer_hidden(Spoiler.OUTCOME in spoilers)
+            card.set_answer_hidden(self._is_outcome_hidden)
+        self._follow()
 
     def play(self) -> None:
         """Start or pause the path on the map."""
@@ -183,7 +186,7 @@ class LandscapePage(PatternsPage):
         replay = self._replay.value
         pair = landscape.chosen_pair(self.pad, stored)
         if pair is None and replay:
-            pair = landscape.pair_for_cue(self.pad, replay)
+            pair = landscape.pair_for_cue(self.pad, replay, self._is_outcome_hidden)
         mapping = landscape.drawn_basins_of(self.pad, stored, pair) if pair else None
         if (search, mapping) != self._asked:
             self._asked = search, mapping

@@ -7,6 +7,7 @@ from samples import stored
 from hebbpad.app.model import edits
 from hebbpad.app.model.edits import starting_pad
 from hebbpad.app.model.landscape.holdings import UnstablePattern, holdings_of
+from hebbpad.app.model.weight_edits import randomise
 from hebbpad.core import builtin_set, random_set
 from hebbpad.core.base.numbers import percent_text
 
@@ -104,6 +105,10 @@ def test_each_group_counts_what_it_leaves_out():
     different = len({each.cells for each in pad.patterns})
     assert found.unlisted_stored > 0 and len(found.stored) + found.unlisted_stored == different
     assert len(found.others) + found.unlisted_others == 2**16 - different
+
+
+def test_weights_of_ones_own_are_not_said_to_store_the_patterns():
+    assert answer(randomise(PAD)).startswith("You have 3 patterns, and weights of your own. ")
 
 
 def test_recall_that_is_cut_short_is_not_called_a_cycle():

@@ -156,6 +156,17 @@ def test_answers_can_be_hidden(user, page):
     assert page.patterns.model.is_answer_hidden and user.find("First pattern").isEnabled()
 
 
+def test_the_maps_pair_does_not_give_a_hidden_end_away(user):
+    zero, _, two = builtin_set("textbook").grids
+    user.document.edit("", cue_edits.restore_cue)
+    user.document.edit("", cue_edits.flip_mask, zero != two)
+    opened(user)
+    user.do("More Controls", "Hide Answers")
+    assert user.find("Second pattern").currentText() == "1"
+    user.do("Hide Answers")
+    assert user.find("Second pattern").currentText() == "2"
+
+
 def test_what_is_ignored_or_wrong_is_said(user, page, dialogs):
     user.document.set("", "recall.temperature", 5.0)
     user.settle()

@@ -1,0 +1,34 @@
+"""A recall's picture in each format, with a covered cue against the same one with no cover."""
+
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from timing import duration, print_header, print_row, timed
+
+from hebbpad.core import Memory, files, occlude, occlusion_mask, random_set
+from hebbpad.core.files.formats import FILM_FORMATS
+
+MOST_TIMES_SLOWER = 1.5
+
+
+def run():
+    print_header("Export of a recall", "No cover", "Half covered", "Ratio (at most 1.5×)")
+    ratios = []
+    for shape in ((6, 5), (32, 32), (64, 64)):
+        grids = random_set(3, shape).grids
+        cover = occlusion_mask(shape, 0.5)
+        trace = Memory(grids).recall(occlude(grids[0], cover), "async", seed=0, trace=True).trace
+        for kind in FILM_FORMATS:
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, f"recall.{kind}")
+                write = partial(files.write_filmstrip, trace, shape, path, wanted=grids[0])
+                write()  # the first one loads the libraries
+                plain = timed(write)[0]
+                covered = timed(partial(write, occluded=cover))[0]
+            ratios.append(covered / plain)
+            verdict = f"{ratios[-1]:.2f}×" + (" MISSED" if ratios[-1] > MOST_TIMES_SLOWER else "")
+            print_row(
+                f"{shape[0]}×{shape[1]}, .{kind}", duration(plain), duration(covered), verdict
+            )
+    return max(ratios) <= MOST_TIMES_SLOWER

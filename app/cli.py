@@ -22,8 +22,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if _is_command(words):
             from hebbpad.app.terminal.parser import run_command
+            from hebbpad.core.base.notices import collected_notices
 
-            run_command(words)
+            with collected_notices() as notices:
+                run_command(words)
+            for notice in notices:
+                print(f"hebbpad: {notice}", file=sys.stderr)
             print(end="", flush=True)  # so that a closed pipe is met here, and not at exit
             return 0
         return _open_named(words[0] if words else None)

@@ -8,6 +8,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import pytest
 from hypothesis import settings
 from locks import hold  # noqa: F401
+from tiny_font import install_font  # noqa: F401
 
 from hebbpad.app.shell.display import missing_library
 

@@ -12,6 +12,7 @@ from hebbpad.app.state.modal import attempt
 from hebbpad.app.widgets.base.preferences import preferences
 from hebbpad.app.widgets.controls import dialogs
 from hebbpad.app.widgets.controls.dialogs import Button, ask
+from hebbpad.core.base.notices import collected_notices
 from hebbpad.core.files.atomic import check_writable
 
 
@@ -79,12 +80,21 @@ def export(
 ) -> Path | None:
     """Ask for a file, and write it with progress. Gives its path if that went through."""
 
-    def work(path: Path, job: Job) -> None:
+    def work(path: Path, job: Job) -> list[str]:
         check_writable(path)  # before any long learning
-        write(path, job)
+        with collected_notices() as notices:
+            write(path, job)
+        return notices
 
     path = ask_save_path(parent, title, stem, formats)
-    return path if path and attempt(parent, "Exporting", partial(work, path)) else None
+    if not path:
+        return None
+    done = attempt(parent, "Exporting", partial(work, path))
+    if not done:
+        return None
+    if done.value:
+        dialogs.inform(parent, "\n\n".join([f"Exported {path.name}.", *done.value]))
+    return path
 
 
 def _folder() -> str:

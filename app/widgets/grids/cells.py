@@ -14,7 +14,7 @@ from PySide6.QtGui import QBrush, QColor, QFontInfo, QImage, QPaintEngine, QPain
 from hebbpad.app.widgets.base.theme import Colors, colors, text_color_on
 from hebbpad.core.base.arrays import Cells, Floats, Indices, Mask
 from hebbpad.core.base.numbers import number_text
-from hebbpad.core.display.views.heatmap import diverging_colors
+from hebbpad.core.display.views.heatmap import MINUS_ON_PALE, diverging_colors
 from hebbpad.core.display.views.picture import (
     COVER_COLOR,
     FLIP_COLOR,
@@ -27,8 +27,6 @@ from hebbpad.core.display.views.picture import (
 SMALLEST_MARKED = 14
 # The accent, in a shade that stands out on a dark cell and on a white one.
 SELECTED_COLOR = "#8557f5"
-# A dark blue is quieter than black, under so many signs.
-_MINUS_ON_PALE = "#10305a"
 _BORDER_COLOR = "#a3aab6"
 _UNKNOWN_COLOR = "#b9c0cc"
 _SMALLEST_RULED = 9
@@ -270,7 +268,7 @@ def _paint_minus_signs(
     half = max(round(0.18 * first.width()), 1)
     centres_x = np.floor(first.center().x() + cols * first.width())
     centres_y = np.floor(first.center().y() + rows * first.height())
-    for color, chosen in (("white", is_on_dark), (_MINUS_ON_PALE, ~is_on_dark)):
+    for color, chosen in (("white", is_on_dark), (MINUS_ON_PALE, ~is_on_dark)):
         x = np.add.outer(centres_x[chosen], (-half, half - 1)).ravel()
         painter.setPen(QColor(color))
         painter.drawPath(pg.arrayToQPath(x, centres_y[chosen].repeat(2), connect="pairs"))

@@ -7,18 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from hebbpad.core.base.arrays import Mask
+from hebbpad.core.display.figures.heat_map import diverging_scale as diverging_scale
+from hebbpad.core.display.figures.heat_map import draw_heat_map
 from hebbpad.core.display.figures.plotting import (
     PLAIN_TEXT,
     Affine2D,
     Axes,
     LineCollection,
-    ListedColormap,
-    PolyCollection,
+    Path,
+    PathPatch,
     Rectangle,
     Transform,
 )
 from hebbpad.core.display.views.chart import Tiles
-from hebbpad.core.display.views.heatmap import diverging_colors
 from hebbpad.core.display.views.picture import COVER_COLOR, FLIP_COLOR, WRONG_COLOR, Picture
 
 _LARGEST_MARKED_SIDE = 16
@@ -106,11 +107,6 @@ class Slots(NamedTuple):
         return lines
 
 
-def diverging_scale() -> ListedColormap:
-    """Return the colours of weights, from blue through white to orange."""
-    return ListedColormap(diverging_colors((255, 255, 255)) / 255)
-
-
 def draw_tiles(axes: Axes, slots: Slots) -> None:
     """Draw the tiles in their `slots`. A slot is one unit of the axes wide."""
     tiles = slots.tiles
@@ -156,15 +152,18 @@ def _draw_picture(axes: Axes, picture: Picture, transform: Transform, cell_point
     """An unknown cell is grey. On a fine grid, where marks would run together, none are drawn."""
     rows, cols = picture.values.shape
     limit = picture.limit or 1
-    axes.imshow(
-        picture.values,
-        diverging_scale() if picture.heat else "Greys",
-        vmin=-limit,
-        vmax=limit,
-        origin="upper",
-        interpolation="nearest",
-        transform=transform,
-    )
+    if picture.heat:
+        draw_heat_map(axes, picture.values, limit, transform=transform)
+    else:
+        axes.imshow(
+            picture.values,
+            "Greys",
+            vmin=-limit,
+            vmax=limit,
+            origin="upper",
+            interpolation="nearest",
+            transform=transform,
+        )
     draw_cell_lines(axes, (rows, cols), transform)
     frame = Rectangle((-0.5, -0.5), cols, rows, fill=False, edgecolor=_LINE_COLOR, linewidth=0.8)
     frame.set_transform(transform)
@@ -187,8 +186,8 @@ def _draw_picture(axes: Axes, picture: Picture, transform: Transform, cell_point
 def _hatch_cells(axes: Axes, mask: Mask, transform: Transform) -> None:
     centres = np.argwhere(mask)[:, ::-1]  # as x and y
     corners = centres[:, None] + _CELL_CORNERS
-    hatch = PolyCollection(
-        corners, facecolor="none", edgecolor=COVER_COLOR, hatch="////", linewidth=0
-    )
-    hatch.set_transform(transform)
-    axes.add_collection(hatch, autolim=False)
+    # One path for all the cells, since the hatching is drawn afresh for each path.
+    cells = Path.make_compound_path_from_polys(corners)
+    hatch = PathPatch(cells, facecolor="none", edgecolor=COVER_COLOR, hatch="////", linewidth=0)
+    hatch.set(transform=transform, in_layout=False)
+    axes.add_artist(hatch)

@@ -15,6 +15,7 @@ from hebbpad.core.display.figures.drawing import (
     draw_shares,
 )
 from hebbpad.core.display.figures.figures import shares_size
+from hebbpad.core.display.figures.fonts import report_missing, supply_fonts
 from hebbpad.core.display.figures.plotting import PLAIN_TEXT, Axes, Figure, new_figure
 from hebbpad.core.display.figures.tiles import Slots, draw_tiles
 from hebbpad.core.display.notebook.panels import Panel
@@ -65,6 +66,7 @@ def draw_on(given: Axes | Sequence[Axes | None], panels: Sequence[Panel]) -> Axe
     for axes, panel in zip(places, panels, strict=False):
         if axes is not None:
             _draw(axes, panel)
+    report_missing(set().union(*map(supply_fonts, used)))
     first: Axes = used[0]
     return first
 

@@ -11,6 +11,8 @@ from hebbpad.core.base.grids import Shape, cell_name
 # The colours of a number's sign, be it a weight's, a push's or a net input's.
 NEGATIVE_COLOR = "#1f66b8"
 POSITIVE_COLOR = "#d9640a"
+# A dark blue is quieter than black, under so many minus signs.
+MINUS_ON_PALE = "#10305a"
 _LEVELS = 255
 
 

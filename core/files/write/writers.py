@@ -20,6 +20,7 @@ from hebbpad.core.base.grids import (
     to_art,
     to_vectors,
 )
+from hebbpad.core.base.notices import collected_notices, give_notice
 from hebbpad.core.base.progress import Progress, part_of, silent
 from hebbpad.core.display.animations import RecallAnimation, learning_animation
 from hebbpad.core.display.views.chart import Table, Tiles, View
@@ -244,8 +245,10 @@ def _targets(wanted: ArrayLike, shape: Shape, trace: Trace) -> NDArray[Any]:
 def _write_animation(frames: Sequence[Tiles], path: PathLike, progress: Progress) -> None:
     from hebbpad.core.display.figures.figures import draw_animation
 
-    with atomic_write(path, progress) as file:
+    with collected_notices() as notices, atomic_write(path, progress) as file:
         draw_animation(frames, file, progress)
+    for notice in notices:  # once, and not for each frame
+        give_notice(notice)
 
 
 def write_view(table: Table, view: View, path: PathLike, progress: Progress = silent) -> None:

@@ -2,8 +2,11 @@ import re
 
 import pytest
 from PySide6.QtWidgets import QFileDialog
+from tiny_font import NO_FONT_HAS
 
+from hebbpad.app.model import edits
 from hebbpad.app.state.choosers import ask_save_path
+from hebbpad.core import PatternSet, builtin_set
 from hebbpad.core.files.formats import WEIGHT_FORMATS
 
 
@@ -32,3 +35,14 @@ def test_an_export_that_is_open_in_excel_is_refused_before_learning(
     hold(dialogs.path)
     user.do("Export Weights")
     assert "it is open in another program" in dialogs.messages[0]
+
+
+def test_an_export_says_which_characters_no_font_has(user, dialogs, tmp_path, install_font):
+    named = PatternSet((NO_FONT_HAS,), builtin_set("textbook").grids[:1])
+    user.document.edit("Load", edits.load_set, named)
+    user.settle()
+    dialogs.path = tmp_path / "w.png"
+    user.do("Export Weights")
+    (message,) = dialogs.messages
+    assert message.startswith("Exported w.png.") and "U+96F6" in message
+    assert dialogs.path.exists()

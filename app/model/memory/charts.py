@@ -1,6 +1,7 @@
 """Charts of a memory and its recall."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -52,6 +53,14 @@ def overlap_chart(sweeps: Floats, overlaps: Floats, names: Sequence[str], now: f
     which = "each pattern" if len(shown) == len(names) else f"the nearest {len(shown)}"
     title = f"Overlap with {which}, by sweep"
     return Chart(title, series=tuple(series), whole_x=True, x_range=_span(sweeps))
+
+
+def as_shares(chart: Chart, size: int) -> Chart:
+    """Return a chart of overlaps divided by the number of cells, on an axis that has 0 and 1."""
+    series = tuple(replace(each, y=each.y / size) for each in chart.series)
+    lowest = min((float(each.y.min()) for each in series), default=0)
+    title = chart.title.replace("Overlap", "Overlap ÷ N", 1)
+    return replace(chart, title=title, series=series, y_range=(min(lowest, 0) - 0.05, 1.05))
 
 
 def eigenvalue_chart(weights: Weights, progress: Progress = silent) -> Chart:

@@ -8,7 +8,7 @@ import numpy as np
 
 from hebbpad.app.model.art import cue_grid, mask_of, visible_flips
 from hebbpad.app.model.derivation import Derivation
-from hebbpad.app.model.memory.charts import energy_chart, overlap_chart
+from hebbpad.app.model.memory.charts import as_shares, energy_chart, overlap_chart
 from hebbpad.app.model.memory.links import IncomingLinks, incoming_links
 from hebbpad.app.model.memory.stored_memory import StoredMemory
 from hebbpad.app.model.memory.verdict import Damage, Verdict, judge
@@ -118,6 +118,9 @@ class Replay:
         sweeps, energies, overlaps = self._course
         now = moment.time / self.trace.size
         of_overlaps = overlap_chart(sweeps, overlaps, self.stored.names, now)
+        if self.trace.temperature:
+            # A noisy recall is judged by its mean overlap, from −1 to 1.
+            of_overlaps = as_shares(of_overlaps, self.trace.size)
         if not has_energy(self.trace.network):
             return of_overlaps, None
         return of_overlaps, energy_chart(sweeps, energies, now, moment.energy)

@@ -62,6 +62,13 @@ class Autoplay(QObject):
             self._play(self._trace)
             self._playback_bar.moved.emit(self._playback_bar.position)
 
+    def play_slowly(self, playback_bar: PlaybackBar) -> None:
+        """Play the recall or the learning from its start, as its Play button does."""
+        if self.is_on:
+            self._playback_bar.finish()
+            playback_bar.rewind()
+            playback_bar.toggle()
+
     def _play(self, trace: Trace) -> None:
         wait = self._wait
         in_full = self._in_full

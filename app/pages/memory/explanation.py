@@ -31,8 +31,8 @@ class ExplanationCard(Card):
 
     def __init__(self) -> None:
         self.headline = LiveAnswer(letters=66, align=Qt.AlignmentFlag.AlignHCenter)
-        verdict = SpoilerBox(self.headline, words="The outcome is hidden for now")
-        verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._verdict = SpoilerBox(self.headline, words="The outcome is hidden for now")
+        self._verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         super().__init__("Outcome", titled=False)
         self.fold = Extras("Explanation", "explanation", self)
         self.energy = Caption(align=Qt.AlignmentFlag.AlignRight, as_wide_as="Energy −8.88e+88")
@@ -61,9 +61,10 @@ class ExplanationCard(Card):
         self._body = holding(
             column(row(STRETCH, self._opener, STRETCH), self.fold.showing(SpoilerBox(reasons)))
         )
-        self.add(STRETCH, verdict, self._invitation, self._body, STRETCH)
+        self.add(STRETCH, self._verdict, self._invitation, self._body, STRETCH)
         self._follow_fold()
         self.fold.toggled.connect(self._follow_fold)
+        self._verdict.currentChanged.connect(self._follow_fold)
 
     @property
     def is_open(self) -> bool:
@@ -137,7 +138,7 @@ class ExplanationCard(Card):
 
     def _follow_fold(self) -> None:
         """Closed, the verdict stands in the middle of the card. Open, the reasons fill it."""
-        self._opener.setHidden(self.is_open)
+        self._opener.setHidden(self.is_open or self._verdict.hides_content)
         self.set_stretch(self._body, _FILLING if self.is_open else 0)
 
     def _show_invitation(self, is_shown: bool) -> None:

@@ -12,6 +12,7 @@ from hebbpad.app.widgets.base.layout import GAP, column, row
 from hebbpad.app.widgets.base.text import Caption
 from hebbpad.app.widgets.charts.bars import BarChart
 from hebbpad.app.widgets.charts.curve_plot import CurvePlot
+from hebbpad.app.widgets.controls.fields import Switch
 from hebbpad.app.widgets.grids.network_view import NetworkView
 from hebbpad.app.widgets.grids.weight_map import WeightMap
 from hebbpad.core.base.grids import Position, cell_words
@@ -86,6 +87,8 @@ class TimeCourseTab(QWidget):
         self.overlaps.show_chart(overlaps)
         self.energy.setVisible(energy is not None)
         words = f"A sweep updates every cell once. An overlap is {OVERLAP}."
+        if replay.trace.temperature:
+            words += " Here it is divided by the number of cells."
         if energy is None:
             words += f" {NO_ENERGY}"
         else:
@@ -96,33 +99,35 @@ class TimeCourseTab(QWidget):
 
 
 class OverlapTab(QWidget):
-    """The overlaps of the state with each pattern, and of the patterns with one another."""
+    """The overlaps of the cue with each pattern, and of the patterns with one another.
+
+    The sentences round it give the cue's overlaps, so the recall's are shown only on request.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self._stored: StoredMemory | None = None
-        self.bars = BarChart("Overlap with each stored pattern", "No patterns")
+        self._latest: tuple[Replay, Moment] | None = None
+        self.bars = BarChart("Overlap with each stored pattern", "No patterns", signed=False)
         self.map = WeightMap("Overlaps between the stored patterns")
         self.map.hovered.connect(self._read)
         self.words = Caption(2, role="", letters=170)
         self._reading = Caption(role="heading")
-        title = Caption(role="heading")
-        title.setText("The recall with each pattern")
-        with_state = column(title, (self.bars, 1))
+        self._title = Caption(role="heading")
+        self._of_recall = Switch("Of the recall", "Show the recall's overlaps, and not the cue's")
+        self._of_recall.toggled.connect(self._show_bars)
+        with_state = column(self._title, (self.bars, 1))
         with_each_other = column(self._reading, (self.map, 1))
         views = row((with_state, 1), (with_each_other, 1), gap=GAP)
-        self.setLayout(column((views, 1), self.words))
+        self.setLayout(column((views, 1), row((self.words, 1), self._of_recall)))
         self._read(None)
 
     def show_moment(self, replay: Replay, moment: Moment, cell: int) -> None:
-        """Show the overlaps of the state at this moment."""
+        """Show the overlaps of the cue, or of the state at this moment."""
         stored = replay.stored
         intended = replay.verdict.intended
-        bars = [
-            Bar(stored.names[index], overlap, "main" if index == intended else "plain")
-            for index, overlap in enumerate(moment.overlaps.tolist())
-        ]
-        self.bars.show_bars(bars, reach=replay.trace.size)
+        self._latest = replay, moment
+        self._show_bars()
         self.map.setVisible(bool(stored.names))
         if stored is not self._stored and stored.names:
             self.map.show_weights(overlap_matrix(stored.memory), names=stored.names)
@@ -131,6 +136,20 @@ class OverlapTab(QWidget):
         if intended is not None:
             words += stability_sentence(stored.memory, intended, stored.names)
         self.words.setText(words)
+
+    def _show_bars(self) -> None:
+        if not self._latest:
+            return
+        replay, moment = self._latest
+        of_recall = self._of_recall.isChecked()
+        self._title.setText(f"The {'recall' if of_recall else 'cue'} with each pattern")
+        overlaps = (moment if of_recall else replay.at(0)).overlaps
+        intended = replay.verdict.intended
+        bars = [
+            Bar(replay.stored.names[index], overlap, "main" if index == intended else "plain")
+            for index, overlap in enumerate(overlaps.tolist())
+        ]
+        self.bars.show_bars(bars, reach=replay.trace.size)
 
     def _read(self, entry: Position | None) -> None:
         if entry is None or self._stored is None or self.map.weights is None:

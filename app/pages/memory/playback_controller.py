@@ -75,9 +75,7 @@ class PlaybackController(QObject):
         time = (equation.sweep - 1) * trace.size if is_summing else playback_bar.position
         moment = replay.at(time)
         explained = self._explained_time(replay, equation)
-        cell = (
-            replay.cell_to_explain(replay.at(explained)) if self.selected is None else self.selected
-        )
+        cell = self._cell_to_explain(replay, explained)
         outlined = cell if self._explanation.shows_a_cell else None
 
         self._recall.show_moment(moment, equation, replay.stored.patterns.shape, outlined)
@@ -94,15 +92,22 @@ class PlaybackController(QObject):
             self._weights.show_votes(replay.stored, seen)
 
     def _explained_time(self, replay: Replay, equation: Equation) -> int:
-        """One cell's explanation holds still while cells flicker past, or it could not be read."""
-        playback_bar = self._recall.playback_bar
-        if equation.result is None:
+        """One cell's explanation holds still while cells flicker past, or it could not be read.
+
+        It is of the sweep that the other cards show.
+        """
+        if equation.result is None or self._is_flickering(replay):
             return equation.sweep * replay.trace.size
-        return (
-            replay.trace.updates
-            if playback_bar.playing and not replay.trace.synchronous
-            else playback_bar.position
-        )
+        return self._recall.playback_bar.position
+
+    def _cell_to_explain(self, replay: Replay, time: int) -> int:
+        if self.selected is not None:
+            return self.selected
+        held_time = replay.trace.updates if self._is_flickering(replay) else time
+        return replay.cell_to_explain(replay.at(held_time))
+
+    def _is_flickering(self, replay: Replay) -> bool:
+        return self._recall.playback_bar.playing and not replay.trace.synchronous
 
     @staticmethod
     def _summed(equation: Equation) -> int | None:

@@ -27,7 +27,7 @@ class Purpose(Enum):
 
     LESSONS = auto()
     HOMEWORK = auto()
-    # A lecturer looks at a hand-in. Nothing is covered, and nothing is written.
+    # A lecturer looks at a hand-in. Nothing is hidden, and nothing is written.
     REVIEW = auto()
 
 

@@ -182,7 +182,7 @@ class Courses(QObject):
 
     def _may_copy_pad(self) -> bool:
         if self._parts and self._parts.controller.hidden:
-            text = "A copy of this pad would show what is covered, so answer the question first."
+            text = "A copy of this pad would show what is hidden, so answer the question first."
             dialogs.warn(self._window, text)
             return False
         return True

@@ -36,14 +36,17 @@ def lessons_folder() -> Path:
 class CourseController(QObject):
     """Emits `turned()` for another course, session or step, and `changed()` for anything less.
 
+    Emits `answered()` when an answer is given or taken back, and the pages have followed.
+
     path: the course's file, if it was read from one.
     session: None while a homework waits to be started.
     task: the step whose pad stands in front of the user's own, if any.
-    hidden: the predictions whose answers are covered just now.
+    hidden: the predictions whose answers are hidden just now.
     """
 
     turned = Signal()
     changed = Signal()
+    answered = Signal()
 
     def __init__(
         self, window: QWidget, memory_controller: MemoryController, pages: PageStack
@@ -151,6 +154,7 @@ class CourseController(QObject):
             self.session.change(lambda sheet: sheet.with_answer(key, given=given))
             self._hide_spoilers()
             self.changed.emit()
+            self.answered.emit()
 
     def note_wrong(self, given: str) -> None:
         """Record a wrong try at the step that is shown."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
+from hebbpad.app.pages.memory.autoplay import Autoplay
 from hebbpad.app.pages.memory.stored import StoredCard
 from hebbpad.app.pages.page import Page
 from hebbpad.app.shell.course.answer_session import Purpose
@@ -13,12 +14,14 @@ from hebbpad.app.shell.course.overlays import Dimmer, Overlay, Ring
 from hebbpad.app.shell.page_stack import PageStack
 from hebbpad.app.teaching.course.steps import Change, Step
 from hebbpad.app.widgets.cards.card import Card, Extras
+from hebbpad.app.widgets.cards.playback_bar import PlaybackBar
 
 
 class Highlighter(QObject):
     """Follows the controller. Of the names in a step's `show`, the first gets a ring.
 
     Their tabs and folds are opened, and the cards that hold none of them are veiled.
+    Once the step is answered, the first of them that can be played is.
     """
 
     def __init__(self, controller: CourseController, pages: PageStack) -> None:
@@ -26,9 +29,8 @@ class Highlighter(QObject):
         self._controller = controller
         self._pages = pages
         self._page: Page | None = None
-        self._is_answered = False
         controller.turned.connect(self._follow_step)
-        controller.changed.connect(self._follow_answer)
+        controller.answered.connect(self._follow_answer)
 
     def _follow_step(self) -> None:
         """Each step of a lesson starts with the folds shut, and the user's own come back after."""
@@ -47,8 +49,9 @@ class Highlighter(QObject):
         self._light(self._wanted_names())
 
     def _follow_answer(self) -> None:
-        if self._has_answer() != self._is_answered:
+        if self._has_answer():
             self._light(self._wanted_names())
+            self._play(self._wanted_names())
 
     def _has_answer(self) -> bool:
         """In a homework, where to look afterwards might tell the answer, so none counts."""
@@ -63,23 +66,38 @@ class Highlighter(QObject):
         return after or task.step.show
 
     def _light(self, names: Sequence[str]) -> None:
-        self._is_answered = self._has_answer()
         for overlay in self._pages.window().findChildren(Overlay):
             overlay.remove()
         if not self._page:
             return
-        targets = [target for name in names if (target := find_part(self._page, name))]
+        targets = _parts(self._page, names)
         if not targets:
             return
         for target in targets:
-            _uncover(self._page, target)
+            _open_up(self._page, target)
         Ring(_ringed(targets[0]))
+        if "Recall" in names:
+            # The verdict is about the recall, so the two are seen together.
+            targets += _parts(self._page, ["Outcome"])
         for card in self._page.findChildren(Card):
             if not any(map(card.isAncestorOf, targets)):
                 Dimmer(card)
                 if card.title == "Recall":
                     # Its playback would move the cards that the step is about.
                     self._page.finish_playback()
+
+    def _play(self, names: Sequence[str]) -> None:
+        """The Memory page has two things to play. The other pages play their own."""
+        autoplay = self._page.findChild(Autoplay) if self._page else None
+        if not self._page or not autoplay:
+            return
+        bars = [bar for part in _parts(self._page, names) for bar in part.findChildren(PlaybackBar)]
+        if shown := [bar for bar in bars if bar.isVisible()]:
+            autoplay.play_slowly(shown[0])
+
+
+def _parts(page: QWidget, names: Sequence[str]) -> list[QWidget]:
+    return [part for name in names if (part := find_part(page, name))]
 
 
 def find_part(page: QWidget, name: str) -> QWidget | None:
@@ -117,7 +135,7 @@ def _ringed(target: QWidget) -> QWidget:
     return card or target
 
 
-def _uncover(page: QWidget, target: QWidget) -> None:
+def _open_up(page: QWidget, target: QWidget) -> None:
     """Open the folds and the tabs that `target` lies in."""
     for extras in page.findChildren(Extras):
         if extras.holds(target):

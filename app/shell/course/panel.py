@@ -26,6 +26,8 @@ from hebbpad.app.widgets.cards.card import Card
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.core.base.numbers import counted
 
+# In heights of a line. A narrower panel has only a few words on each.
+_NARROWEST = 15
 _NOT_TO_SEND = (
     "This is the lecturer's copy, and not the one to send to students. "
     "Course > Publish Homework writes theirs, without the answers."
@@ -70,7 +72,10 @@ class CoursePanel(Card):
         controller.changed.connect(self._show_state)
 
     def sizeHint(self) -> QSize:
-        return QSize(max(em(self, 12), self.window().width() // 5), 0)
+        return QSize(max(em(self, _NARROWEST), self.window().width() // 5), 0)
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().expandedTo(QSize(em(self, _NARROWEST), 0))
 
     @property
     def lesson(self) -> Lesson:

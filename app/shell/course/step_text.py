@@ -10,10 +10,9 @@ from hebbpad.app.teaching.questions.judging import Judgement
 from hebbpad.app.teaching.questions.tasks import Task
 from hebbpad.app.teaching.text.typesetting import lesson_html, words_html
 from hebbpad.core.base.numbers import number_text
-from hebbpad.core.display.text.sentences import listed, quoted
+from hebbpad.core.display.text.sentences import listed
 
 STEP_ANCHOR = "step"
-REPLY_ANCHOR = "reply"
 
 
 class Judged(NamedTuple):
@@ -27,7 +26,7 @@ class Judged(NamedTuple):
     nearness: str = ""
 
     def without_reason(self) -> "Judged":
-        """Give only a goal's verdict, where its reason might answer a covered question."""
+        """Give only a goal's verdict, where its reason might answer an open question."""
         words = "" if self.judgement.right else "Not yet."
         return self._replace(judgement=self.judgement._replace(words=words))
 
@@ -50,6 +49,11 @@ def question_html(task: Task, sheet: AnswerSheet) -> str:
         html += "<p class=bad>This question was reworded after it was answered.</p>"
         html += _muted(f"It read: {old_wording}")
     return lesson_html(task.worded(task.lesson.text)) + html
+
+
+def spoken_opening(task: Task) -> str:
+    """Give the words with which a screen reader begins a step."""
+    return f"{task.lesson.title}, step {task.place + 1} of {len(task.lesson.steps)}."
 
 
 def _change_html(task: Task, sheet: AnswerSheet) -> str:
@@ -79,11 +83,6 @@ def way_html(task: Task) -> str:
     return f"<p><b>One way:</b> {words_html(task.worded(task.step.why))}</p>"
 
 
-def chosen_html(choice: str) -> str:
-    """Say which choice was made, once the buttons have gone."""
-    return _muted(f"You chose {quoted(choice)}.")
-
-
 def second_try_html(task: Task, nearness: str) -> str:
     """Say that a first answer was wrong, and give the hint but not the answer."""
     words = f"{nearness} Have another try.".strip()
@@ -92,7 +91,7 @@ def second_try_html(task: Task, nearness: str) -> str:
 
 def after_html(task: Task) -> str:
     """Give the text that follows a written answer, which nothing judges."""
-    return f"<a name={REPLY_ANCHOR}></a>{lesson_html(task.worded(task.step.after))}"
+    return lesson_html(task.worded(task.step.after)) or _muted("Your answer is kept.")
 
 
 def homework_goal_html(judgement: Judgement, was_reached: bool) -> str:
@@ -111,13 +110,13 @@ def last_step_html() -> str:
     return _verdict("Kept.", "good", "That was the last step, so press Hand in.")
 
 
-def covered_html(hidden: Sequence[Task]) -> str:
-    """Say why parts of the pages are covered."""
+def hidden_html(hidden: Sequence[Task]) -> str:
+    """Say why parts of the pages are hidden."""
     if hidden[0].course.homework:
-        return _muted("What would give an answer away stays covered.")
+        return _muted("What would give an answer away stays hidden.")
     steps = "steps" if len(hidden) > 1 else "step"
     numbers = listed(str(task.place + 1) for task in hidden)
-    return _muted(f"The page stays partly covered until you answer {steps} {numbers}.")
+    return _muted(f"Part of the page stays hidden until you answer {steps} {numbers}.")
 
 
 def _verdict_on(task: Task, judgement: Judgement) -> tuple[str, str]:
@@ -139,8 +138,7 @@ def hint_html(task: Task) -> str:
 
 
 def _verdict(verdict: str, color: str, words: str) -> str:
-    opening = f"<a name={REPLY_ANCHOR}></a><b class={color}>{verdict}</b>"
-    return f"<p>{opening} {words_html(words)}</p>"
+    return f"<p><b class={color}>{verdict}</b> {words_html(words)}</p>"
 
 
 def _muted(text: str) -> str:

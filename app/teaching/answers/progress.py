@@ -98,8 +98,10 @@ def _steps_by_old_name(sheet: AnswerSheet) -> dict[str, list[Task]]:
     present = {lesson.name: sheet.steps_of(lesson) for lesson in sheet.course.lessons}
     merged = defaultdict(list)
     for old_key, key in sheet.course.moved.items():
-        if key:
-            merged[old_key.rpartition(".")[0]].append(sheet.tasks[key])
+        old_name = old_key.rpartition(".")[0]
+        # A fingerprint names no lesson.
+        if key and old_name:
+            merged[old_name].append(sheet.tasks[key])
     return merged | present
 
 

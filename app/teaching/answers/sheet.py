@@ -97,6 +97,8 @@ def sheet_of(
     student = plain_id(student) if course.homework else ""
     tasks = {task.key: task for task in tasks_of(course, student)}
     questions = [question_of(task) for task in tasks.values()]
+    if not course.homework:
+        answers = _with_moved(answers, course, questions)
     matched, unused = _match(questions, answers)
     unanswered = [each for each in questions if each.key not in matched]
     brought_back, still_earlier = _match(unanswered, earlier)
@@ -112,6 +114,18 @@ def sheet_of(
     kept = [answer for answer in (*still_earlier, *unused) if not answer.is_blank]
     unseen = [key for key, task in tasks.items() if task.step.asks and key not in matched]
     return AnswerSheet(course, student, tasks, placed, tuple(kept), tuple(unseen))
+
+
+def _with_moved(
+    answers: Sequence[Answer], course: Course, questions: Sequence[Question]
+) -> list[Answer]:
+    """Give each answer whose fingerprint is in the course's `moved` to the question named there."""
+    by_key = {question.key: question for question in questions}
+    moved = []
+    for answer in answers:
+        key = course.moved.get(answer.question.fingerprint, "")
+        moved.append(msgspec.structs.replace(answer, question=by_key.get(key, answer.question)))
+    return moved
 
 
 def _old_wording(answer: Answer, question: Question) -> str:

@@ -25,7 +25,8 @@ class Course:
     homework: each student has their own variant, is told no answers, and hands theirs in.
     same_for_all: the author means every student to get the same homework.
     students_copy: it was published, so it lacks the lecturer's answers and reasons.
-    moved: for progress of format 1, which goes by keys, where each step that moved is now.
+    moved: the present key of each step that has moved or changed, by what saved progress calls
+        it: its old key in format 1, and its old fingerprint in later formats.
     text: the file that it was read from.
     sources: the other files that it names.
     plasticity: the settings of that page which its set-ups start from.

@@ -17,12 +17,16 @@ class Change(Option):
 
     PATTERNS = "patterns"
     ADDED_PATTERNS = "added_patterns"
+    TICKED_PATTERNS = "ticked_patterns"
+    PATTERN_ORDER = "pattern_order"
     CUE = "cue"
     MEMORY = "memory"
     RECALL = "recall"
     ASSOCIATOR = "associator"
+    ASSOCIATOR_RULE = "associator_rule"
     PROBE = "probe"
     PLASTICITY = "plasticity"
+    FORMULA = "formula"
 
 
 # The parts that a student draws on the grid.

@@ -15,7 +15,7 @@ from hebbpad.core.display.text.sentences import quoted
 from hebbpad.core.memory.own_weights import Symmetrise
 from hebbpad.core.pad.fields import Pad, StoredPattern
 from hebbpad.core.pad.patterns import switched_on
-from hebbpad.core.pad.plasticity import EARLIER_DEFAULTS
+from hebbpad.core.pad.plasticity import EARLIER_DEFAULTS, FORMULA_FIELDS
 
 # A student's recall runs for at most this many sweeps, unless the set-up allows more.
 MOST_SWEEPS = 1000
@@ -62,11 +62,7 @@ def with_changes(set_up: Pad, theirs: Pad, allowed: Collection[str]) -> Pad:
     needs_grid = {*DRAWN_PARTS, Change.MEMORY} & set(allowed)
     if needs_grid and theirs.shape != set_up.shape:
         raise ValueError(f"the grid must stay {shape_text(set_up.shape)}")
-    pad = set_up
-    if Change.PATTERNS in allowed:
-        pad = _with_patterns(pad, theirs.patterns)
-    elif Change.ADDED_PATTERNS in allowed:
-        pad = _with_patterns(pad, _set_and_added(set_up, theirs))
+    pad = _with_allowed_patterns(set_up, theirs, allowed)
     if Change.CUE in allowed:
         pad = _with_cue(pad, theirs)
     for part in _WHOLE_PARTS:
@@ -75,6 +71,11 @@ def with_changes(set_up: Pad, theirs: Pad, allowed: Collection[str]) -> Pad:
     pad = _with_single_settings(pad, theirs, allowed)
     if Change.PROBE in allowed:
         pad = changed(pad, "associator.probe", theirs.associator.probe)
+    if Change.ASSOCIATOR_RULE in allowed:
+        pad = changed(pad, "associator.rule", theirs.associator.rule)
+    if Change.FORMULA in allowed:
+        formula = {name: getattr(theirs.plasticity, name) for name in FORMULA_FIELDS}
+        pad = pad.but(plasticity=pad.plasticity.but(**formula))
     return _bounded(pad, set_up)
 
 
@@ -123,6 +124,38 @@ def goal_text(goal: Mapping[str, float | str | Bounds]) -> str:
 def _index_of(patterns: tuple[StoredPattern, ...], cells: str) -> int | None:
     """Give the index of the first pattern that has these cells."""
     return next((index for index, each in enumerate(patterns) if each.cells == cells), None)
+
+
+def _with_allowed_patterns(set_up: Pad, theirs: Pad, allowed: Collection[str]) -> Pad:
+    if Change.PATTERNS in allowed:
+        return _with_patterns(set_up, theirs.patterns)
+    pad = set_up
+    if Change.TICKED_PATTERNS in allowed:
+        pad = _with_patterns(pad, _ticked_like(pad, theirs))
+    if Change.PATTERN_ORDER in allowed:
+        pad = _with_patterns(pad, _ordered_like(pad, theirs))
+    if Change.ADDED_PATTERNS in allowed:
+        pad = _with_patterns(pad, _set_and_added(pad, theirs))
+    return pad
+
+
+def _ticked_like(set_up: Pad, theirs: Pad) -> tuple[StoredPattern, ...]:
+    """Give the set-up's patterns, each switched on if the student has it stored."""
+    stored = {each.cells for each in switched_on(theirs.patterns)}
+    return tuple(each.but(enabled=each.cells in stored) for each in set_up.patterns)
+
+
+def _ordered_like(set_up: Pad, theirs: Pad) -> tuple[StoredPattern, ...]:
+    """Give the patterns that the set-up stores, in the order that the student has them in."""
+    order = [each.cells for each in switched_on(theirs.patterns)]
+    stored = switched_on(set_up.patterns)
+    for pattern in stored:
+        if pattern.cells not in order:
+            raise ValueError(
+                f"you may only change the order here, so {quoted(pattern.name)} must stay stored "
+                "as it was"
+            )
+    return tuple(sorted(stored, key=lambda each: order.index(each.cells)))
 
 
 def _set_and_added(set_up: Pad, theirs: Pad) -> tuple[StoredPattern, ...]:

@@ -23,6 +23,7 @@ from hebbpad.app.teaching.setups.variants import Variant
 from hebbpad.core.base.arrays import Cells, from_dark
 from hebbpad.core.base.grids import to_art
 from hebbpad.core.display.text.sentences import quoted
+from hebbpad.core.memory.outcome import OutcomeKind
 from hebbpad.core.pad.fields import Pad
 from hebbpad.core.pad.patterns import switched_on
 
@@ -36,7 +37,7 @@ class Solution(NamedTuple):
     text: the answer as a student would give it. A grid is art.
     why: a sentence that explains it.
     numbers: the answer with its tolerance, if it is typed as numbers.
-    also_right: other choices that are as near to the value as `text` is.
+    also_right: other choices that are as near to the value as `text` is, or that include it.
     """
 
     text: str
@@ -182,7 +183,7 @@ class Task:
         if self.step.choices and measure.form != AnswerForm.NUMBER:
             raise ValueError("only a measure that gives a number takes choices")
         if isinstance(value, str):
-            return Solution(value, why)
+            return Solution(value, why, also_right=self._wider_answers(value))
         if measure.form == AnswerForm.GRID:
             return Solution(to_art(np.asarray(value) > 0), why)
         if np.size(value) > _LONGEST_ARRAY:
@@ -193,6 +194,16 @@ class Task:
         if self.step.choices:
             return self._nearest_choice(numbers, why)
         return Solution(numbers.text, why, numbers)
+
+    def _wider_answers(self, value: str) -> tuple[str, ...]:
+        """Textbooks call every fixed point spurious that was not stored.
+
+        A homework keeps to the narrow sense, so that a saved hand-in gets the same marks.
+        """
+        is_named_kind = value in (OutcomeKind.INVERSE, OutcomeKind.MIXTURE)
+        if self.step.measure == "outcome" and is_named_kind and not self.course.homework:
+            return (OutcomeKind.SPURIOUS,)
+        return ()
 
     def _nearest_choice(self, numbers: NumericAnswer, why: str) -> Solution:
         choices = np.array(self.step.choices, np.float64)

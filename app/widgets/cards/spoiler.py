@@ -33,6 +33,11 @@ class SpoilerBox(QStackedWidget):
         self._words = words
         self.addWidget(content if isinstance(content, QWidget) else holding(content))
 
+    @property
+    def hides_content(self) -> bool:
+        """Whether the words stand in the content's place."""
+        return self.currentIndex() == 1
+
     def hide_spoilers(self, spoilers: Spoiler) -> None:
         """Hide the content if its spoiler is among `spoilers`, and otherwise show it."""
         is_hidden = bool(spoilers & self.spoiler)

@@ -67,6 +67,11 @@ class ChoiceButtons(QWidget):
             self._layout.addWidget(new)
         self.setFocusProxy(self._buttons[0])
 
+    def lock(self, locked: bool) -> None:
+        """Let no other choice be made. The one that is made stays easy to read."""
+        for each in self._buttons:
+            each.setEnabled(each.isChecked() or not locked)
+
     def show_value(self, words: str) -> None:
         """Show this choice as made, if it is among the options."""
         for each in self._buttons:

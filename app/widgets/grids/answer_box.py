@@ -52,6 +52,8 @@ class AnswerBox(QWidget):
         self._grid = PatternGrid("Your drawing", "Click or drag to paint your answer")
         self._grid.stroked.connect(self._paint)
         self._holder = GridHolder(self._grid, _GRID_PIXELS)
+        # A larger grid would leave no room for the question and its feedback.
+        self._holder.setMaximumHeight(max(em(self, 9), _GRID_PIXELS))
         self._holder.setFocusProxy(self._grid)
 
         self._parts = (self._line, self._writing, self._buttons, self._list, self._holder)
@@ -88,10 +90,11 @@ class AnswerBox(QWidget):
         self._show(self._holder)
 
     def lock(self, locked: bool) -> None:
-        """Let the answer be read but not changed."""
+        """Let the answer that is shown be read but not changed."""
         self._line.setReadOnly(locked)
         self._writing.setReadOnly(locked)
-        for part in (self._buttons, self._list, self._grid):
+        self._buttons.lock(locked)
+        for part in (self._list, self._grid):
             part.setEnabled(not locked)
 
     @property

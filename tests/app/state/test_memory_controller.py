@@ -51,5 +51,5 @@ def test_a_lesson_judges_with_the_memory_that_is_shown(user, learned):
     user.choose("Lesson", "decay")
     user.press("Set up this lesson")
     user.type("Your answer", "1/4")
-    assert "Right" in user.find("Lesson text").toPlainText()
+    assert "Right" in user.find("Feedback").toPlainText()
     assert learned.count("decay") == 1

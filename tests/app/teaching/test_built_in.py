@@ -2,7 +2,10 @@
 
 import math
 import re
+from contextlib import suppress
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from samples import DATA, lesson_task, replay, stored
 
@@ -14,7 +17,9 @@ from hebbpad.app.teaching.course.course import built_in_course
 from hebbpad.app.teaching.measures.measures import MEASURES
 from hebbpad.app.teaching.measures.subject import Subject
 from hebbpad.app.teaching.questions.judging import judge
-from hebbpad.app.teaching.questions.tasks import tasks_of
+from hebbpad.app.teaching.questions.tasks import Task, tasks_of
+from hebbpad.core.base.grids import to_art
+from hebbpad.core.pad.fields import StoredPattern
 
 
 def test_the_course_has_no_mistake_and_every_lesson_asks():
@@ -46,7 +51,7 @@ ANSWERS = {
     "oja": ["1/2", "90"],
     "bcm": ["4"],
     "kinds": ["as it was", "weaker"],
-    "fields": ["One even shade", "Edges and bars"],
+    "fields": ["One even shade", "0", "Edges and bars", "An edge: (1, 1, −1, −1)"],
     "own": ["0.2 1.1", "1"],
 }
 
@@ -73,7 +78,12 @@ def only(*places):
     )
 
 
+def adding(cells):
+    return lambda pad: pad.but(patterns=(*pad.patterns, StoredPattern("mine", cells)))
+
+
 SOLUTIONS = {
+    "postulate.2": adding("#.."),
     "similarity.3": setting("associator.probe", ("-4", "3")),
     "fruit.3": setting("associator.rule.rule", "pseudoinverse"),
     "capacity.3": only(0, 1, 2, 3, 4, 9),
@@ -171,5 +181,49 @@ def test_a_run_that_only_comes_near_is_answered_with_the_ideal_value():
 def test_a_goal_takes_what_its_page_offers():
     probe = lesson_task("similarity.3")
     assert judge(probe, setting("associator.probe", ("-0.81", "0.6"))(probe.pad)).right
-    digits = lesson_task("capacity.3")
-    assert judge(digits, edits.choose_rule(digits.pad, "pseudoinverse")).right
+
+
+def ojas_rule_in_place_of_the_formula(pad):
+    return pad.but(plasticity=pad.plasticity.but(formula_on=False, rules=("oja",)))
+
+
+def six_of_their_own(pad):
+    dark = np.random.default_rng(3).random((6, *pad.shape)) < 0.5
+    own = tuple(StoredPattern(f"mine {at}", to_art(grid)) for at, grid in enumerate(dark))
+    return pad.but(patterns=own)
+
+
+@pytest.mark.parametrize(
+    ("key", "shortcut", "wider_change"),
+    [
+        ("postulate.2", edits.remove_all, "patterns"),
+        ("capacity.3", lambda pad: edits.choose_rule(pad, "pseudoinverse"), "memory"),
+        ("capacity.3", six_of_their_own, "patterns"),
+        ("decay.3", only(0), "patterns"),
+        ("fruit.3", setting("associator.inputs", (("1", "0", "0"), ("0", "1", "0"))), "associator"),
+        ("own.2", ojas_rule_in_place_of_the_formula, "plasticity"),
+    ],
+)
+def test_a_goal_is_not_reached_in_a_way_that_it_does_not_ask_for(key, shortcut, wider_change):
+    def is_reached(task):
+        with suppress(ValueError):
+            return judge(task, shortcut(task.pad)).right
+        return False
+
+    task = lesson_task(key)
+    assert not is_reached(task)
+    steps = tuple(step.but(change=(wider_change,)) for step in task.lesson.steps)
+    assert is_reached(Task(task.course, task.lesson._replace(steps=steps), task.place))
+
+
+@pytest.mark.parametrize("key", ["attractors.1", "attractors.2"])
+def test_an_inverse_and_a_mixture_are_spurious_too_but_not_in_a_homework(key):
+    task = lesson_task(key)
+    assert judge(task, "spurious").right and not judge(task, "stored").right
+    marked = Task(replace(task.course, homework=True), task.lesson, task.place)
+    assert not judge(marked, "spurious").right
+
+
+def test_no_lesson_is_only_guesses():
+    for lesson in built_in_course().lessons:
+        assert any(step.asks and not step.guess for step in lesson.steps), lesson.name

@@ -8,6 +8,7 @@ from coursework import HOME, RELEASED, asking, course_of
 from samples import lesson_task
 
 from hebbpad.app.model.edits import rename
+from hebbpad.app.teaching.answers.handin import read_hand_in
 from hebbpad.app.teaching.answers.progress import open_progress, progress_path
 from hebbpad.app.teaching.answers.tries import score_of
 from hebbpad.app.teaching.course.course import built_in_course
@@ -31,7 +32,8 @@ def opened(folder, **changes):
 def test_every_question_that_stays_keeps_its_answer_and_only_new_ones_are_open(tmp_path):
     file = opened(tmp_path)
     sheet = file.sheet
-    new = "capacity.4 temperature.1 sequences.2 sparse.1 dense.2 oja.2 fields.1 fields.2"
+    new = "postulate.2 capacity.4 temperature.1 sequences.2 sparse.1 dense.2 oja.2"
+    new += " fields.1 fields.2 fields.3 fields.4"
     waiting = [task.key for task in sheet.questions if sheet.is_open(task)]
     assert waiting == [*new.split(), "own.1", "own.2", "own.3"]
     assert not any(answer.wrong for answer in sheet.answers.values())
@@ -46,9 +48,22 @@ def test_every_question_that_stays_keeps_its_answer_and_only_new_ones_are_open(t
 
 def test_a_wrong_answer_stays_wrong_unless_it_is_now_a_guess(tmp_path):
     sheet = opened(tmp_path, postulate_1="7", damage_1="3").sheet
-    assert score_of(sheet, LESSONS["postulate"]) == (2, 3)
+    assert sheet.answers["postulate.3"].wrong == ("7",)
     assert sheet.answers["damage.1"].given == "2"
     assert score_of(sheet, LESSONS["damage"]) == (1, 1)
+
+
+def test_progress_of_format_2_follows_questions_that_have_moved_or_changed(tmp_path):
+    shutil.copytree(RELEASED / "data-folder-format-2" / "lessons", tmp_path, dirs_exist_ok=True)
+    released = read_hand_in(progress_path(tmp_path, COURSE)).answers
+    sheet = open_progress(tmp_path, COURSE).sheet
+    places = {f"postulate.{old}": f"postulate.{old + 2}" for old in (1, 2, 3)}
+    places["fields.2"] = "fields.3"
+    answered = [old for old in released if not old.is_blank]
+    assert len(answered) == 32 and sheet.earlier == ()
+    for old in answered:
+        new = sheet.answers[places.get(old.question.key, old.question.key)]
+        assert (new.given, new.wrong, new.work) == (old.given, old.wrong, old.work)
 
 
 def test_work_in_a_merged_lesson_follows_its_steps(tmp_path):

@@ -49,7 +49,8 @@ def other(user):
 
 
 def said(user):
-    return user.find("Lesson text").toPlainText()
+    step = user.window.courses.parts.panel.step
+    return f"{step.text.toPlainText()}\n{step.feedback.text.toPlainText()}"
 
 
 def start(user, dialogs, path, student="ab1", course=ARROWS):

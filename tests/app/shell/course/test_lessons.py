@@ -24,7 +24,8 @@ def begin(user, lesson):
 
 
 def said(user):
-    return user.find("Lesson text").toPlainText()
+    step = user.window.courses.parts.panel.step
+    return f"{step.text.toPlainText()}\n{step.feedback.text.toPlainText()}"
 
 
 def test_the_outcome_is_hidden_until_the_student_answers(user, dialogs, tmp_path):
@@ -56,14 +57,14 @@ def test_a_prediction_is_about_the_lessons_own_set_up(user):
 
 
 def test_progress_is_remembered(user):
-    begin(user, "postulate")
+    begin(user, "energy")
     user.type("Your answer", "one")
     assert user.window.courses.parts.panel.step.problem.isVisible()
     user.type("Your answer", "1")
     assert user.window.close()
     later = Driver(MainWindow())
-    begin(later, "postulate")
-    assert later.window.courses.parts.controller.task.key == "postulate.2"
+    begin(later, "energy")
+    assert later.window.courses.parts.controller.task.key == "energy.2"
     later.press("Previous step")
     assert "Right" in said(later)
     later.close()
@@ -120,6 +121,12 @@ def focused(user):
 def test_a_lesson_can_be_taken_from_the_keyboard(user, monkeypatch, patience):
     monkeypatch.setattr("hebbpad.app.state.modal.MOMENT_SECONDS", patience)
     begin(user, "postulate")
+    QTest.keyClick(focused(user), Qt.Key.Key_Space)
+    user.key("Drawing grid", Qt.Key.Key_Space)
+    user.key("Store", Qt.Key.Key_Space)
+    user.key("Check the answer", Qt.Key.Key_Space)
+    assert "Right" in said(user)
+    QTest.keyClick(focused(user), Qt.Key.Key_Space)
     for typed in ("1", "-1", "3"):
         QTest.keyClicks(focused(user), typed)
         QTest.keyClick(focused(user), Qt.Key.Key_Return)
@@ -130,11 +137,11 @@ def test_a_lesson_can_be_taken_from_the_keyboard(user, monkeypatch, patience):
 
 def test_a_question_and_its_verdict_follow_the_theme(user):
     def colors_shown():
-        image = user.find("Lesson text").grab().toImage()
+        image = user.window.courses.parts.panel.step.grab().toImage()
         every_pixel = product(range(image.width()), range(image.height()))
         return {image.pixelColor(x, y).name() for x, y in every_pixel}
 
-    begin(user, "postulate")
+    begin(user, "energy")
     user.type("Your answer", "1")
     words = said(user)
     assert {LIGHT.tint, LIGHT.good} <= colors_shown()
@@ -159,7 +166,7 @@ def test_a_goals_reason_does_not_answer_a_skipped_question(user):
     assert "Not yet." in said(user) and "0.9" not in said(user)
 
 
-def test_a_question_about_a_covered_chart_says_what_uncovers_it(user):
+def test_a_question_about_a_hidden_chart_says_what_shows_it(user):
     begin(user, "capacity")
     for _ in range(3):
         user.press("Next step")
@@ -183,7 +190,7 @@ def test_a_warning_does_not_give_the_answer_away(user):
     assert user.page.rule.problem.isVisible()
 
 
-def test_a_later_step_on_the_same_memory_keeps_an_open_question_covered(user, tmp_path):
+def test_a_later_step_on_the_same_memory_keeps_an_open_question_hidden(user, tmp_path):
     lesson = asking('measure = "stable"') + asking("set.flips = 3")
     (path := tmp_path / "c.toml").write_text(course_of(lesson).text)
     user.window.open_paths([path])
@@ -205,7 +212,7 @@ def test_no_file_gives_an_open_question_away(user, dialogs, tmp_path, command):
     dialogs.answers = [lambda dialog: dialog.accept()]
     user.do(command)
     assert not list(folder.iterdir())
-    assert "covered" in "".join(dialogs.messages) or "hidden" in user.window.pages.status.text()
+    assert "hidden" in "".join(dialogs.messages) + user.window.pages.status.text()
 
 
 def test_back_to_my_work_leaves_nothing_of_the_lesson(user):

@@ -85,8 +85,11 @@ def test_the_released_progress_opens_whole_and_again(user):
         later = Driver(MainWindow())
         set_up(later, "decay")
         assert later.pad == attempt
-        assert later.find("Lesson").itemText(0).endswith("✓")
+        assert later.find("Lesson").itemText(0).endswith("(begun)")
+        # It opens at the goal, which the release did not have.
         set_up(later, "postulate")
-        assert later.find("Your answer").text() == "1"
+        for given in ("1", "-1", "3"):
+            later.press("Next step")
+            assert later.find("Your answer").text() == given
         later.close()
     assert [path.name for path in folder.iterdir()] == ["answers.handin"]

@@ -18,7 +18,8 @@ def begin(user, lesson):
 
 
 def said(user):
-    return user.find("Lesson text").toPlainText()
+    step = user.window.courses.parts.panel.step
+    return f"{step.text.toPlainText()}\n{step.feedback.text.toPlainText()}"
 
 
 def pick(user, choice):
@@ -46,7 +47,7 @@ def test_a_first_wrong_answer_gets_the_hint_and_the_second_the_answer(user):
 
 
 def test_typing_replaces_a_first_try(user):
-    begin(user, "postulate")
+    begin(user, "energy")
     for typed in ("2", "1"):
         QTest.keyClicks(QApplication.focusWidget(), typed)
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
@@ -75,11 +76,16 @@ def test_a_goal_gives_its_hint_and_then_a_way_and_no_stale_verdict(user):
 
 def test_only_a_lesson_done_right_gets_a_tick(user):
     begin(user, "postulate")
-    for tries, title in ((("5", "6"), "(2/3 right)"), (("5", "3"), "✓")):
+    for tries, title in ((("5", "6"), "(3/4 right)"), (("5", "3"), "✓")):
         user.do("Start Lesson Afresh")
+        user.press("Next")
+        user.stroke("Drawing grid", (0, 0))
+        user.do("Store")
+        user.press("Check the answer")
+        user.press("Next")
         for answer in ("1", "-1"):
             user.type("Your answer", answer)
-            user.press("Next step")
+            user.press("Next")
         for answer in tries:
             user.type("Your answer", answer)
         assert user.find("Lesson").currentText() == f"1. Hebb's postulate {title}"
@@ -99,7 +105,7 @@ def test_a_guess_is_not_counted_and_nor_is_the_only_choice_left(user):
     assert user.find("Lesson").currentText().endswith("(0/1 right)")
 
 
-def test_a_guess_of_the_authors_own_covers_the_page(user):
+def test_a_guess_of_the_authors_own_hides_the_outcome(user):
     begin(user, "sequences")
     user.stroke("Your drawing", (0, 0))
     user.press("Check the answer")
@@ -116,7 +122,7 @@ def test_a_step_points_at_its_subject_and_moves_on_with_the_answer(user):
     begin(user, "decay")
     page = user.page
     assert under(user, Ring) == [page.patterns]
-    assert page.draw in under(user, Dimmer) and page.weights not in under(user, Dimmer)
+    assert page.draw in under(user, Dimmer) and page.rule not in under(user, Dimmer)
     user.type("Your answer", "1/4")
     assert under(user, Ring) == [page.explanation] and page.learning.isVisible()
     user.press("Back to My Work")
@@ -137,7 +143,7 @@ def test_a_lesson_opens_only_the_settings_that_it_needs_and_leaves_the_users_own
     assert settings.isChecked()
 
 
-def test_the_remedy_is_offered_only_where_it_reaches_the_goal(user):
+def test_the_remedy_is_not_offered_where_the_goal_asks_for_something_else(user):
     begin(user, "dense")
     pick(user, "1")
     user.press("Next step")
@@ -147,9 +153,10 @@ def test_the_remedy_is_offered_only_where_it_reaches_the_goal(user):
     for choice in ("5", "1"):
         pick(user, choice)
         user.press("Next step")
-    user.press("Remedy")
+    assert not find_part(user.page, "Remedy").isVisible()
+    user.choose("Rule", "pseudoinverse")
     user.press("Check the answer")
-    assert "Right" in said(user)
+    assert "Only your change of “ticked patterns” counts here." in said(user)
 
 
 def test_all_that_the_lessons_point_at_is_on_their_pages(user):

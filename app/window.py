@@ -148,7 +148,7 @@ class MainWindow(QMainWindow):
         if name == PageName.ASSOCIATOR:
             from hebbpad.app.pages.associator.page import AssociatorPage
 
-            return AssociatorPage(self.document, export_weights)
+            return AssociatorPage(self.document, self.menus)
         if name == PageName.EXPERIMENTS:
             from hebbpad.app.pages.experiments.page import ExperimentsPage
 

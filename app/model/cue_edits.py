@@ -1,6 +1,7 @@
 """Edits of a pad's cue. Each takes a pad and returns a new one."""
 
 from collections.abc import Iterable
+from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -9,7 +10,27 @@ from hebbpad.core.base.arrays import Cells, Indices, Mask, as_count
 from hebbpad.core.base.corruption import Side, cells_in_share, occlusion_mask
 from hebbpad.core.base.grids import DARK, Position, Shape, cell_index, to_art, to_grids, to_vectors
 from hebbpad.core.base.streams import Stream
+from hebbpad.core.pad.cue import Cue
 from hebbpad.core.pad.fields import Pad, blank
+
+
+class Cued(Protocol):
+    """Whatever has a cue to damage: a pad, or one painted side of its associator."""
+
+    @property
+    def cue(self) -> Cue: ...
+    @property
+    def clean_cue(self) -> str: ...
+    @property
+    def shape(self) -> Shape: ...
+    @property
+    def size(self) -> int: ...
+    @property
+    def seed(self) -> int: ...
+    def but(self, **changes: object) -> Self: ...
+
+
+_Cued = TypeVar("_Cued", bound=Cued)
 
 
 def flip_count(pad: Pad) -> int:
@@ -17,12 +38,12 @@ def flip_count(pad: Pad) -> int:
     return pad.cue.flipped.count(DARK)
 
 
-def visible_count(pad: Pad) -> int:
+def visible_count(pad: Cued) -> int:
     """Return the number of the cue's cells that are not covered."""
     return pad.size - pad.cue.occluded.count(DARK)
 
 
-def visible_flip_count(pad: Pad) -> int:
+def visible_flip_count(pad: Cued) -> int:
     """Return the number of flips that reach the memory."""
     return int(visible_flips(pad.cue, pad.shape).sum())
 
@@ -47,13 +68,13 @@ def cue_from_grid(pad: Pad, grid: Cells) -> Pad:
     return _with_cue(restore_cue(pad), source=None, cells=art_for(pad, grid))
 
 
-def restore_cue(pad: Pad) -> Pad:
+def restore_cue(pad: _Cued) -> _Cued:
     """Remove all the cue's damage."""
     white = blank(pad.shape)
     return _with_cue(pad, flipped=white, occluded=white, flipped_by_hand=(), occluded_by_hand=())
 
 
-def flip_cells(pad: Pad, cells: Iterable[Position], flipped: bool) -> Pad:
+def flip_cells(pad: _Cued, cells: Iterable[Position], flipped: bool) -> _Cued:
     """Flip these cells, or mend them. They are also uncovered, or a flip could not be seen."""
     cells = list(cells)
     flips = painted(pad.cue.flipped, pad.shape, cells, flipped)
@@ -61,7 +82,7 @@ def flip_cells(pad: Pad, cells: Iterable[Position], flipped: bool) -> Pad:
     return occlude_cells(_with_cue(pad, flipped=flips, flipped_by_hand=by_hand), cells, False)
 
 
-def occlude_cells(pad: Pad, cells: Iterable[Position], occluded: bool) -> Pad:
+def occlude_cells(pad: _Cued, cells: Iterable[Position], occluded: bool) -> _Cued:
     """Cover these cells of the cue, or uncover them."""
     cells = list(cells)
     cover = painted(pad.cue.occluded, pad.shape, cells, occluded)
@@ -87,7 +108,7 @@ def flip_randomly(pad: Pad, flips: int) -> Pad:
     return set_noise(restore_cue(pad), flips)
 
 
-def set_noise(pad: Pad, flips: int) -> Pad:
+def set_noise(pad: _Cued, flips: int) -> _Cued:
     """Flip or mend random cells until so many flips can be seen, beside the cover.
 
     The cover and a brush's flips stay. Random flips under the cover go.
@@ -108,12 +129,12 @@ def set_noise(pad: Pad, flips: int) -> Pad:
     )
 
 
-def covered_per_cent(pad: Pad) -> int:
+def covered_per_cent(pad: Cued) -> int:
     """Return the share of the cue's cells that are covered, in whole per cent."""
     return round(100 * pad.cue.occluded.count(DARK) / pad.size)
 
 
-def set_cover(pad: Pad, per_cent: int, side: Side = Side.BOTTOM) -> Pad:
+def set_cover(pad: _Cued, per_cent: int, side: Side = Side.BOTTOM) -> _Cued:
     """Cover or uncover cells from `side` until this share is covered.
 
     The flips and a brush's cover stay.
@@ -179,7 +200,7 @@ def reroll(pad: Pad, flips: int | None = None) -> Pad:
     return flip_randomly(rolled, min(flips, pad.size))
 
 
-def occlude_share(pad: Pad, share: float, side: Side = Side.BOTTOM) -> Pad:
+def occlude_share(pad: _Cued, share: float, side: Side = Side.BOTTOM) -> _Cued:
     """Make a cover over `share` of the cells, from `side`, the cue's only damage."""
     return _with_cue(restore_cue(pad), occluded=to_art(occlusion_mask(pad.shape, share, side)))
 
@@ -200,5 +221,5 @@ def damage_like(pad: Pad, other: Pad) -> Pad:
     return pad
 
 
-def _with_cue(pad: Pad, **fields: object) -> Pad:
+def _with_cue(pad: _Cued, **fields: object) -> _Cued:
     return pad.but(cue=pad.cue.but(**fields))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from hebbpad.app.model.associator.fruit import FRUIT
 from hebbpad.app.model.edits import changed, starting_pad
 from hebbpad.core.pad.fields import Pad
 
@@ -49,7 +50,7 @@ class Document(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._own = _History(starting_pad())
+        self._own = _History(starting_pad().but(associator=FRUIT))
         self._shown = self._own
         self.lesson: str | None = None
         #: The page that is shown, which a file remembers though it is no edit.

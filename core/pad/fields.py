@@ -5,9 +5,8 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from hebbpad.core.base.choices import Option
 from hebbpad.core.base.grids import MAX_NAME, Shape, to_art
-from hebbpad.core.base.parameters import Seed, Spec, Value, about
+from hebbpad.core.base.parameters import Spec, Value
 from hebbpad.core.memory.spec import (
     ByRule,
     ComparedRule,
@@ -17,17 +16,9 @@ from hebbpad.core.memory.spec import (
     RecallSpec,
 )
 from hebbpad.core.pad.associator import AssociatorSettings
+from hebbpad.core.pad.cue import Cue as Cue
+from hebbpad.core.pad.cue import Occluded as Occluded
 from hebbpad.core.pad.plasticity import PlasticitySettings
-
-
-class Occluded(Option):
-    """What the memory is told of a covered cell."""
-
-    WHITE = "white"
-    UNKNOWN = "unknown"
-
-
-_OCCLUDED_TITLES = {Occluded.WHITE: "white (−1)", Occluded.UNKNOWN: "unknown (0)"}
 
 
 class StoredPattern(Spec, frozen=True):
@@ -36,27 +27,6 @@ class StoredPattern(Spec, frozen=True):
     name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
     cells: str
     enabled: bool = True
-
-
-class Cue(Spec, frozen=True):
-    """A stored pattern (`source`), or else `cells`, with some cells flipped and some occluded.
-
-    roll: counts the re-rolls, which choose the cells that random flips take.
-    flipped_by_hand, occluded_by_hand: the indices of the cells that a brush has damaged. A slider
-        that is lowered takes these back last.
-    """
-
-    cells: str
-    flipped: str
-    occluded: str
-    source: int | None = None
-    roll: Seed = 0
-    occluded_as: Annotated[
-        Occluded,
-        about("Covered", "What the memory is told of a covered cell", choices=_OCCLUDED_TITLES),
-    ] = Occluded.WHITE
-    flipped_by_hand: tuple[int, ...] = ()
-    occluded_by_hand: tuple[int, ...] = ()
 
 
 class ExperimentSettings(Spec, frozen=True):

@@ -1,37 +1,74 @@
-"""The Associator page's table: its edits, its presets, and the associator that it describes."""
+"""The Associator page's pairs: their edits, and the associator that they describe."""
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
 
 from hebbpad.app.model.edits import changed
+from hebbpad.core.base.arrays import Floats
+from hebbpad.core.base.grids import clean_name, from_art, to_vectors
 from hebbpad.core.base.numbers import parse_number
 from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.memory.associator import Associator
-from hebbpad.core.pad.associator import AssociatorSettings, Row, check_table_size, table_size
-from hebbpad.core.pad.fields import Pad
+from hebbpad.core.pad.associator import AssociatorSettings, Layer, Row, check_table_size, table_size
+from hebbpad.core.pad.fields import Pad, blank
 from hebbpad.core.rules import RULES
 
-PRESETS = {
-    "orthonormal": AssociatorSettings(),
-    "apple and orange": AssociatorSettings(
-        inputs=(("1", "-1", "-1"), ("1", "1", "-1")),
-        targets=(("-1",), ("1",)),
-        probe=("-1", "-1", "-1"),
-        normalize=True,
-    ),
-}
+_Item = TypeVar("_Item")
+
+PROBES = {layer.probe_field: layer for layer in Layer}
+
+
+def pair_name(settings: AssociatorSettings, pair: int) -> str:
+    """Return a pair's name, which is empty if it has none."""
+    return name_at(settings.labels.pairs, pair)
+
+
+def name_at(names: Row, place: int) -> str:
+    """Return one of the `Labels`, or nothing if it is missing."""
+    return clean_name(names[place]) if place < len(names) else ""
+
+
+def rename_pair(pad: Pad, name: str) -> Pad:
+    """Give the chosen pair this name."""
+    names = pad.associator.labels.pairs
+    pair = pad.associator.pair
+    names += ("",) * (pair - len(names))
+    return changed(pad, "associator.labels.pairs", _spliced(names, pair, [name]))
 
 
 def resize_table(pad: Pad, pairs: int, inputs: int, targets: int) -> Pad:
-    """Give the table this many pairs, of these lengths. New entries are 0."""
+    """Keep this many pairs, whose typed sides have these lengths.
+
+    New entries are 0, and new grids are white.
+    """
     check_table_size(pairs, inputs, targets)
     old = pad.associator
-    new = old.but(
-        inputs=_fitted_rows(old.inputs, pairs, inputs),
-        targets=_fitted_rows(old.targets, pairs, targets),
-        probe=_fitted_row(old.probe, inputs),
-    )
-    return pad.but(associator=new)
+    labels = old.labels.but(pairs=old.labels.pairs[:pairs])
+    fields: dict[str, object] = {"pair": min(old.pair, pairs - 1), "labels": labels}
+    for layer, length in zip(Layer, (inputs, targets), strict=True):
+        if grids := old.grids(layer):
+            added = (blank(grids.shape),) * (pairs - len(grids.patterns))
+            fields[layer.grids_field] = grids.but(patterns=grids.patterns[:pairs] + added)
+        else:
+            fields[str(layer)] = _fitted_rows(old.rows(layer), pairs, length)
+            if probe := getattr(old, layer.probe_field):
+                fields[layer.probe_field] = _fitted_row(probe, length)
+    return pad.but(associator=old.but(**fields))
+
+
+def add_pair(pad: Pad) -> Pad:
+    """Add a blank pair, and choose it. Its typed entries are 0, or −1 where 0 would be refused."""
+    count, *lengths = table_size(pad.associator)
+    settings = resize_table(pad, count + 1, *lengths).associator
+    for layer in Layer:
+        needs_signs = settings.both_ways or (settings.normalize and layer == Layer.INPUTS)
+        if needs_signs and not settings.grids(layer):
+            rows = *settings.rows(layer)[:-1], ("-1",) * settings.length(layer)
+            settings = settings.but(**{str(layer): rows})
+    return pad.but(associator=settings.but(pair=count))
 
 
 def _fitted_rows(rows: Sequence[Row], count: int, length: int) -> tuple[Row, ...]:
@@ -50,20 +87,31 @@ def _fitted_row(row: Row, length: int) -> Row:
 def remove_pair(pad: Pad, index: int) -> Pad:
     """Remove the pair at `index`. Raises ValueError if it is the only one."""
     old = pad.associator
-    if len(old.inputs) == 1:
-        raise ValueError("the table needs at least one pair")
-    inputs = old.inputs[:index] + old.inputs[index + 1 :]
-    targets = old.targets[:index] + old.targets[index + 1 :]
-    return pad.but(associator=old.but(inputs=inputs, targets=targets))
+    if old.count() == 1:
+        raise ValueError("the associator needs at least one pair")
+    labels = old.labels.but(pairs=_without(old.labels.pairs, index))
+    fields: dict[str, object] = {"pair": min(old.pair, old.count() - 2), "labels": labels}
+    for layer in Layer:
+        if grids := old.grids(layer):
+            fields[layer.grids_field] = grids.but(patterns=_without(grids.patterns, index))
+        else:
+            fields[str(layer)] = _without(old.rows(layer), index)
+    return pad.but(associator=old.but(**fields))
+
+
+def _without(items: tuple[_Item, ...], index: int) -> tuple[_Item, ...]:
+    return items[:index] + items[index + 1 :]
 
 
 def enter(pad: Pad, part: str, top: int, left: int, block: Sequence[Sequence[str]]) -> Pad:
-    """Put a block of entries into the `part` named "inputs", "targets" or "probe".
+    """Put a block of entries into the `part` named "inputs", "targets" or one of `PROBES`.
 
     The block starts at the row `top` and the column `left`. The table grows to fit it.
     """
-    if part == "probe":
-        return _enter_probe(pad, left, [text.strip() for row in block for text in row])
+    if part in PROBES:
+        return _enter_probe(
+            pad, PROBES[part], left, [text.strip() for row in block for text in row]
+        )
     pairs, input_length, target_length = table_size(pad.associator)
     right = left + max(map(len, block))
     if part == "inputs":
@@ -77,11 +125,11 @@ def enter(pad: Pad, part: str, top: int, left: int, block: Sequence[Sequence[str
     return changed(pad, f"associator.{part}", tuple(rows))
 
 
-def _enter_probe(pad: Pad, left: int, entries: Sequence[str]) -> Pad:
-    probe = pad.associator.probe
+def _enter_probe(pad: Pad, layer: Layer, left: int, entries: Sequence[str]) -> Pad:
+    probe = pad.associator.typed_probe(layer)
     if left + len(entries) > len(probe):
         raise ValueError(f"the probe has {len(probe)} values, so {len(entries)} do not fit here")
-    return changed(pad, "associator.probe", _spliced(probe, left, entries))
+    return changed(pad, f"associator.{layer.probe_field}", _spliced(probe, left, entries))
 
 
 def paste(pad: Pad, part: str, top: int, left: int, block: Sequence[Sequence[str]]) -> Pad:
@@ -90,7 +138,7 @@ def paste(pad: Pad, part: str, top: int, left: int, block: Sequence[Sequence[str
         block = block[1:]
     _, input_length, target_length = table_size(pad.associator)
     holds_whole_pairs = all(len(row) == input_length + target_length for row in block)
-    if part == "inputs" and left == 0 and holds_whole_pairs:
+    if part == "inputs" and left == 0 and target_length and holds_whole_pairs:
         pad = enter(pad, "targets", top, 0, [row[input_length:] for row in block])
         block = [row[:input_length] for row in block]
     return enter(pad, part, top, left, block)
@@ -112,8 +160,12 @@ def entry_problem(text: str) -> str:
 
 def associator_of(settings: AssociatorSettings, progress: Progress = silent) -> Associator:
     """Learn the associator that the table describes. Raises ValueError for a bad entry."""
-    inputs = _matrix_of(settings.inputs, "input")
-    targets = _matrix_of(settings.targets, "target")
+    inputs, targets = (
+        from_art(grids.patterns, grids.shape)
+        if (grids := settings.grids(layer))
+        else vectors_of(settings, layer)
+        for layer in Layer
+    )
     spec = settings.rule
     # The pad keeps a value while its field is greyed out, but the associator would refuse it.
     unused = RULES[spec.rule].unused(spec.parameters)
@@ -138,8 +190,12 @@ def numbers_of(row: Row, what: str) -> list[float]:
         raise ValueError(f"{what}, entry {place}: {error}") from None
 
 
-def _matrix_of(rows: Sequence[Row], noun: str) -> list[list[float]]:
-    return [numbers_of(row, f"{noun} {number}") for number, row in enumerate(rows, 1)]
+def vectors_of(settings: AssociatorSettings, layer: Layer) -> Floats:
+    """Return one side of the pairs, (P, length). Raises ValueError for a bad entry."""
+    if grids := settings.grids(layer):
+        return to_vectors(from_art(grids.patterns, grids.shape)).astype(np.float64)
+    rows = enumerate(settings.rows(layer), 1)
+    return np.array([numbers_of(row, f"{layer.noun} {number}") for number, row in rows])
 
 
 def _spliced(row: Row, start: int, values: Sequence[str]) -> Row:

@@ -74,7 +74,7 @@ def storing_equation(spec: MemorySpec) -> tuple[Symbol, ...]:
         text += ", then ÷ N"
     if spec.zero_diagonal:
         text += ", wᵢᵢ = 0"
-    return _symbols(text, _IN_STORING)
+    return as_symbols(text, _IN_STORING)
 
 
 def recall_equation(spec: MemorySpec, has_bias: bool, is_noisy: bool) -> tuple[Symbol, ...]:
@@ -96,10 +96,11 @@ def recall_equation(spec: MemorySpec, has_bias: bool, is_noisy: bool) -> tuple[S
         "b": ("each cell's bias, which is added to its sum", None),
         "noise": ("a random number for each cell, which grows with the temperature", None),
     }
-    return _symbols(text, meanings)
+    return as_symbols(text, meanings)
 
 
-def _symbols(text: str, meanings: Meanings) -> tuple[Symbol, ...]:
+def as_symbols(text: str, meanings: Meanings) -> tuple[Symbol, ...]:
+    """Split an equation into symbols, each with its meaning."""
     tokens = re.findall(rf"xᵀ|wᵢᵢ|[A-Z][a-z]+|{TOKEN}", text)
     return tuple(
         Symbol(token, *meanings.get(token, (SYMBOLS.get(token, ""), None))) for token in tokens

@@ -27,18 +27,18 @@ class Equation:
     sweep: counted from 1.
     """
 
-    state: Cells
+    state: Cells | Floats
     summed: int
     nets: Floats
     reach: float
-    result: Cells | None
+    result: Cells | Floats | None
     row: int | None
     sweep: int
 
     @property
     def summed_state(self) -> Cells:
         """The state with 0 for each cell that is yet to be summed."""
-        return _first_cells(self.state, self.summed)
+        return _first_cells(self.state.astype(np.int16, copy=False), self.summed)
 
     @property
     def shades(self) -> Floats:

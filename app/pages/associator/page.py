@@ -1,203 +1,358 @@
-"""Lays out the Associator page, and works its example after each edit."""
+"""Lays out the Associator page's cards, and keeps what they show in step with the pad."""
 
-import math
 from collections.abc import Callable
 from functools import partial
-from html import escape
-from typing import NamedTuple
 
-import numpy as np
-from PySide6.QtCore import QEvent
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QMenu, QWidget
 
-from hebbpad.app.model.associator import pairs
-from hebbpad.app.model.associator.boundary import plane_of
-from hebbpad.app.model.edits import changed, choose_associator_rule
-from hebbpad.app.pages.associator import working
-from hebbpad.app.pages.associator.fitted_text import FittedText
-from hebbpad.app.pages.associator.tables import EntryTable
+from hebbpad.app.model.associator import painting, pairs, probes
+from hebbpad.app.model.associator.answers import answers_of, progress_words
+from hebbpad.app.model.associator.examples import Example, example_shown, examples
+from hebbpad.app.model.associator.flow import (
+    PASS_STEPS,
+    Flow,
+    LearnedPairs,
+    flow_of,
+    judges_by_sign,
+    learn,
+)
+from hebbpad.app.model.derivation import Derivation
+from hebbpad.app.model.edits import choose_associator_rule
+from hebbpad.app.pages.associator.editor import EditorCard
+from hebbpad.app.pages.associator.network import NetworkCard
+from hebbpad.app.pages.associator.pair_list import PairList
+from hebbpad.app.pages.associator.probe import ProbeCard
 from hebbpad.app.pages.associator.typesetting import Block
+from hebbpad.app.pages.associator.weights import WeightsCard
+from hebbpad.app.pages.associator.working import problem_steps, steps_of
+from hebbpad.app.pages.associator.working_card import WorkingCard
+from hebbpad.app.pages.autoplay import Autoplay
 from hebbpad.app.pages.page import Page
 from hebbpad.app.pages.rule_picker import RulePicker
+from hebbpad.app.pages.shared_commands import SharedCommands
+from hebbpad.app.state.derived import Derived
 from hebbpad.app.state.document import Document
 from hebbpad.app.state.jobs import Job
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import GAP, STRETCH, Split, column, holding, row
-from hebbpad.app.widgets.base.text import Caption, label, sentence
+from hebbpad.app.widgets.base.text import Caption, label
 from hebbpad.app.widgets.base.theme import colors
-from hebbpad.app.widgets.cards.card import Card
+from hebbpad.app.widgets.cards.card import Card, CardGroup, Extras, Fold, ToolRow
+from hebbpad.app.widgets.cards.playback_bar import PlaybackBar
+from hebbpad.app.widgets.cards.question import LiveAnswer, QuestionBar
 from hebbpad.app.widgets.cards.spoiler import Spoiler, SpoilerBox
-from hebbpad.app.widgets.charts.cloud_view import CloudView, Scene
-from hebbpad.app.widgets.charts.curve_plot import Legend
-from hebbpad.app.widgets.charts.plot import Point
 from hebbpad.app.widgets.controls.buttons import button
-from hebbpad.app.widgets.controls.fields import Count, Switch
-from hebbpad.core.base.grids import MAX_PATTERNS
+from hebbpad.app.widgets.controls.commands import command
+from hebbpad.app.widgets.controls.fields import Switch
+from hebbpad.app.widgets.grids.equation_map import JOINING_SECONDS
+from hebbpad.core.display.text.sentences import quoted
 from hebbpad.core.display.views.matrix import Weighted
-from hebbpad.core.memory.associator import ASSOCIATOR_RULES, Associator, Probe
-from hebbpad.core.pad.associator import MAX_LENGTH, AssociatorSettings, table_size
+from hebbpad.core.memory.associator import ASSOCIATOR_RULES
+from hebbpad.core.pad.associator import AssociatorSettings
 from hebbpad.core.pad.fields import Pad
 
-
-class _Worked(NamedTuple):
-    """The worked example. `probe` is None while the probe has a bad entry."""
-
-    associator: Associator
-    probe: Probe | None
-    blocks: list[Block]
+_CENTRED = Qt.AlignmentFlag.AlignHCenter
 
 
 @guarded
 class AssociatorPage(Page):
-    """The table of pairs, the working, and for inputs of length 2 their plane."""
+    """The pairs, the network with its probe and its answer, W, and the working."""
 
-    def __init__(self, document: Document, export_weights: QAction) -> None:
+    def __init__(self, document: Document, commands: SharedCommands) -> None:
         super().__init__(document)
-        self._worker = self.new_worker()
-        self.inputs = EntryTable(self.bindings, "inputs")
-        self.targets = EntryTable(self.bindings, "targets")
-        self.probe = EntryTable(self.bindings, "probe")
-        self.working = FittedText("Working")
+        self._spoilers = Spoiler.NOTHING
+        self._was_shown = False
+        # The pair whose outer product is to be shown joining W, once W is learned.
+        self._joining: int | None = None
+        self._learned: Derived[LearnedPairs] = Derived(self.new_worker(), self._show_learned)
+        self._flow: Derived[Flow] = Derived(self.new_worker(), self._show_flow)
+        self._steps: Derived[list[list[Block]]] = Derived(self.new_worker(False), self._show_steps)
+        self._build_cards(commands)
+        self._bar = self.network.playback_bar
+        self._bar.stride = PASS_STEPS
+        self._bar.moved.connect(self._show_moment)
+        self._autoplay = Autoplay(document, self._bar, commands.motion)
+        self.editing.toggled.connect(self._arrange)
+        self.working.fold.toggled.connect(self._arrange)
+        self.working.fold.toggled.connect(self._follow_working)
+        self.bindings.watch(_is_typed, self.working.fold.call_for)
+        self.bindings.watch(_is_typed, lambda _: self._arrange())
+        self.bindings.watch(self._story, lambda story: self.question.show_story(*story))
+        self.bindings.watch(lambda pad: pad.associator, self._follow)
+
+    def _build_cards(self, commands: SharedCommands) -> None:
+        self.editing = Extras("Edit Pairs", "pairs", self)
+        self.network = NetworkCard(self.bindings)
+        self.probe = ProbeCard(self.bindings, self.network.sides)
+        done = button(self._end_editing, "Done", primary=True)
+        self.editor = EditorCard(self.bindings, done)
+        self.weights = WeightsCard(commands)
+        self.working = WorkingCard(self)
+        left = column((self._pairs_card(), 1), self._rule_card(), gap=GAP)
+        self._middle = column(
+            (self.network, 5), self.editing.showing(self.editor), self.probe, self._answer(), gap=0
+        )
+        self._right = column(self.weights, self.working, gap=GAP)
+        menu = QMenu(self)
+        for example in examples().values():
+            command(menu, example.title, partial(self._open, example))
+        self.question = QuestionBar("Does each input bring back its target?", menu)
+        areas = (holding(left), 15), (CardGroup(self._middle), 51), (holding(self._right), 34)
+        self.setLayout(column(self.question, (Split("associator page", *areas), 1)))
+
+    def _answer(self) -> QWidget:
+        self.answer = LiveAnswer(76, _CENTRED)
+        self.detail = Caption(letters=80, align=_CENTRED)
         self.problem = label(role="problem", wrap=True)
+        self.problem.setAlignment(_CENTRED)
+        self._answer_box = SpoilerBox(column(self.answer, self.detail, gap=2))
+        layout = column(self.problem, self._answer_box)
+        layout.setContentsMargins(GAP, 0, GAP, GAP)
+        return holding(layout)
+
+    def _pairs_card(self) -> Card:
+        self.pairs = PairList()
+        self.pairs.picked.connect(self._choose)
+        self.pairs.doubleClicked.connect(lambda: self.editing.setChecked(True))
+        self.pairs.removal_asked.connect(self._remove_pair)
+        take = button(self._take_patterns, "From Memory", name="Take Memory's patterns", wide=True)
+        take.setToolTip("Make the Memory page's stored patterns the inputs")
+        buttons = ToolRow(
+            button(self._add_pair, "Add", name="Add pair", wide=True),
+            button(self.editing, "Edit", wide=True),
+            button(self._remove_pair, "Remove", name="Remove pair", wide=True),
+        )
+        return Card("Pairs").add((self.pairs, 1), buttons, ToolRow(take))
+
+    def _rule_card(self) -> Card:
         self._picker = RulePicker(
             self.bindings, ASSOCIATOR_RULES, "associator.rule", choose_associator_rule
         )
-        self.plane = CloudView("Inputs and boundary")
-        self.plane.dragged.connect(self._drag_probe)
-        self._legend = Legend()
-        given = column((self._pairs_card(), 1), self._probe_card(), self._rule_card(), gap=GAP)
-        worked = self._working_card(export_weights)
-        self._plane_holder = holding(row(self._plane_card()))
-        areas = (holding(given), 35), (worked, 65), (self._plane_holder, 42)
-        self.setLayout(row(Split("associator", *areas)))
-        self.bindings.watch(lambda pad: pad.associator, self._work)
+        normalize = Switch("Normalise", "Scale each input, and the probe, to length 1")
+        normalize.setAccessibleName("Normalise the inputs and the probe")
+        self.bindings.bind(normalize, "Normalise", "associator.normalize")
+        bias = Switch("Bias", "Learn b too, as the weight of one more input that is always 1")
+        self.bindings.bind(bias, "Bias", "associator.bias")
+        fold = Fold("Settings", column(self._picker.details, STRETCH))
+        return Card("Rule").add(self._picker, row(normalize, bias), (fold, 1))
+
+    @property
+    def flow(self) -> Flow | None:
+        """What the associator makes of the probe, or None while that is not known."""
+        return self._flow.value
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not self._was_shown:
+            self._was_shown = True
+            self._autoplay.play_again()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.layout():
+            self._follow_working()
+
+    # The commands whose meaning depends on the page.
 
     def weights_work(self) -> Callable[[Job], tuple[Weighted, tuple[str, ...]]]:
         """Return work that gives the associator, whose weights are this page's."""
         settings = self.pad.associator
         return lambda job: (pairs.associator_of(settings, job.progress), ())
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and self.layout():
-            self._work(self.pad.associator)
+    def hide_spoilers(self, spoilers: Spoiler) -> None:
+        """Hide what would give these away. A probe that is shown again plays."""
+        super().hide_spoilers(spoilers)
+        if spoilers == self._spoilers:
+            return
+        self._spoilers = spoilers
+        self.network.spoilers = spoilers
+        self._bar.finish()
+        self._bar.setEnabled(Spoiler.OUTCOME not in spoilers)
+        self._show_pairs()
+        self._show_flow()
 
-    def _pairs_card(self) -> Card:
-        presets = (
-            button(partial(self.document.set, "Preset", "associator", preset), name.capitalize())
-            for name, preset in pairs.PRESETS.items()
-        )
-        count = self._size_field("Pairs", 0, MAX_PATTERNS)
-        input_length = self._size_field("Input length", 1, MAX_LENGTH)
-        target_length = self._size_field("Target length", 2, MAX_LENGTH)
-        for first, second in ((self.inputs, self.targets), (self.targets, self.inputs)):
-            first.verticalScrollBar().valueChanged.connect(second.verticalScrollBar().setValue)
-        inputs = column(row(label("Input length"), input_length, STRETCH), (self.inputs, 1))
-        targets = column(row(label("Target length"), target_length, STRETCH), (self.targets, 1))
-        tables = row((inputs, 3), (targets, 2), gap=GAP)
-        remove = button(self._remove_pair, "Remove pair", "remove", "Remove the selected pair")
-        return Card("Pairs", STRETCH, *presets).add(
-            (tables, 1), row(label("Number of pairs"), count, STRETCH, remove), self.problem
-        )
+    def play(self) -> None:
+        """Start or pause the probe."""
+        self._played_bar().toggle()
 
-    def _size_field(self, name: str, place: int, most: int) -> Count:
-        """Return a field for one of the table's three sizes, by its `place` in `table_size`."""
-        read = partial(_table_side, place)
-        write = partial(_resize_side, place)
-        return self.bindings.bind(Count(name, 1, most), name, read, write)
+    def step(self, steps: int) -> None:
+        """Move the probe on by so many passes, or back."""
+        self._played_bar().step(steps)
 
-    def _probe_card(self) -> Card:
-        hardlims = Switch(
-            "Keep only the sign (hardlims)", "+1 where the net input is 0 or more, else −1"
-        )
-        self.probe.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.bindings.bind(hardlims, "Hardlims", "associator.hardlims")
-        return Card("Probe", STRETCH, hardlims).add(self.probe)
+    def rewind(self) -> None:
+        """Go back to what was given."""
+        self._played_bar().rewind()
 
-    def _rule_card(self) -> Card:
-        normalize = Switch("Normalise the inputs and the probe", "Scale each to length 1")
-        self.bindings.bind(normalize, "Normalise", "associator.normalize")
-        bias = Switch("Bias", "Learn b too, as the weight of one more input that is always 1")
-        self.bindings.bind(bias, "Bias", "associator.bias")
-        return Card("Rule", STRETCH, bias).add(self._picker, self._picker.details, normalize)
+    def _played_bar(self) -> PlaybackBar:
+        """The keys play the working while that fills the window."""
+        return self._bar if self._bar.isVisible() else self.working.playback_bar
 
-    def _working_card(self, export_weights: QAction) -> Card:
-        covered = SpoilerBox(self.working, Spoiler.OUTCOME | Spoiler.WEIGHTS, "Covered for now")
-        return Card("Working", STRETCH, button(export_weights, "Export…")).add((covered, 1))
+    def finish_playback(self) -> None:
+        """Go to the end of what plays by itself."""
+        self.weights.map.stop_joining()
+        self._bar.finish()
 
-    def _plane_card(self) -> Card:
-        hint = Caption(letters=70)
-        hint.setText("Across a boundary an output changes its sign.", hint="Drag the probe.")
-        covered = SpoilerBox(column((self.plane, 1), self._legend, hint))
-        return Card("Plane").add((covered, 1))
+    def zoom(self, steps: int | None) -> None:
+        """Zoom the weights in or out, or with None show them all."""
+        self.weights.map.zoom(steps)
+
+    def reset_view(self) -> None:
+        """Forget the zoom, and reveal all of the working."""
+        self.weights.map.zoom(None)
+        self.working.reveal_all()
+
+    # From the user to the pad.
+
+    def _open(self, example: Example) -> None:
+        self.reset_view()
+        self.editing.setChecked(example is examples()["blank"])
+        self.document.set("Open Example", "associator", example.settings)
+
+    def _choose(self, pair: int) -> None:
+        before = self.pad
+        self.document.edit("Choose Pair", probes.choose_pair, pair)
+        if self.pad is before:
+            self._autoplay.play_again()
+
+    def _add_pair(self) -> None:
+        if self.document.edit("Add Pair", pairs.add_pair):
+            self.editing.setChecked(True)
 
     def _remove_pair(self) -> None:
-        """Remove the selected pair, or else the last."""
-        table = self.targets if self.targets.hasFocus() else self.inputs
-        chosen = table.currentIndex()
-        index = chosen.row() if chosen.isValid() else len(self.pad.associator.inputs) - 1
-        self.document.edit("Remove Pair", pairs.remove_pair, index)
+        self.document.edit("Remove Pair", pairs.remove_pair, self.pad.associator.pair)
 
-    def _work(self, settings: AssociatorSettings) -> None:
-        has_plane = len(settings.probe) == 2
-        if has_plane == self._plane_holder.isHidden():
-            self._plane_holder.setVisible(has_plane)
-        self._worker.run(partial(_work_example, settings), self._show, self._fail)
+    def _take_patterns(self) -> None:
+        count = self.pad.associator.count()
+        is_taken = self.document.edit("Take Patterns", painting.take_patterns)
+        if is_taken and self.pad.associator.count() != count:
+            self.said.emit(
+                "Each pattern has a new target of its own. Undo brings the old ones back."
+            )
 
-    def _drag_probe(self, handle: str, point: Point, gesture: object) -> None:
-        # About three digits at the scale of the view.
-        places = max(2 - math.floor(math.log10(self.plane.shown.reach)), 0)
-        probe = tuple(f"{round(value, places):g}" for value in point)
-        self.document.edit("Move Probe", changed, "associator.probe", probe, gesture=gesture)
+    def _end_editing(self) -> None:
+        """The pair that was edited is shown joining W, and then becomes the probe."""
+        self.editing.setChecked(False)
+        self._joining = self.pad.associator.pair
+        before = self.pad
+        self.document.edit("Choose Pair", probes.choose_pair, self._joining)
+        if self.pad is before:
+            self._show_flow()
 
-    def _show(self, worked: _Worked) -> None:
-        associator, probe, blocks = worked
-        self._picker.show_defaults(associator.rule.name, associator.parameters)
-        self.problem.hide()
-        self.working.show_blocks(blocks)
-        if associator.inputs.shape[1] == 2:
-            self._show_plane(associator, probe)
+    # From the pad to the cards.
 
-    def _show_plane(self, associator: Associator, probe: Probe | None) -> None:
-        x, y = probe.presented.tolist() if probe else (0, 0)
-        reach, inputs, boundaries, arrows = plane_of(associator, np.array([x, y]))
-        handles = {"probe": (x, y)} if probe else {}
-        no_samples = np.zeros((0, 2))
-        self.plane.show_scene(Scene(no_samples, reach, boundaries, arrows, handles, inputs))
-        self._legend.show_series([*inputs, *boundaries, *arrows])
+    def _story(self, pad: Pad) -> tuple[str, str]:
+        example = None if self.document.lesson else example_shown(pad.associator)
+        return (example.title, example.story) if example else ("", "")
 
-    def _fail(self, error: Exception) -> None:
-        self.problem.setText(sentence(error))
-        self.problem.show()
-        self.working.show_blocks([_problem_html(error)])
-        self.plane.show_scene(Scene(np.zeros((0, 2)), 1, (), (), {}))
+    def _arrange(self) -> None:
+        """Painting takes the probe's place. A table, and the working, get room while they show."""
+        is_editing = self.editing.isChecked()
+        settings = self.pad.associator
+        for side in self.network.sides.values():
+            side.set_editing(is_editing)
+        self.probe.setVisible(not is_editing or _is_typed(self.pad))
+        has_table = not (settings.input_grids and settings.target_grids)
+        self._middle.setStretchFactor(self.editor, 4 if has_table else 0)
+        is_open = self.working.fold.isChecked()
+        self._right.setStretchFactor(self.working, int(is_open))
+        self._right.setStretchFactor(self.weights, int(not is_open or not _is_typed(self.pad)))
+
+    def _follow(self, settings: AssociatorSettings) -> None:
+        self._learned.ask(Derivation(learn, (settings.learned_part,)))
+        self._follow_probe()
+
+    def _show_learned(self) -> None:
+        if learned := self._learned.value:
+            associator = learned.associator
+            self._picker.show_defaults(associator.rule.name, associator.parameters)
+        self._follow_probe()
+        if not learned:
+            self._show_flow()
+
+    def _follow_probe(self) -> None:
+        learned = self._learned.value
+        settings = self.pad.associator
+        self._show_pairs()
+        if learned:
+            self.weights.show_weights(learned.associator, settings)
+        elif self._learned.problem:
+            self.weights.show_nothing()
+        self._flow.ask(Derivation(flow_of, (learned, settings)) if learned else None)
+        self._follow_working()
+
+    def _show_pairs(self) -> None:
+        learned = self._learned.value
+        settings = self.pad.associator
+        by_sign = learned is not None and judges_by_sign(settings, learned.associator)
+        is_known = Spoiler.OUTCOME not in self._spoilers
+        right = learned.right(by_sign) if learned and is_known else None
+        self.pairs.show_pairs(settings, right, by_sign)
+
+    def _follow_working(self) -> None:
+        learned = self._learned.value
+        if learned and self.working.fold.isChecked():
+            # The theme's colours are written into the text, so another theme needs new text.
+            arguments = learned.associator, self.pad.associator, colors()
+            self._steps.ask(Derivation(steps_of, arguments), _is_typed(self.pad))
+        else:
+            self._steps.ask(None)
+            self._show_steps()
+
+    def _show_steps(self) -> None:
+        if problem := self._learned.problem or self._steps.problem:
+            self.working.show_steps(problem_steps(problem))
+        elif self._steps.value:
+            self.working.show_steps(self._steps.value)
+
+    def _show_flow(self) -> None:
+        flow = self.flow
+        problem = self._learned.problem or self._flow.problem
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+        self._answer_box.setVisible(not problem)
+        if not flow:
+            self._autoplay.take(None)
+            self._bar.reset(0)
+            self.answer.show_progress("Working…")
+            self.detail.setText("")
+            self.weights.show_moment(None, None)
+            if problem:
+                self.network.show_nothing()
+            return
+        self.network.show_flow(flow)
+        self._bar.reset(flow.last, pace=flow.pace())
+        self._show_any_joining(flow)
+        # While a pair is edited, its outputs follow at once.
+        self._autoplay.take(None if self.editing.isChecked() else flow.pace())
+        self._show_moment()
+
+    def _show_any_joining(self, flow: Flow) -> None:
+        pair = self._joining
+        self._joining = None
+        if pair is None or pair >= flow.settings.count() or not self._autoplay.is_on:
+            return
+        name = pairs.pair_name(flow.settings, pair)
+        if self.weights.show_joining(pair, quoted(name) if name else f"pair {pair + 1}"):
+            self._autoplay.wait_for_next(JOINING_SECONDS)
+
+    def _show_moment(self) -> None:
+        if not (flow := self.flow):
+            return
+        is_at_end = self._bar.position == flow.last
+        moment = flow.at(self._bar.position)
+        self.network.show_moment(flow, moment, is_at_end)
+        is_hidden = Spoiler.OUTCOME in self._spoilers
+        self.weights.show_moment(flow, None if is_hidden else moment)
+        if is_at_end:
+            answer, detail = answers_of(flow)
+            self.answer.show_answer(*answer)
+            detail = flow.learned.associator.remark or detail
+        else:
+            words, detail = progress_words(flow, moment)
+            self.answer.show_progress(words)
+        self.detail.setText(detail)
 
 
-def _work_example(settings: AssociatorSettings, job: Job) -> _Worked:
-    """Learn and typeset the example. A bad probe spoils only its own step."""
-    associator = pairs.associator_of(settings, job.progress)
-    try:
-        probe = associator.probe(pairs.numbers_of(settings.probe, "the probe"), settings.hardlims)
-        answer = working.probe_html(associator, probe, settings.hardlims)
-    except ValueError as error:
-        probe = None
-        answer = _problem_html(error)
-    blocks = working.steps_of(associator, answer, settings.hardlims)
-    if associator.remark:
-        # How learning ended is a result, so it belongs with what a question may cover.
-        blocks.insert(0, _problem_html(associator.remark))
-    return _Worked(associator, probe, blocks)
-
-
-def _problem_html(problem: Exception | str) -> str:
-    return f"<span style='color:{colors().bad}'>{escape(sentence(problem))}</span>"
-
-
-def _table_side(place: int, pad: Pad) -> int:
-    return table_size(pad.associator)[place]
-
-
-def _resize_side(place: int, pad: Pad, value: int) -> Pad:
-    sizes = list(table_size(pad.associator))
-    sizes[place] = value
-    return pairs.resize_table(pad, *sizes)
+def _is_typed(pad: Pad) -> bool:
+    return not pad.associator.input_grids and not pad.associator.target_grids

@@ -13,10 +13,10 @@ from hebbpad.app.widgets.base.text import plain_tip, sentence
 from hebbpad.app.widgets.base.theme import colors
 from hebbpad.app.widgets.controls.number_table import Entries, NumberTable
 from hebbpad.core.files.read.samples import pasted_rows
-from hebbpad.core.pad.associator import Row
+from hebbpad.core.pad.associator import Layer, Row
 from hebbpad.core.pad.fields import Pad
 
-_LETTERS = {"inputs": "x", "targets": "t", "probe": "p"}
+_LETTERS = {"inputs": "x", "targets": "t", "probe": "x", "target_probe": "y"}
 _LONGEST_SHOWN = 10
 
 
@@ -30,10 +30,11 @@ class _TypedEntries(Entries[str]):
 
     def row_title(self, row: int) -> str:
         part = self._view.part
-        return _LETTERS[part] + ("" if part == "probe" else str(row + 1))
+        return _LETTERS[part] + ("" if part in pairs.PROBES else str(row + 1))
 
     def column_title(self, column: int) -> str:
-        return str(column + 1)
+        labels = self._view.document.pad.associator.labels
+        return pairs.name_at(getattr(labels, self._view.layer), column) or str(column + 1)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         text = self.rows[index.row()][index.column()]
@@ -61,17 +62,19 @@ class _TypedEntries(Entries[str]):
 
 @guarded
 class EntryTable(NumberTable):
-    """An editable table of the associator's `part`: "inputs", "targets" or "probe"."""
+    """An editable table of the associator's `part`: "inputs", "targets" or one of `PROBES`."""
 
     def __init__(self, bindings: Bindings, part: str) -> None:
         super().__init__()
         self.document = bindings.document
         self.part = part
-        self.setAccessibleName(part.title())
+        self.layer = pairs.PROBES.get(part) or Layer(part)
+        self.setAccessibleName(part.replace("_", " ").capitalize())
         self.setToolTip("Type numbers such as 0.5, 0,5, -1/2 or 1/√2, or paste from a spreadsheet")
         self._entries = _TypedEntries(self)
         self.setModel(self._entries)
         bindings.watch(self._rows, self._show)
+        bindings.watch(lambda pad: pad.associator.labels, lambda _: self._entries.refresh())
 
     def sizeHint(self) -> QSize:
         return QSize(80, self.height_for_rows(1))
@@ -87,13 +90,14 @@ class EntryTable(NumberTable):
         return "\n".join("\t".join(row[columns]) for row in self._entries.rows[rows])
 
     def _show(self, rows: tuple[Row, ...]) -> None:
-        longest = max((text for row in rows for text in row), key=len)
+        longest = max((text for row in rows for text in row), key=len, default="")
         self.make_room_for(longest[:_LONGEST_SHOWN])
         self._entries.show(rows)
         # The header has no height until there are columns.
         self.updateGeometry()
 
     def _rows(self, pad: Pad) -> tuple[Row, ...]:
-        if self.part == "probe":
-            return (pad.associator.probe,)
-        return pad.associator.inputs if self.part == "inputs" else pad.associator.targets
+        if self.part in pairs.PROBES:
+            return (pad.associator.typed_probe(self.layer),)
+        # A side that is painted has no rows.
+        return pad.associator.rows(self.layer) or ((),)

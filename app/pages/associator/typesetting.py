@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QColor
 
 from hebbpad.app.pages.associator.sketches import curves_html, heat_map_html
-from hebbpad.app.widgets.base.theme import colors
+from hebbpad.app.widgets.base.theme import colors, text_color_on
+from hebbpad.app.widgets.grids.cells import heat_pixels
 from hebbpad.core.base.arrays import Floats
 from hebbpad.core.base.numbers import number_text
 
@@ -41,14 +44,21 @@ def vector_html(values: Floats) -> str:
     return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
 
 
-def matrix_html(values: Floats, bold: bool = False) -> str:
-    """Return a matrix between square brackets, or a large one as a picture."""
+def matrix_html(values: Floats, bold: bool = False, limit: float = 0) -> str:
+    """Return a matrix between square brackets, or a large one as a picture.
+
+    Its entries are coloured as W's are, on a scale that ends at `limit` or else at the largest.
+    """
     if not is_printable(values):
         return picture_html(values)
-    style = f"white-space:nowrap; padding:0 5px; font-weight:{'bold' if bold else 'normal'}"
+    style = f"white-space:nowrap; padding:1px 5px; font-weight:{'bold' if bold else 'normal'}"
+    fills = heat_pixels(values, limit or float(np.abs(values).max()) or 1.0).tolist()
     body = ""
-    for row in values.tolist():
-        entries = "".join(f"<td align=right style='{style}'>{number_html(x)}</td>" for x in row)
+    for row, row_fills in zip(values.tolist(), fills, strict=True):
+        entries = ""
+        for value, fill in zip(row, row_fills, strict=True):
+            paint = f"background-color:{QColor(*fill).name()}; color:{text_color_on(*fill).name()}"
+            entries += f"<td align=right style='{style}; {paint}'>{number_html(value)}</td>"
         body += f"<tr>{entries}</tr>"
     cells = f"{_bracket('left')}<td><table cellspacing=1>{body}</table></td>{_bracket('right')}"
     return f"<table style='border-collapse:collapse' cellpadding=0><tr>{cells}</tr></table>"

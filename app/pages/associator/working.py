@@ -1,7 +1,11 @@
 """The worked example, as blocks of rich text."""
 
+from html import escape
+
 import numpy as np
 
+from hebbpad.app.model.associator.fruit import is_textbook_fruit
+from hebbpad.app.model.associator.probes import probe_vector
 from hebbpad.app.pages.associator.typesetting import (
     Block,
     is_printable,
@@ -12,12 +16,23 @@ from hebbpad.app.pages.associator.typesetting import (
     picture_html,
     vector_html,
 )
-from hebbpad.app.widgets.base.theme import colors
+from hebbpad.app.widgets.base.text import sentence
+from hebbpad.app.widgets.base.theme import Colors, colors
 from hebbpad.core.base.arrays import Floats
+from hebbpad.core.base.grids import to_vectors
+from hebbpad.core.base.numbers import counted
+from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.memory.associator import Associator, Probe
+from hebbpad.core.pad.associator import AssociatorSettings, Layer
 
 _MOST_PAIRS = 30
 _MOST_TERMS = 4
+# A larger W is left to the Weights card, which computes only what is in view.
+_MOST_DRAWN = 128**2
+_SLIP = (
+    "Some lecture notes print 1.547 here, and ∓0.8932 for the outputs. That is a slip: "
+    "the weight is 2/√3 = 1.1547."
+)
 _CELL = "padding-right:10px"
 # A headline and what follows from it, by whether the inputs are orthogonal and of length 1.
 _GRAM_VERDICTS = {
@@ -40,19 +55,92 @@ _GRAM_VERDICTS = {
 }
 
 
-def steps_of(associator: Associator, probe: str, hardlims: bool) -> list[Block]:
-    """Return the four steps of the working. `probe` is the last of them, already typeset."""
-    steps: dict[str, list[Block]] = {
-        "Are the inputs orthonormal?": _gram_step(associator),
-        "The weights are a sum of outer products": _weights_step(associator),
-        "Each output beside its target": [_outputs_html(associator, hardlims)],
-        "The probe": [paragraph(probe)],
-    }
-    style = f"color:{colors().accent}; font-weight:bold; margin:8px 0 0 0"
-    blocks: list[Block] = []
-    for number, (title, step) in enumerate(steps.items(), 1):
-        blocks += [f"<p style='{style}'>{number}&nbsp; {title}</p>", *step]
-    return blocks
+def steps_of(
+    associator: Associator, settings: AssociatorSettings, theme: Colors, progress: Progress = silent
+) -> list[list[Block]]:
+    """Return the working, in the steps by which it is revealed. Its four headings span several."""
+    by_sign = settings.hardlims or settings.both_ways
+    if associator.rule.name == "pseudoinverse":
+        weights = "The weights are W = T X⁺", _pseudoinverse_steps(associator)
+    else:
+        weights = "The weights are a sum of outer products", _weights_steps(associator)
+    if is_textbook_fruit(settings):
+        weights[1][-1].append(paragraph(f"<span style='color:{theme.muted}'>{_SLIP}</span>"))
+    progress(0.5)
+    parts: list[tuple[str, list[list[Block]]]] = [
+        ("Are the inputs orthonormal?", [_gram_step(associator)]),
+        weights,
+        ("Each output beside its target", [[_outputs_html(associator, by_sign)]]),
+        ("The probe", [[paragraph(_probe_step(associator, settings))]]),
+    ]
+    steps: list[list[Block]] = []
+    for number, (title, (first, *rest)) in enumerate(parts, 1):
+        heading = f"<p style='font-weight:bold; margin:8px 0 0 0'>{number}&nbsp; {title}</p>"
+        steps += [[heading, *first], *rest]
+    if associator.remark:
+        # How learning ended is a result, so it belongs with what a question may cover.
+        steps[0].insert(0, _problem_html(associator.remark))
+    return steps
+
+
+def problem_steps(problem: str) -> list[list[Block]]:
+    """Return a working that only says why there is none."""
+    return [[_problem_html(problem)]]
+
+
+def _problem_html(problem: Exception | str) -> str:
+    return f"<span style='color:{colors().bad}'>{escape(sentence(problem))}</span>"
+
+
+def _probe_step(associator: Associator, settings: AssociatorSettings) -> str:
+    """A bad probe spoils only its own step."""
+    try:
+        given = associator.input_side.shaped(probe_vector(settings, Layer.INPUTS))
+        probe = associator.probe(given, settings.hardlims)
+    except ValueError as error:
+        return _problem_html(error)
+    return _probe_html(associator, probe, settings.hardlims)
+
+
+def _pseudoinverse_steps(associator: Associator) -> list[list[Block]]:
+    """Return the inverse of XᵀX, X⁺ and T X⁺, as a step each."""
+    inverse = associator.gram_inverse
+    first: list[Block] = [paragraph("X has the inputs as its columns, and T the targets.")]
+    if inverse is None:
+        words = (
+            "XᵀX has no inverse, since some input is a weighted sum of the others. X⁺ then comes "
+            "from the singular values of X, and gives the least squared error."
+        )
+        first.append(paragraph(words))
+    else:
+        first.append([joined("(XᵀX)⁻¹ =", matrix_html(inverse))])
+    formula = "X⁺ =" if inverse is None else "X⁺ = (XᵀX)⁻¹Xᵀ ="
+    second: list[Block] = [[joined(formula, matrix_html(associator.keys))]]
+    name = "[W b]" if associator.has_bias else "W"
+    third: list[Block] = []
+    if _is_printable_w(associator) and is_printable(associator.targets.T):
+        factors = joined(matrix_html(associator.targets.T), matrix_html(associator.keys))
+        total = joined("=", matrix_html(associator.extended_weights, not associator.has_bias))
+        third.append([joined(f"{name} = T X⁺ ="), factors, total])
+    if associator.has_bias or not third:
+        third.append(_results(associator))
+    return [first, second, third]
+
+
+def _is_printable_w(associator: Associator) -> bool:
+    shape = associator.target_side.size, associator.extended_inputs.shape[1]
+    return is_printable(np.broadcast_to(0.0, shape))
+
+
+def _results(associator: Associator) -> Block:
+    """Return W, and b if there is one."""
+    rows, cols = associator.matrix.shape
+    if rows * cols > _MOST_DRAWN:
+        return paragraph(f"W has {rows:,} × {cols:,} weights, and is drawn under Weights.")
+    results = [joined("W =", matrix_html(associator.weights, bold=True))]
+    if associator.has_bias:
+        results.append(joined("&nbsp; b =", matrix_html(associator.bias[:, None], bold=True)))
+    return results
 
 
 def _gram_step(associator: Associator) -> list[Block]:
@@ -62,7 +150,7 @@ def _gram_step(associator: Associator) -> list[Block]:
     if associator.has_bias:
         blocks.append(paragraph("For the bias, each input x gains a last entry of 1."))
     pieces = [joined("XᵀX =", matrix_html(associator.gram))]
-    if not is_printable(associator.inputs[0]):
+    if not is_printable(associator.inputs[0]) and not associator.input_side.grid:
         pieces.insert(0, joined("Inputs", picture_html(associator.inputs)))
     orthogonal = associator.orthogonal
     unit_length = associator.unit_length
@@ -83,15 +171,13 @@ def _scaling_html(associator: Associator) -> str:
     return f"Each input is divided by its length: {'; '.join(steps)}"
 
 
-def _weights_step(associator: Associator) -> list[Block]:
-    """Return W as a sum of outer products: in symbols, in factors, multiplied out, and added."""
-    blocks: list[Block] = [paragraph(_sum_in_symbols(associator))]
-    results = [joined("W =", matrix_html(associator.weights, bold=True))]
-    if associator.has_bias:
-        results.append(joined("&nbsp; b =", matrix_html(associator.bias[:, None], bold=True)))
-    if not is_printable(associator.extended_weights):
-        return [*blocks, results]
+def _weights_steps(associator: Associator) -> list[list[Block]]:
+    """Return W as a sum of outer products: in symbols and factors, multiplied out, and added."""
+    in_symbols = paragraph(_sum_in_symbols(associator))
+    if not _is_printable_w(associator):
+        return [[in_symbols, _results(associator)]]
 
+    limit = float(np.abs(associator.extended_weights).max())
     count = len(associator.inputs)
     factors = []
     terms = []
@@ -100,14 +186,15 @@ def _weights_step(associator: Associator) -> list[Block]:
         gain_column = matrix_html(associator.gains[pair][:, None])
         key_row = matrix_html(associator.keys[pair][None])
         factors.append(joined(sign, gain_column, key_row))
-        terms.append(joined(sign, matrix_html(associator.term(pair))))
+        terms.append(joined(sign, matrix_html(associator.term(pair), limit=limit)))
     more = ["+ …"] if count > _MOST_TERMS else []
     total = joined("=", matrix_html(associator.extended_weights, bold=not associator.has_bias))
+    steps: list[list[Block]] = [[in_symbols, [*factors, *more]], [[*terms, *more]], [[total]]]
     if count == 1:
-        blocks.append([*factors, total])
-    else:
-        blocks += [[*factors, *more], [*terms, *more, total]]
-    return [*blocks, results] if associator.has_bias else blocks
+        del steps[1]
+    if associator.has_bias:
+        steps[-1].append(_results(associator))
+    return steps
 
 
 def _sum_in_symbols(associator: Associator) -> str:
@@ -133,6 +220,11 @@ def _sum_in_symbols(associator: Associator) -> str:
 def _outputs_html(associator: Associator, hardlims: bool) -> str:
     """Return a table with a row for each pair. Where only signs count, those are judged."""
     by_sign = hardlims or associator.classifies
+    if associator.target_side.grid:
+        wrong = np.count_nonzero(associator.sign_errors[:_MOST_PAIRS], axis=1).tolist()
+        counts = (f"x<sub>{n}</sub>: {counted(count, 'cell')}" for n, count in enumerate(wrong, 1))
+        more = "; …" if len(associator.inputs) > _MOST_PAIRS else "."
+        return paragraph(f"The output has the wrong sign at: {'; '.join(counts)}{more}")
     output = _output_in_symbols("x", associator.has_bias)
     columns = {
         "Target t": associator.targets,
@@ -164,22 +256,26 @@ def _error_html(error: Floats) -> str:
     return f"<span style='color:{colors().good}'>✓&nbsp;none</span>"
 
 
-def probe_html(associator: Associator, probe: Probe, hardlims: bool) -> str:
+def _probe_html(associator: Associator, probe: Probe, hardlims: bool) -> str:
     """Return the probe's step of the working: its output, and then its cosines."""
     output = _output_in_symbols("p", associator.has_bias)
     results = {}
     if associator.normalize and probe.length:
         results[f"Normalised, p ÷ {number_html(probe.length)}"] = probe.presented
     if hardlims:
-        results[f"Net input {output}"] = probe.net
-        results["Output: its sign, +1 for 0"] = probe.output
+        results[f"Net input {output}"] = _flat(probe.net)
+        results["Output: its sign, +1 for 0"] = _flat(probe.output)
     else:
-        results[f"Output {output}"] = probe.net
+        results[f"Output {output}"] = _flat(probe.net)
     cosines = {
         "Cosine with each input": probe.input_cosines,
         "Cosine with each row of W": probe.row_cosines,
     }
     return f"{_named_vectors(results)}<br>{_named_vectors(cosines)}"
+
+
+def _flat(values: Floats) -> Floats:
+    return to_vectors(values) if values.ndim == 2 else values
 
 
 def _named_vectors(vectors: dict[str, Floats]) -> str:

@@ -14,11 +14,13 @@ from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.app.widgets.grids.cells import (
     SELECTED_COLOR,
     heat_pixels,
+    paint_border,
+    paint_numbers,
     paint_pixels,
     paint_strip,
 )
 from hebbpad.app.widgets.grids.weight_map import WeightMap
-from hebbpad.core.base.arrays import Cells
+from hebbpad.core.base.arrays import Cells, Floats
 from hebbpad.core.display.views.heatmap import NEGATIVE_COLOR, POSITIVE_COLOR
 from hebbpad.core.rules.weights import Weights
 
@@ -36,9 +38,10 @@ _SMOOTH = QEasingCurve(QEasingCurve.Type.InOutCubic)
 
 @dataclass(frozen=True, eq=False)
 class _AddedProduct:
-    """A pattern's outer product x xᵀ on its way into W, with the pictures of it and the old W."""
+    """An outer product t xᵀ on its way into W, with the pictures of it and the old W."""
 
-    pattern: Cells
+    pattern: Cells | Floats
+    target: Cells | Floats
     words: str
     product: NDArray[np.uint8]
     before: NDArray[np.uint8]
@@ -78,13 +81,21 @@ class EquationMap(WeightMap):
         if self._overlay_state() != old_overlay:
             self.canvas.viewport().update()
 
-    def join(self, before: Weights, pattern: Cells, name: str) -> None:
-        """Show a pattern's outer product joining the weights as they were `before`."""
+    def join(
+        self,
+        before: Weights,
+        pattern: Cells | Floats,
+        name: str,
+        target: Cells | Floats | None = None,
+    ) -> None:
+        """Show a pattern times its `target`, or itself, joining the weights of `before`."""
         rows, cols = self.canvas.shown
-        factor = pattern[None].astype(float)
-        product = heat_pixels(Weights(factor, factor).block(rows, cols), _PRODUCT_LIMIT)
+        words = f"{name} times itself joins W" if target is None else f"t xᵀ of {name} joins W"
+        target = pattern if target is None else target
+        outer = np.outer(target[rows], pattern[cols]).astype(np.float64)
+        product = heat_pixels(outer, _PRODUCT_LIMIT * _largest(outer))
         old = heat_pixels(before.block(rows, cols), self.canvas.limit)
-        self.added_product = _AddedProduct(pattern, name, product, old)
+        self.added_product = _AddedProduct(pattern, target, words, product, old)
         self._clock.stop()
         self._clock.start()
         self.update()
@@ -112,11 +123,14 @@ class EquationMap(WeightMap):
     def _margins(self) -> QMargins:
         left = self._left_margin() if self._names_cells else 1
         top = em(self, 1.2) + self._strip_width() + _GAP
-        right = self._bars_width() + self._strip_width() + 2 * _GAP + 1
+        right = self._bars_width() + self._result_width() + 2 * _GAP + 1
         return QMargins(left, top, right, em(self, 1) + 20)
 
     def _strip_width(self) -> int:
         return em(self, 0.85)
+
+    def _result_width(self) -> int:
+        return self._strip_width()
 
     def _bars_width(self) -> int:
         return max(em(self, 2.6), self.width() // 10)
@@ -135,7 +149,7 @@ class EquationMap(WeightMap):
     def result_rect(self) -> QRect:
         """Return the strip in which y is shown."""
         bars = self.bars_rect()
-        return QRect(bars.right() + _GAP + 1, bars.top(), self._strip_width(), bars.height())
+        return QRect(bars.right() + _GAP + 1, bars.top(), self._result_width(), bars.height())
 
     def _strips_region(self) -> QRegion:
         return QRegion(self.state_rect()) + self.bars_rect() + self.result_rect()
@@ -145,18 +159,23 @@ class EquationMap(WeightMap):
     def _titles(self) -> tuple[str, str, str]:
         """The words above the state, the net inputs and the result."""
         if self.added_product:
-            return f"{self.added_product.words} times itself joins W", "", ""
+            return self.added_product.words, "", ""
         if self.equation is None:
             return "", "", ""
+        return self._state_title(), "Wx+b" if self._has_bias else "W x", "y"
+
+    def _state_title(self) -> str:
+        assert self.equation
         is_cue = self.equation.sweep == 1 and self.equation.row is None
-        state = (
+        return (
             "x: the cue, cell by cell" if is_cue else f"x: the state in sweep {self.equation.sweep}"
         )
-        return state, "Wx+b" if self._has_bias else "W x", "y"
 
     def _overlay_state(self) -> tuple[object, ...]:
         equation = self.equation
-        return (equation.summed, equation.row, self.outlined) if equation else ()
+        if not equation:
+            return ()
+        return equation.summed, equation.result is None, equation.row, self.outlined
 
     def _paint_surround(self, painter: QPainter, frame: QRect, exposed: QRegion) -> None:
         if not exposed.subtracted(self._strips_region() + frame).isEmpty():
@@ -164,7 +183,7 @@ class EquationMap(WeightMap):
         rows, cols = self.canvas.shown
         if self.added_product:
             self._paint_state(painter, self.added_product.pattern[cols])
-            self._paint_beside(painter, self.added_product.pattern[rows], self.bars_rect().left())
+            self._paint_beside(painter, self.added_product.target[rows], self.bars_rect().left())
         elif self.equation and len(self.equation.state) == self.canvas.shape[1]:
             self._paint_state(painter, self.equation.state[cols])
             self._paint_nets(painter, self.equation)
@@ -191,18 +210,18 @@ class EquationMap(WeightMap):
     def _picture_rect(self) -> QRectF:
         return self.canvas.picture_rect.translated(self.canvas.pos())
 
-    def _paint_state(self, painter: QPainter, cells: Cells) -> None:
+    def _paint_state(self, painter: QPainter, cells: Cells | Floats) -> None:
         strip = self.state_rect()
         whole = self._picture_rect()
         box = QRectF(whole.left(), strip.top(), whole.width(), strip.height())
-        paint_strip(painter, strip, box, cells[None])
+        _paint_values(painter, strip, box, cells[None])
 
-    def _paint_beside(self, painter: QPainter, cells: Cells, left: int) -> None:
+    def _paint_beside(self, painter: QPainter, cells: Cells | Floats, left: int) -> None:
         strip = self.result_rect()
         strip.moveLeft(left)
         whole = self._picture_rect()
         box = QRectF(left, whole.top(), strip.width(), whole.height())
-        paint_strip(painter, strip, box, cells[:, None])
+        _paint_values(painter, strip, box, cells[:, None])
 
     def _paint_nets(self, painter: QPainter, equation: Equation) -> None:
         strip = self.bars_rect()
@@ -280,3 +299,23 @@ class EquationMap(WeightMap):
         painter.setPen(QPen(QColor(SELECTED_COLOR), 3))
         painter.drawRect(product)
         painter.setOpacity(1)
+
+
+def _largest(values: Cells | Floats) -> float:
+    return float(np.abs(values).max()) or 1.0
+
+
+def _paint_values(painter: QPainter, strip: QRect, box: QRectF, values: Cells | Floats) -> None:
+    """Paint cells as dark and white, and real numbers in the tints of their signs."""
+    if values.dtype.kind != "f":
+        paint_strip(painter, strip, box, values.astype(np.int16, copy=False))
+        return
+    rows, cols = values.shape
+    limit = _PRODUCT_LIMIT * _largest(values)
+    first = QRectF(box.left(), box.top(), box.width() / cols, box.height() / rows)
+    painter.save()
+    painter.setClipRect(strip)
+    paint_pixels(painter, box, heat_pixels(values, limit))
+    paint_numbers(painter, first, values, limit)
+    paint_border(painter, strip)
+    painter.restore()

@@ -12,7 +12,7 @@ from hebbpad.core.pad.associator import AssociatorSettings
 
 
 def working(user):
-    return " ".join(user.page.working.toPlainText().split())
+    return " ".join(user.page.working.text.toPlainText().split())
 
 
 def test_normalising_is_shown_for_the_inputs_and_the_probe(user):
@@ -34,9 +34,9 @@ def enter(user, table, row, col, text):
 
 
 def test_the_associator_works_apple_and_orange(user, dialogs, tmp_path):
-    user.do("Associator")
+    user.do("Associator", "Orthonormal inputs")
     assert "✓ Orthonormal" in working(user)
-    user.press("Apple and orange")
+    user.do("Orange and apple")
     assert "not orthogonal" in working(user)
     assert "1.1547" in working(user)
     assert "−0.6667" in working(user)
@@ -49,7 +49,7 @@ def test_the_associator_works_apple_and_orange(user, dialogs, tmp_path):
 
 def test_with_hardlims_an_output_is_judged_by_its_sign(user):
     user.do("Associator")
-    user.press("Apple and orange")
+    user.do("Orange and apple")
     user.tick("Keep only the sign (hardlims)")
     assert working(user).count("✓ none") == 2
     # W = (1, 2) − (1, 0) = (0, 2), so the second output is 0, whose sign is +1.
@@ -60,7 +60,7 @@ def test_with_hardlims_an_output_is_judged_by_its_sign(user):
 
 
 def test_a_bad_entry_is_marked_and_kept(user):
-    user.do("Associator")
+    user.do("Associator", "Orthonormal inputs", "Edit Pairs")
     enter(user, "Inputs", 1, 2, "1/x")
     assert user.find("Inputs").model().index(1, 2).data() == "✗ 1/x"
     assert user.page.problem.text() == "Input 2, entry 3: “1/x” is not a number."
@@ -77,7 +77,7 @@ def test_a_bad_entry_is_marked_and_kept(user):
     ],
 )
 def test_a_paste_fills_and_grows_the_table_in_one_step(user, text, inputs, targets):
-    user.do("Associator")
+    user.do("Associator", "Orthonormal inputs", "Edit Pairs")
     before = user.pad
     QGuiApplication.clipboard().setText(text)
     user.click_item("Inputs", 0, 0)
@@ -89,11 +89,11 @@ def test_a_paste_fills_and_grows_the_table_in_one_step(user, text, inputs, targe
 
 def test_two_inputs_are_plotted_with_their_boundary_and_a_probe_to_drag(user):
     user.do("Associator")
-    assert not user.page.plane.isVisible()
+    assert not user.page.network.plane.isVisible()
     table = AssociatorSettings((("2", "1"), ("-1", "1")), (("1",), ("-1",)), ("1", "1"))
     user.document.set("", "associator", table)
     user.settle()
-    view = user.page.plane
+    view = user.find("Inputs and boundary")
     ((boundary,), marks) = view.shown.axes, view.shown.marks
     assert (boundary.x.tolist(), [each.x.tolist() for each in marks]) == ([0, 0], [[2], [-1]])
     start, end = (view.pixel_of(point).toPoint() for point in ((1, 1), (-2, -1)))
@@ -107,19 +107,19 @@ def test_the_working_grows_a_little_and_no_further(user):
     user.do("Associator")
     user.window.resize(1920, 1080)
     user.settle()
-    text = user.page.working
+    text = user.page.working.text
     assert 1.1 < text.document().defaultFont().pointSizeF() / text.font().pointSizeF() < 1.35
 
 
-@pytest.mark.parametrize("preset", ["Apple and orange", "Orthonormal"])
+@pytest.mark.parametrize("preset", ["Orange and apple", "Orthonormal inputs"])
 def test_nothing_is_cut_or_doubled_beside_the_lessons(user, preset):
     user.window.resize(1366, 700)
     user.do("Associator", "Lessons")
-    user.press(preset)
+    user.do(preset)
     user.tick("Keep only the sign (hardlims)")
     user.tick("Bias")
     user.choose("Rule", "delta")
-    assert user.page.working.horizontalScrollBar().maximum() == 0
+    assert user.page.working.text.horizontalScrollBar().maximum() == 0
     assert working(user).count("Are the inputs orthonormal?") == 1
 
 
@@ -141,8 +141,8 @@ def test_long_inputs_are_drawn_whole(user):
     user.document.set("", "associator", AssociatorSettings(rows, (("2",), ("-1",)), rows[0]))
     user.settle()
     assert "1 × 60, a curve for each row −1 to 2" in working(user)
-    assert user.page.working.toHtml().count("<img") == 2
-    assert user.page.working.horizontalScrollBar().maximum() == 0
+    assert user.page.working.text.toHtml().count("<img") == 2
+    assert user.page.working.text.horizontalScrollBar().maximum() == 0
 
 
 def test_how_learning_ended_is_said_in_the_working_which_a_question_covers(user):
@@ -156,13 +156,13 @@ def test_how_learning_ended_is_said_in_the_working_which_a_question_covers(user)
 def test_fitting_the_working_leaves_no_copy_behind(user):
     user.do("Associator")
     before = len(user.page.findChildren(QTextDocument))
-    for preset in ("Apple and orange", "Orthonormal"):
-        user.press(preset)
+    for preset in ("Orange and apple", "Orthonormal inputs"):
+        user.do(preset)
     assert len(user.page.findChildren(QTextDocument)) == before
 
 
 def test_a_long_entry_keeps_its_room_under_large_text(user):
-    user.do("Associator")
+    user.do("Associator", "Orthonormal inputs", "Edit Pairs")
     enter(user, "Inputs", 0, 0, "-1234.5678")
     user.do("Large Text")
     table = user.find("Inputs")

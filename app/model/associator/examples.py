@@ -7,7 +7,9 @@ import numpy as np
 
 from hebbpad.app.model.associator.fruit import FRUIT
 from hebbpad.app.model.associator.painting import with_grids
-from hebbpad.app.model.associator.probes import Given, give
+from hebbpad.app.model.associator.probes import Given, give, painted_probe
+from hebbpad.app.model.cue_edits import occlude_share
+from hebbpad.app.model.edits import changed
 from hebbpad.core.base.arrays import Cells
 from hebbpad.core.base.builtin import builtin_set
 from hebbpad.core.base.grids import DEFAULT_SHAPE
@@ -42,8 +44,12 @@ def examples() -> dict[str, Example]:
         "orthonormal": Example(
             "Orthonormal inputs", "Edit an entry, and crosstalk appears.", AssociatorSettings()
         ),
-        "parity": Example("Odd or even?", "Add noise, or try Hebb's rule.", _digits_to_parity()),
-        "names": Example("A picture to its name", "Drag Cover or Noise.", names),
+        "parity": Example(
+            "A digit to its parity", "Add noise, or try Hebb's rule.", _digits_to_parity()
+        ),
+        "names": Example(
+            "A picture to its name", "Drag Cover until the name fails.", _half_covered(names)
+        ),
         "pictures": Example(
             "A name to its picture",
             "Click another pair.",
@@ -67,6 +73,11 @@ def example_shown(settings: AssociatorSettings) -> Example | None:
 def _pairs(settings: AssociatorSettings) -> tuple[object, ...]:
     learned = settings.learned_part.but(rule=RuleSpec(), bias=False)
     return learned, settings.both_ways
+
+
+def _half_covered(settings: AssociatorSettings) -> AssociatorSettings:
+    cue = occlude_share(painted_probe(settings, Layer.INPUTS), 0.5).cue
+    return changed(settings, "input_grids.cue", cue)
 
 
 def _painted(inputs: Cells, targets: Cells, names: tuple[str, ...] = ()) -> AssociatorSettings:

@@ -103,7 +103,7 @@ class AssociatorPage(Page):
         self.setLayout(column(self.question, (Split("associator page", *areas), 1)))
 
     def _answer(self) -> QWidget:
-        self.answer = LiveAnswer(76, _CENTRED)
+        self.answer = LiveAnswer(76, Qt.AlignmentFlag.AlignCenter)
         self.detail = Caption(letters=80, align=_CENTRED)
         self.problem = label(role="problem", wrap=True)
         self.problem.setAlignment(_CENTRED)

@@ -11,10 +11,10 @@ from hebbpad.app.model.associator import painting, probes
 from hebbpad.app.model.associator.flow import Flow, Moment
 from hebbpad.app.pages.cue_controls import CueControls
 from hebbpad.app.state.bindings import Bindings
-from hebbpad.app.widgets.base.layout import STRETCH, column, holding
+from hebbpad.app.widgets.base.layout import GAP, STRETCH, column, holding
 from hebbpad.app.widgets.base.text import Caption
 from hebbpad.app.widgets.cards.spoiler import SpoilerBox
-from hebbpad.app.widgets.grids.mark_key import MarkKey, ValueKey
+from hebbpad.app.widgets.grids.mark_key import ValueKey
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid, Stroke
 from hebbpad.core.base.grids import Position, Shape, to_grids
 from hebbpad.core.display.views.picture import Picture
@@ -45,7 +45,7 @@ class PaintedSide(QWidget):
             suffix="" if layer == Layer.INPUTS else " on the target",
         )
         self.result = PatternGrid(f"Recalled {noun}")
-        self._result_key = MarkKey(self.result, {"wrong": "wrong"}, tinted=True)
+        self.result.tinted = True
         self.drawing = PatternGrid(f"Stored {noun}", _PAINT_HELP)
         self.drawing.prompt = f"Paint the {noun}"
         self.drawing.stroked.connect(self._paint)
@@ -55,10 +55,10 @@ class PaintedSide(QWidget):
         hidden_result = SpoilerBox(GridHolder(self.result, _LEAST_SIDE), words="?")
         self._parts = (
             holding(column(given, _holder(self.controls.grid), self.controls.key, gap=2)),
-            holding(column(result, hidden_result, self._result_key, gap=2)),
+            holding(column(result, hidden_result, gap=2)),
             holding(column(drawing, _holder(self.drawing), ValueKey(), gap=2)),
         )
-        self.setLayout(column(STRETCH, *self._parts, STRETCH, gap=0))
+        self.setLayout(column(STRETCH, *self._parts, STRETCH, gap=GAP))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         bindings.watch(self._arrangement, lambda _: self._arrange())
         bindings.watch(self._stored_art, self._show_drawing)
@@ -72,7 +72,6 @@ class PaintedSide(QWidget):
         """Show a result that is all unknown."""
         if grids := self._document.pad.associator.grids(self._layer):
             self.result.show_picture(Picture(np.zeros(grids.shape, np.int16)))
-            self._result_key.show_words({})
 
     def show_moment(self, flow: Flow, moment: Moment, is_at_end: bool) -> None:
         """Show this side's state, or in greys the sums that are on their way to it."""
@@ -94,8 +93,6 @@ class PaintedSide(QWidget):
                 wrong = to_grids((state != stored) & (state != 0), grids.shape)
             picture = Picture(to_grids(state.astype(np.int16), grids.shape), wrong=wrong)
         self.result.show_picture(picture)
-        has_wrong = picture.wrong is not None and picture.wrong.any() and self.result.isVisible()
-        self._result_key.show_words({"wrong": "wrong"} if has_wrong else {})
 
     def _arrangement(self, pad: Pad) -> tuple[bool, bool]:
         return bool(pad.associator.grids(self._layer)), pad.associator.both_ways

@@ -33,7 +33,7 @@ _SLIP = (
     "Some lecture notes print 1.547 here, and ∓0.8932 for the outputs. That is a slip: "
     "the weight is 2/√3 = 1.1547."
 )
-_CELL = "padding-right:10px"
+_CELL = "padding-right:8px; white-space:nowrap"
 # A headline and what follows from it, by whether the inputs are orthogonal and of length 1.
 _GRAM_VERDICTS = {
     (True, True): (
@@ -70,7 +70,7 @@ def steps_of(
     parts: list[tuple[str, list[list[Block]]]] = [
         ("Are the inputs orthonormal?", [_gram_step(associator)]),
         weights,
-        ("Each output beside its target", [[_outputs_html(associator, by_sign)]]),
+        ("Each output beside its target", [_outputs_step(associator, by_sign)]),
         ("The probe", [[paragraph(_probe_step(associator, settings))]]),
     ]
     steps: list[list[Block]] = []
@@ -217,14 +217,14 @@ def _sum_in_symbols(associator: Associator) -> str:
     return f"{name} = {' + '.join(terms)}{notes}"
 
 
-def _outputs_html(associator: Associator, hardlims: bool) -> str:
-    """Return a table with a row for each pair. Where only signs count, those are judged."""
+def _outputs_step(associator: Associator, hardlims: bool) -> list[Block]:
+    """Return a small table for each pair. Where only signs count, those are judged."""
     by_sign = hardlims or associator.classifies
     if associator.target_side.grid:
         wrong = np.count_nonzero(associator.sign_errors[:_MOST_PAIRS], axis=1).tolist()
         counts = (f"x<sub>{n}</sub>: {counted(count, 'cell')}" for n, count in enumerate(wrong, 1))
         more = "; …" if len(associator.inputs) > _MOST_PAIRS else "."
-        return paragraph(f"The output has the wrong sign at: {'; '.join(counts)}{more}")
+        return [paragraph(f"Outputs with the wrong sign: {'; '.join(counts)}{more}")]
     output = _output_in_symbols("x", associator.has_bias)
     columns = {
         "Target t": associator.targets,
@@ -235,19 +235,18 @@ def _outputs_html(associator: Associator, hardlims: bool) -> str:
     if by_sign:
         columns["Its sign"] = associator.signs
     errors = associator.sign_errors if by_sign else associator.errors
-    titles = "".join(
-        f"<th align=left style='{_CELL}'>{title}</th>" for title in ("", *columns, "Error")
-    )
-    rows = [f"<tr>{titles}</tr>"]
+    tables = []
     for pair, error in enumerate(errors[:_MOST_PAIRS]):
-        vectors = [vector_html(values[pair]) for values in columns.values()]
-        texts = [f"x<sub>{pair + 1}</sub>", *vectors, _error_html(error)]
-        cells = "".join(f"<td style='{_CELL}'>{text}</td>" for text in texts)
-        rows.append(f"<tr>{cells}</tr>")
-    html = f"<table cellspacing=0 cellpadding=2>{''.join(rows)}</table>"
+        texts = {title: vector_html(values[pair]) for title, values in columns.items()}
+        rows = "".join(
+            f"<tr><td style='{_CELL}'>{title}</td><td style='{_CELL}'>{text}</td></tr>"
+            for title, text in (texts | {"Error": _error_html(error)}).items()
+        )
+        heading = f"<tr><th align=left colspan=2>x<sub>{pair + 1}</sub></th></tr>"
+        tables.append(f"<table cellspacing=0>{heading}{rows}</table>")
     if len(errors) > _MOST_PAIRS:
-        html += f"… and {len(errors) - _MOST_PAIRS:,} more"
-    return html
+        tables.append(f"… and {len(errors) - _MOST_PAIRS:,} more")
+    return [tables]
 
 
 def _error_html(error: Floats) -> str:

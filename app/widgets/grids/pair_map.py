@@ -13,8 +13,8 @@ from hebbpad.core.base.grids import Shape
 
 _MOST_NUMBERED = 8
 # However long and thin W is, its picture is at most so many times as long as it is wide.
-_MOST_OBLONG = 3
-_LARGEST_ENTRY_LINES = 4.5
+_MOST_OBLONG = 2
+_ENTRY_LINES = 4.5
 
 
 @guarded
@@ -55,12 +55,11 @@ class PairMap(EquationMap):
 
     def _canvas_size(self, room: QSize) -> QSize:
         rows, cols = self.canvas.shape
-        proportions = QSize(max(_MOST_OBLONG * cols, rows), max(_MOST_OBLONG * rows, cols))
-        largest = proportions * (em(self, _LARGEST_ENTRY_LINES) / _MOST_OBLONG)
         if self._is_numbered:
             # Numbers need width, and not height.
-            low = QSize(largest.width(), em(self, 2.2) * rows)
-            return low.boundedTo(room).expandedTo(QSize(10, 10))
+            wanted = QSize(em(self, _ENTRY_LINES) * max(cols, 2), em(self, _ENTRY_LINES / 2) * rows)
+            return wanted.boundedTo(room).expandedTo(QSize(10, 10))
+        proportions = QSize(max(_MOST_OBLONG * cols, rows), max(_MOST_OBLONG * rows, cols))
         fitting = proportions.scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
         return fitting.expandedTo(QSize(10, 10))
 

@@ -56,7 +56,8 @@ def test_with_hardlims_an_output_is_judged_by_its_sign(user):
     table = AssociatorSettings((("1", "2"), ("1", "0")), (("1",), ("-1",)), ("1", "1"))
     user.document.set("", "associator", table.but(hardlims=True))
     user.settle()
-    assert "x1 1 4 5 −1 1 ✓ none x2 −1 0 −1 1 1 ✗ 2" in working(user)
+    assert "x1 Target t 1 W x 4 = signal 5 + crosstalk −1 Its sign 1 Error ✓ none" in working(user)
+    assert "x2 Target t −1 W x 0 = signal −1 + crosstalk 1 Its sign 1 Error ✗ 2" in working(user)
 
 
 def test_a_bad_entry_is_marked_and_kept(user):

@@ -20,7 +20,7 @@ from hebbpad.app.state.document import Document
 from hebbpad.app.state.jobs import Worker, collect_on_gui_thread
 from hebbpad.app.state.memory_controller import MemoryController
 from hebbpad.app.widgets.base.guard import guarded
-from hebbpad.app.widgets.base.layout import GAP, Split, column, holding, row
+from hebbpad.app.widgets.base.layout import GAP, Split, column, holding, row, width_before_stacking
 from hebbpad.app.widgets.base.tab_order import order_tabs
 from hebbpad.app.widgets.base.text import sentence
 from hebbpad.app.widgets.base.theme import app_icon, styled_afterwards
@@ -89,7 +89,7 @@ class MainWindow(QMainWindow):
     def _place_lessons(self, panel: Card) -> None:
         self._body.addWidget(panel)
         self._body.setStretchFactor(0, 1)
-        spare = self._body.width() - self.page.minimumSizeHint().width() - GAP
+        spare = self._body.width() - width_before_stacking(self.page) - GAP
         wide = min(panel.sizeHint().width(), spare)
         self._body.setSizes([self._body.width() - wide - GAP, wide])
         self.presenter.serve(panel)

@@ -25,7 +25,7 @@ from hebbpad.core.pad.fields import Pad
 
 NOISE_TIP = "Flip this many cells, chosen at random."
 
-_HELP = "The cue. Click or drag to flip its cells, with the right button to mend them"
+_HELP = "The cue. Space damages a cell with the chosen brush, and Backspace mends it"
 
 
 class CueControls:

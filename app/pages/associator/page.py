@@ -37,6 +37,7 @@ from hebbpad.app.state.document import Document
 from hebbpad.app.state.jobs import Job
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import GAP, STRETCH, Split, column, holding, row
+from hebbpad.app.widgets.base.tab_order import put_first
 from hebbpad.app.widgets.base.text import Caption, label
 from hebbpad.app.widgets.base.theme import colors
 from hebbpad.app.widgets.cards.card import Card, CardGroup, Extras, Fold, ToolRow
@@ -99,7 +100,9 @@ class AssociatorPage(Page):
         for example in examples().values():
             command(menu, example.title, partial(self._open, example))
         self.question = QuestionBar("Does each input bring back its target?", menu)
-        areas = (holding(left), 15), (CardGroup(self._middle), 51), (holding(self._right), 34)
+        middle = CardGroup(self._middle)
+        put_first(middle)
+        areas = (holding(left), 15), (middle, 51), (holding(self._right), 34)
         self.setLayout(column(self.question, (Split("associator page", *areas), 1)))
 
     def _answer(self) -> QWidget:

@@ -9,13 +9,14 @@ from typing import Self
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from hebbpad.app.shell.weights_apart import WEIGHTS_SUFFIX, WeightsApart
 from hebbpad.app.state.document import Document, Origin
 from hebbpad.app.state.saver import BackgroundSaver
 from hebbpad.app.widgets.base.preferences import home
 from hebbpad.app.widgets.controls import dialogs
 from hebbpad.core.files.atomic import write_bytes
 from hebbpad.core.files.formats import HAND_IN_SUFFIX
-from hebbpad.core.files.padfile import PAD_SUFFIX, write_pad
+from hebbpad.core.files.padfile import PAD_SUFFIX, PadFile, read_pad_file, write_pad
 from hebbpad.core.pad.fields import Pad
 
 _CHECK_MS = 5000
@@ -30,6 +31,7 @@ class RecoveryFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.origin_note = path.with_suffix(".origin")
+        self._weights = WeightsApart(path)
         self._lock = QLockFile(str(path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)
 
@@ -45,16 +47,27 @@ class RecoveryFile:
         path, _, fingerprint = os.fsdecode(noted).partition("\0")
         return Origin(Path(path), fingerprint) if path else None
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether all that was last written is still there."""
+        return self.path.exists() and not self._weights.is_missing
+
+    def read_pad(self) -> PadFile:
+        """Give the copy of a pad with all its weights, or raise a `ReadError` that says why not."""
+        return read_pad_file(self.path, self._weights.put_back)
+
     def write(self, work: Pad | bytes, origin: Origin | None, page: str = "") -> None:
         """Keep a pad with its page, or the bytes of a hand-in, and note which file it is for."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.claim()
         if isinstance(work, Pad):
-            write_pad(work, self.path, page=page)
+            # In this order, a kill at any moment leaves a copy together with its weights.
+            write_pad(self._weights.take_out(work), self.path, page=page)
         else:
             write_bytes(self.path, work)
         note = f"{origin.path}\0{origin.fingerprint}" if origin else ""
         self.origin_note.write_bytes(os.fsencode(note))
+        self._weights.delete_earlier()
 
     def claim(self) -> bool:
         """Take the lock, unless a living process has it, and say whether this one holds it now."""
@@ -78,6 +91,8 @@ class RecoveryFile:
     def put_away(self, window: QWidget, error: Exception) -> None:
         """Report a copy that cannot be read, and keep it where it is not met again."""
         where = set_aside(self.path)
+        for file in self._weights.files:
+            set_aside(file)
         self.release()
         dialogs.warn(window, f"Reading unsaved work failed.\n\n{error}\n\nIt is kept in {where}.")
 
@@ -87,17 +102,28 @@ class RecoveryFile:
 
     def discard(self) -> None:
         """Delete the copy, if it has been written."""
-        for path in (self.path, self.origin_note):
+        for path in (self.path, self.origin_note, *self._weights.files):
             if path.exists():
                 path.unlink()
 
 
 def orphaned_recovery_files() -> list[RecoveryFile]:
     """Claim the copies that no living window owns, and give them, the newest first."""
+    _delete_stray_weights()
     paths = [path for path in _folder().glob("*") if path.suffix in (PAD_SUFFIX, HAND_IN_SUFFIX)]
     # A window that closes just now takes its copy with it.
     copies = [copy for copy in map(RecoveryFile, paths) if copy.claim() and copy.path.exists()]
     return sorted(copies, key=lambda copy: copy.path.stat().st_mtime, reverse=True)
+
+
+def _delete_stray_weights() -> None:
+    """A window that is killed just before its first copy is written leaves only the weights."""
+    for file in _folder().glob(f"*.*{WEIGHTS_SUFFIX}"):
+        copy = RecoveryFile(file.with_suffix("").with_suffix(PAD_SUFFIX))
+        if copy.claim() and not copy.path.exists():
+            with suppress(OSError):
+                copy.discard()
+        copy.release()
 
 
 class Autosave(QObject):
@@ -129,7 +155,7 @@ class Autosave(QObject):
 
         Where a shared folder cannot lock, another host may have taken it for an orphan.
         """
-        if self._is_written and not self._saver.busy and not self._copy.path.exists():
+        if self._is_written and not self._saver.busy and not self._copy.is_whole:
             self._saver.save_now()
 
     def close(self) -> None:

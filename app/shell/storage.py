@@ -93,7 +93,7 @@ class Storage:
     def offer(self, copy: RecoveryFile) -> PadFile | None:
         """Ask about a killed window's work, and give it if the user wants it back."""
         try:
-            file = read_pad_file(copy.path)
+            file = copy.read_pad()
         except ReadError as error:
             copy.put_away(self._window, error)
             return None

@@ -1,6 +1,7 @@
 """The `.hebb` file: a pad as JSON, with a format version."""
 
 import json
+from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,7 +18,10 @@ PAD_SUFFIX = ".hebb"
 FORMAT = "hebbpad"
 VERSION = 4
 
-_MAX_PAD_BYTES = 2**30
+MAX_PAD_BYTES = 2**30
+
+# Puts back into a pad what was kept outside its file.
+Completion = Callable[[Pad], Pad]
 
 
 class PadFile(NamedTuple):
@@ -55,15 +59,15 @@ def read_pad(path: PathLike) -> Pad:
     return read_pad_file(path).pad
 
 
-def read_pad_file(path: PathLike) -> PadFile:
+def read_pad_file(path: PathLike, complete: Completion | None = None) -> PadFile:
     """Do as `read_pad` does, and return all that the file holds."""
     try:
-        return _parse(read_bytes(Path(path), _MAX_PAD_BYTES))
+        return _parse(read_bytes(Path(path), MAX_PAD_BYTES), complete)
     except ReadError as error:
         raise ReadError(f"{Path(path).name}: {error}") from None
 
 
-def pad_from_json(fields: object, version: int) -> Pad:
+def pad_from_json(fields: object, version: int, complete: Completion | None = None) -> Pad:
     """Return the checked pad that these JSON `fields` describe, in format 2 or a later `version`.
 
     Raise a `ValueError` that names the first thing wrong with them.
@@ -81,13 +85,15 @@ def pad_from_json(fields: object, version: int) -> Pad:
         pad = msgspec.convert(fields, Pad)
         # A pad that could not be saved again is refused now, not when work has been added to it.
         msgspec.json.encode(pad)
+        if complete:
+            pad = complete(pad)
         check_pad(pad)
     except (TypeError, AttributeError, RecursionError) as error:
         raise ValueError(str(error)) from None
     return pad
 
 
-def _parse(data: bytes) -> PadFile:
+def _parse(data: bytes, complete: Completion | None) -> PadFile:
     document = _document(data)
     version: Any = document.get("version")
     fields = document.get("pad", {})
@@ -97,7 +103,7 @@ def _parse(data: bytes) -> PadFile:
             fields, pieces = from_format_1(fields)
             version = 2
         shelved = tuple((label, pad_from_json(work, version)) for label, work in pieces)
-        pad = pad_from_json(fields, version)
+        pad = pad_from_json(fields, version, complete)
     except KeyError as error:
         raise ReadError(f"it is damaged: it lacks the field {error}") from None
     except (ValueError, TypeError, AttributeError, RecursionError) as error:

@@ -11,7 +11,7 @@ from hebbpad.core.memory.trace import Trace
 QUICK_SECONDS = 1.0
 
 _LONGEST_SECONDS = 7.0
-_STEP_SECONDS = 0.7
+_STEP_SECONDS = 1.2
 # When the user presses Play: the look at the cue, one sum across W, and the look at its result.
 _CUE_SECONDS = 0.3
 _SUM_SECONDS = 1.6

@@ -55,6 +55,9 @@ class PlaybackController(QObject):
             self.selected = None
         self._recall.load(replay)
         self._autoplay.take(replay.trace)
+        if self._explanation.learning.playback_bar.playing:
+            # One thing moves at a time.
+            self._recall.playback_bar.finish()
         if self._recall.playback_bar.is_passing:
             # The grid answers a click in its own frame. The reasons can follow in the next.
             self._recall.show_cue(to_grids(replay.trace.states[0], shape))

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabWidget, QWidget
 
 from hebbpad.app.pages.memory.autoplay import Autoplay
 from hebbpad.app.pages.memory.stored import StoredCard
@@ -75,7 +75,9 @@ class Highlighter(QObject):
             return
         for target in targets:
             _open_up(self._page, target)
-        Ring(_ringed(targets[0]))
+        ring = Ring(_ringed(targets[0]))
+        # Folds that have just opened are laid out first.
+        QTimer.singleShot(0, ring, lambda: _scroll_to(ring))
         if "Recall" in names:
             # The verdict is about the recall, so the two are seen together.
             targets += _parts(self._page, ["Outcome"])
@@ -133,6 +135,15 @@ def _ringed(target: QWidget) -> QWidget:
     while is_tab and card and not isinstance(card, Card):
         card = card.parentWidget()
     return card or target
+
+
+def _scroll_to(target: QWidget) -> None:
+    """In a small window a page scrolls, and so may the settings on it."""
+    parent = target.parentWidget()
+    while parent:
+        if isinstance(parent, QScrollArea):
+            parent.ensureWidgetVisible(target, 0, 0)
+        parent = parent.parentWidget()
 
 
 def _open_up(page: QWidget, target: QWidget) -> None:

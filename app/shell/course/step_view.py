@@ -34,7 +34,7 @@ _QUESTION_SHARE = 3000
 _OPEN_FEEDBACK_SHARE = 1200
 _FINAL_FEEDBACK_SHARE = 9000
 # A step that is lower than so many lines has no room to name its source.
-_LINES_FOR_SOURCE = 28
+_LINES_FOR_SOURCE = 32
 
 
 def keep_place(widget: QWidget, keeps: bool = True) -> None:
@@ -339,9 +339,8 @@ class StepView(QWidget):
     def _scroll_to_question(self) -> None:
         """Where the text does not fit, it is the lesson's opening that goes out of view."""
         if self._task.place or self._is_locked:
-            QTimer.singleShot(
-                0, self.text, partial(self.text.scrollToAnchor, step_text.STEP_ANCHOR)
-            )
+            scroll = partial(self.text.scrollToAnchor, step_text.STEP_ANCHOR)
+            QTimer.singleShot(0, self.text, scroll)
 
     def _show_feedback(self, reply: str) -> None:
         task = self._task

@@ -50,6 +50,13 @@ def test_no_button_moves_while_a_question_is_open_and_none_takes_the_place_of_ch
     assert 0 <= onward.top() - place(user, step.feedback.text).bottom() < 10
 
 
+def test_a_small_window_scrolls_to_what_a_step_points_at(user):
+    user.window.resize(960, 540)
+    go_to(user, "damage.2")
+    viewport = user.window.pages.currentWidget().viewport()
+    assert place(user, viewport).contains(place(user, user.find("Pruned slider")))
+
+
 def test_next_says_when_it_skips_a_question(user):
     go_to(user, "energy.1")
     assert user.find("Next step").text() == "Skip"

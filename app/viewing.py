@@ -16,6 +16,7 @@ import msgspec
 from numpy.typing import ArrayLike
 
 from hebbpad.app.model.from_memory import pad_of
+from hebbpad.core.base.signatures import shorten_signatures
 from hebbpad.core.memory.memory import Memory
 
 # With -P, a file in the student's folder cannot take the place of a module.
@@ -36,6 +37,10 @@ def view(memory: Memory, cue: ArrayLike | None = None) -> None:
 
     It returns at once, and the window outlives the caller. A rule that is a function arrives as
     weights of your own. Raises OSError if there is no display.
+
+    >>> from hebbpad import Memory, builtin_set, flip
+    >>> digits = builtin_set("textbook")
+    >>> view(Memory(digits), cue=flip(digits, 3, seed=0)[1])
     """
     pad = pad_of(memory, cue)
     # Unlike a pipe, a file takes large weights without waiting for its reader. The system removes
@@ -91,3 +96,6 @@ def _pass_on_answer(starter: "subprocess.Popen[bytes]", answers: SimpleQueue[str
         answers.put(line.strip())
     else:
         answers.put("the window could not be started: `python -m hebbpad` will say why")
+
+
+shorten_signatures(view)

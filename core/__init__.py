@@ -30,6 +30,7 @@ pictures and the text, `files/` reads and writes, and `pad/` has the fields of a
 from hebbpad.core.base.builtin import builtin_set, random_set
 from hebbpad.core.base.corruption import flip, occlude, occlusion_mask
 from hebbpad.core.base.grids import PatternSet
+from hebbpad.core.base.signatures import shorten_signatures
 from hebbpad.core.memory.associator import Associator
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.outcome import Outcome
@@ -53,3 +54,5 @@ __all__ = [
     "occlusion_mask",
     "random_set",
 ]
+
+shorten_signatures(*(globals()[name] for name in __all__))

@@ -31,6 +31,10 @@ def builtin_set(name: str) -> PatternSet:
     """Return the built-in set of patterns with this `name`.
 
     `textbook` (0, 1, 2), `digits` (0 to 9) and `letters` (A to Z) are 6×5. `pictures` is 32×32.
+
+    >>> digits = builtin_set("textbook")
+    >>> digits.names, digits.grids.shape
+    (('0', '1', '2'), (3, 6, 5))
     """
     check_choice(name, BUILTIN_NAMES, "pattern set")
     stem, count = _SOURCES[name]
@@ -48,6 +52,10 @@ def random_set(
     """Return `count` random patterns of `shape`, which the `seed` fixes.
 
     Each cell is dark with the probability `density`. They are named R1, R2, …, from `first` on.
+
+    >>> patterns = random_set(3, shape=(8, 8), seed=1)
+    >>> patterns.names, patterns.grids.shape
+    (('R1', 'R2', 'R3'), (3, 8, 8))
     """
     count = as_count(count, "the number of patterns", 1, MAX_PATTERNS)
     check_shape(shape)

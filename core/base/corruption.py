@@ -83,7 +83,11 @@ def cells_in_share(share: float, cells: int) -> int:
 
 
 def occlusion_mask(shape: Shape, share: float, side: str = Side.BOTTOM) -> Mask:
-    """Return a mask of `shape` that covers a `share` (0 to 1) of it, line by line from `side`."""
+    """Return a mask of `shape` that covers a `share` (0 to 1) of it, line by line from `side`.
+
+    >>> occlusion_mask((2, 3), 0.5, side="bottom").tolist()
+    [[False, False, False], [True, True, True]]
+    """
     side = Side(side)
     cells = shape[0] * shape[1]
     covered = np.arange(cells) < cells_in_share(share, cells)
@@ -97,6 +101,9 @@ def occlude(patterns: ArrayLike, mask: ArrayLike) -> CodedCells:
     """Return a copy of the `patterns`, in their coding, that is white under the boolean `mask`.
 
     To treat them as unknown instead, pass the mask to `Memory.recall` as `hidden`.
+
+    >>> occlude([1, 1, -1, 1], [False, False, True, True]).tolist()
+    [1, 1, -1, -1]
     """
     given = as_numbers(patterns, "patterns")
     cells = as_cells(given, "patterns")

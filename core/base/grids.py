@@ -36,6 +36,12 @@ class PatternSet(FrozenArrays, Shown):
     """Named patterns of one size. `grids` is (P, rows, cols), of ±1.
 
     A place or a name gives one grid. A slice, a mask, or a list of places and names gives a set.
+
+    >>> import numpy as np
+    >>> grids = np.array([[[1, -1], [1, -1]], [[1, 1], [-1, -1]]])
+    >>> bars = PatternSet(("left", "top"), grids)
+    >>> bars["top"].tolist()
+    [[1, 1], [-1, -1]]
     """
 
     names: tuple[str, ...]
@@ -140,13 +146,23 @@ def parse_shape(text: str) -> Shape:
 
 
 def to_vectors(grids: NDArray[_Scalar]) -> NDArray[_Scalar]:
-    """Return grids (..., rows, cols) as vectors (..., N), read column by column."""
+    """Return grids (..., rows, cols) as vectors (..., N), read column by column.
+
+    >>> import numpy as np
+    >>> to_vectors(np.array([[1, 2], [3, 4]])).tolist()
+    [1, 3, 2, 4]
+    """
     *batch, rows, cols = grids.shape
     return grids.swapaxes(-1, -2).reshape(*batch, rows * cols)
 
 
 def to_grids(vectors: NDArray[_Scalar], shape: Shape) -> NDArray[_Scalar]:
-    """Return vectors (..., N) as grids (..., rows, cols). This undoes `to_vectors`."""
+    """Return vectors (..., N) as grids (..., rows, cols). This undoes `to_vectors`.
+
+    >>> import numpy as np
+    >>> to_grids(np.array([1, 3, 2, 4]), (2, 2)).tolist()
+    [[1, 2], [3, 4]]
+    """
     return vectors.reshape(*vectors.shape[:-1], shape[1], shape[0]).swapaxes(-1, -2)
 
 
@@ -173,7 +189,12 @@ def cell_words(index: int, shape: Shape) -> str:
 
 
 def to_art(grid: NDArray[np.int16 | np.bool_]) -> str:
-    """Return one grid as a line of text, such as `.#./###`."""
+    """Return one grid as a line of text, such as `.#./###`.
+
+    >>> import numpy as np
+    >>> to_art(np.array([[-1, 1, -1], [1, 1, 1]]))
+    '.#./###'
+    """
     rows, cols = grid.shape
     marks = np.full((rows, cols + 1), ord(ROW_END), np.uint8)
     marks[:, :-1] = np.where(grid > 0, np.uint8(ord(DARK)), np.uint8(ord(WHITE)))
@@ -181,7 +202,11 @@ def to_art(grid: NDArray[np.int16 | np.bool_]) -> str:
 
 
 def from_art(arts: Sequence[str], shape: Shape) -> Cells:
-    """Return lines made by `to_art` as ±1 grids (P, rows, cols) of this `shape`."""
+    """Return lines made by `to_art` as ±1 grids (P, rows, cols) of this `shape`.
+
+    >>> from_art([".#./###"], (2, 3)).tolist()
+    [[[-1, 1, -1], [1, 1, 1]]]
+    """
     rows, cols = shape
     text = "".join(art + ROW_END for art in arts)
     marks = np.frombuffer(text.encode(), np.uint8).reshape(len(arts), rows, cols + 1)

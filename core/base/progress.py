@@ -6,11 +6,12 @@ that call, so every report is also a chance to stop.
 
 from collections.abc import Callable
 
+from hebbpad.core.base.signatures import DoNothing
+
 Progress = Callable[[float], None]
 
-
-def silent(share: float) -> None:
-    """Do nothing. This is the progress of a caller who is not listening."""
+# The progress of a caller who is not listening.
+silent: Progress = DoNothing("silent")
 
 
 def part_of(progress: Progress, start: float, length: float) -> Progress:

@@ -28,6 +28,10 @@ class Shown(ShortRepr):
 
         With no `ax`, all of its panels go in a new pyplot figure. One pair of axes gets the first
         panel. Several get one panel each, in order, and None among them skips a panel.
+
+        >>> from hebbpad import Memory, builtin_set
+        >>> axes = Memory(builtin_set("textbook")).plot()
+        >>> axes.figure.savefig("memory.png")
         """
         from hebbpad.core.display import notebook
 
@@ -46,7 +50,12 @@ class Tabulated(Shown):
     """Also gives a table to a class whose columns are defined above it."""
 
     def table(self) -> "Table":
-        """Return the numbers, as a CSV file holds them."""
+        """Return the numbers, as a CSV file holds them.
+
+        >>> from hebbpad.plasticity import train
+        >>> train([[1.0, 0.5]], "oja", steps=10).table().columns[:3]
+        ('rule', 'averaged', 'neuron')
+        """
         from hebbpad.core.display import notebook
 
         return notebook.table(self)

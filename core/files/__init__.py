@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from hebbpad.core.base.signatures import shorten_signatures
+
 if TYPE_CHECKING:
     from hebbpad.core.files.atomic import WriteError
     from hebbpad.core.files.padfile import read_pad, write_pad
@@ -37,6 +39,7 @@ else:
             for home in _HOMES:
                 module = import_module(f"{__name__}.{home}")
                 if hasattr(module, name):
+                    shorten_signatures(getattr(module, name))
                     return getattr(module, name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

@@ -21,7 +21,13 @@ _IN_USE = "it is open in another program, such as Excel: close it there, or choo
 
 
 class WriteError(OSError):
-    """A file could not be written. Whatever was at its path is still there."""
+    """A file could not be written. Whatever was at its path is still there.
+
+    >>> from hebbpad import builtin_set, files
+    >>> files.write_patterns(builtin_set("letters"), "missing/letters.txt")
+    Traceback (most recent call last):
+    hebbpad.core.files.atomic.WriteError: could not write missing/letters.txt: its folder ...
+    """
 
 
 def real_path(path: PathLike) -> Path:

@@ -17,7 +17,13 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 
 
 class ReadError(ValueError):
-    """A file cannot be read. The message names the cause, and the line where there is one."""
+    """A file cannot be read. The message names the cause, and the line where there is one.
+
+    >>> from hebbpad import files
+    >>> files.read_patterns("missing.txt")
+    Traceback (most recent call last):
+    hebbpad.core.files.source.ReadError: missing.txt: no such file or directory
+    """
 
 
 class NothingError(ReadError):
@@ -29,6 +35,11 @@ class UnsaidError(ReadError):
 
     `cause` says what is in doubt, `needs` names the keyword that would settle it, and `choices`
     holds likely values for that keyword.
+
+    >>> from hebbpad import files
+    >>> files.parse_patterns("1,0,0,1,1,0")
+    Traceback (most recent call last):
+    hebbpad.core.files.source.UnsaidError: a block of 1x6 may be one grid or many patterns: ...
     """
 
     def __init__(self, cause: str, needs: str, choices: Iterable[Any] = ()) -> None:

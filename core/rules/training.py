@@ -115,4 +115,10 @@ class Learned(FrozenArrays):
 
 
 class DivergenceError(ValueError):
-    """The weights grew without bound. The message names a rate that works."""
+    """The weights grew without bound. The message names a rate that works.
+
+    >>> from hebbpad import Memory, builtin_set
+    >>> Memory(builtin_set("textbook"), "delta", rate=0.5)
+    Traceback (most recent call last):
+    hebbpad.core.rules.training.DivergenceError: delta diverges at rate 0.5: above 2/‖x‖² = ...
+    """

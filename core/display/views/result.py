@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hebbpad.core.base.arrays import Cells
 from hebbpad.core.base.frozen import FrozenArrays
 from hebbpad.core.base.shown import Shown
+from hebbpad.core.base.signatures import DoNothing
 from hebbpad.core.display.views.chart import Table, View
 from hebbpad.core.memory.spec import Model
 
@@ -20,7 +21,13 @@ class Example(NamedTuple):
 
 
 class Result(ABC, FrozenArrays, Shown):
-    """The outcome of an experiment, which can give itself as words, as a table and as pictures."""
+    """The outcome of an experiment, which can give itself as words, as a table and as pictures.
+
+    >>> from hebbpad import builtin_set
+    >>> from hebbpad.experiments import sweep
+    >>> isinstance(sweep(builtin_set("textbook"), flips=[2]), Result)
+    True
+    """
 
     @property
     @abstractmethod
@@ -29,7 +36,14 @@ class Result(ABC, FrozenArrays, Shown):
 
     @abstractmethod
     def table(self) -> Table:
-        """Return the numbers, as a CSV file holds them. `pandas.DataFrame` takes them too."""
+        """Return the numbers, as a CSV file holds them. `pandas.DataFrame` takes them too.
+
+        >>> from hebbpad import builtin_set
+        >>> from hebbpad.experiments import sweep
+        >>> table = sweep(builtin_set("textbook"), flips=[2, 4]).table()
+        >>> table.columns[0], len(table.rows)
+        ('rule', 2)
+        """
 
     @abstractmethod
     def view(self) -> View:
@@ -53,5 +67,5 @@ class Result(ABC, FrozenArrays, Shown):
 Update = Callable[[Result], None]
 
 
-def ignore(result: Result) -> None:
-    """Do nothing. It is the `on_update` of a caller who wants only the end."""
+# The `on_update` of a caller who wants only the end.
+ignore = DoNothing("ignore")

@@ -11,6 +11,10 @@ def read_memory(path: PathLike) -> Memory:
 
     It holds the patterns that are switched on, under the pad's rule, edits and pruning. If the rule
     diverged, it has the last finite weights, as in the window, and its `divergence` says so.
+
+    >>> memory = read_memory("work.hebb")  # a file that was saved in the window
+    >>> memory.weights.shape
+    (30, 30)
     """
     pad = read_pad(path)
     return Memory(stored_set(pad), pad.memory, allow_divergence=True)

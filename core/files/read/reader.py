@@ -10,6 +10,7 @@ import numpy as np
 
 from hebbpad.core.base.grids import PatternSet, check_pattern_count, clean_name, shape_text
 from hebbpad.core.base.progress import Progress, silent
+from hebbpad.core.base.signatures import keywords_of
 from hebbpad.core.files.atomic import PathLike
 from hebbpad.core.files.delimited import split_lines
 from hebbpad.core.files.padfile import PAD_SUFFIX, read_pad
@@ -32,6 +33,7 @@ class Imported(NamedTuple):
     used: frozenset[str]
 
 
+@keywords_of(Reading)
 def read_patterns(
     source: PathLike | Sequence[PathLike], *, progress: Progress = silent, **unsaid: Any
 ) -> PatternSet:
@@ -48,15 +50,24 @@ def read_patterns(
 
     Raise `UnsaidError` if a keyword is needed, and `ReadError` if a file cannot be read or a
     keyword would do nothing.
+
+    >>> from hebbpad import builtin_set, files
+    >>> files.write_patterns(builtin_set("textbook"), "digits.txt")
+    >>> read_patterns("digits.txt").names
+    ('0', '1', '2')
     """
     reading = Reading(**unsaid)
     return _refusing_unused(import_files(source, reading, progress), reading)
 
 
+@keywords_of(Reading)
 def parse_patterns(content: str | bytes, **unsaid: Any) -> PatternSet:
     """Return the patterns of pasted text, or of an image's bytes.
 
     The keywords and the errors are those of `read_patterns`.
+
+    >>> parse_patterns("1,1,0,0", shape=(2, 2), order="row").grids.tolist()
+    [[[1, 1], [-1, -1]]]
     """
     reading = Reading(**unsaid)
     return _refusing_unused(import_content(content, reading), reading)

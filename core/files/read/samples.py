@@ -79,6 +79,11 @@ def read_samples(
     array: the name of the array or sheet, if the file has several.
     layout: "rows" or "columns", whichever holds one sample each. By default it is the rows, but
         a table that has no titles and is over twice as wide as it is long raises `UnsaidError`.
+
+    >>> import numpy as np
+    >>> np.savetxt("people.csv", [[170, 65], [182, 80]], delimiter=",", header="cm,kg", comments="")
+    >>> read_samples("people.csv", columns=["kg"]).tolist()
+    [[65.0], [80.0]]
     """
     table = read_sample_table(path, array, layout)
     with blamed_on(Path(path).name):
@@ -89,6 +94,11 @@ def read_sample_table(path: PathLike, array: str = "", layout: str | None = None
     """Return a file's table of samples, with its text, index and class columns set aside.
 
     `array` and `layout` are as for `read_samples`.
+
+    >>> import numpy as np
+    >>> np.savetxt("people.csv", [[170, 65], [182, 80]], delimiter=",", header="cm,kg", comments="")
+    >>> read_sample_table("people.csv").samples(["cm"]).tolist()
+    [[170.0], [182.0]]
     """
     if layout is not None:
         check_choice(layout, _LAYOUTS, "layout")

@@ -50,13 +50,24 @@ def read_weights(path: PathLike) -> tuple[Floats, Floats | None]:
 
     The cells stay numbered as they are in the file. If that is row by row, pass `order="row"` to
     `Memory.from_weights`.
+
+    >>> import numpy as np
+    >>> np.save("weights.npy", [[0, 2], [2, 0]])
+    >>> weights, bias = read_weights("weights.npy")
+    >>> weights.tolist(), bias
+    ([[0.0, 2.0], [2.0, 0.0]], None)
     """
     weights, bias, _ = import_weights(path)
     return weights, bias
 
 
 def parse_weights(text: str) -> tuple[Floats, Floats | None]:
-    """Return the weights and the bias of pasted text, as `read_weights` does those of a file."""
+    """Return the weights and the bias of pasted text, as `read_weights` does those of a file.
+
+    >>> weights, bias = parse_weights("[[0, 2], [2, 0]]")
+    >>> weights.tolist(), bias
+    ([[0.0, 2.0], [2.0, 0.0]], None)
+    """
     weights, bias, _ = import_pasted_weights(text)
     return weights, bias
 

@@ -56,6 +56,11 @@ def write_weights(
 
     The path's suffix chooses the format. A memory's .gif is the course of its learning.
     `names` has one for each of a memory's patterns. A .csv, .xlsx or .npy has no room for them.
+
+    >>> from hebbpad import Memory, builtin_set
+    >>> digits = builtin_set("textbook")
+    >>> write_weights(Memory(digits), "weights.csv")
+    >>> write_weights(Memory(digits), "weights.png", names=digits.names)
     """
     matrix = describe(source, names)
     kind = format_of(path, MEMORY_FORMATS if isinstance(source, Memory) else WEIGHT_FORMATS)
@@ -88,6 +93,10 @@ def weights_text(source: Weighted, decimal: str = ".") -> str:
     """Return the weights with tabs between them, as a spreadsheet takes them from the clipboard.
 
     `source` is as for `write_weights`, and `decimal` is the decimal sign.
+
+    >>> from hebbpad import Memory
+    >>> [line.split() for line in weights_text(Memory([[1, -1]])).splitlines()]
+    [['1', '-1'], ['-1', '1']]
     """
     matrix = describe(source)
     rows, cols = matrix.factors.shape
@@ -146,6 +155,9 @@ def write_patterns(
     """Write a `PatternSet`, or grids (P, rows, cols), which are then named P1, P2, …
 
     The path's suffix chooses the format. Each reads back the same, but .npy keeps no names.
+
+    >>> from hebbpad import builtin_set
+    >>> write_patterns(builtin_set("letters"), "letters.txt")
     """
     patterns = _as_pattern_set(patterns)
     kind = format_of(path, PATTERN_FORMATS)
@@ -163,7 +175,13 @@ def write_patterns(
 
 
 def patterns_text(patterns: PatternSet | ArrayLike) -> str:
-    """Return a `PatternSet`, or grids (P, rows, cols), as art of # and . under their names."""
+    """Return a `PatternSet`, or grids (P, rows, cols), as art of # and . under their names.
+
+    >>> print(patterns_text([[[-1, 1, -1], [1, 1, 1]]]), end="")
+    name: P1
+    .#.
+    ###
+    """
     patterns = _as_pattern_set(patterns)
     drawings = []
     for name, grid in zip(patterns.names, patterns.grids, strict=True):
@@ -210,6 +228,11 @@ def write_filmstrip(
     title: stands above the strip, or above the last frame of a .gif.
     wanted: one grid, or one for each state. It is shown last, and cells that differ are crossed.
     occluded: a mask of the cells to hatch.
+
+    >>> from hebbpad import Memory, builtin_set, flip
+    >>> digits = builtin_set("textbook")
+    >>> recall = Memory(digits).recall(flip(digits, 3, seed=0)[1], "async", trace=True)
+    >>> write_filmstrip(recall.trace, digits.shape, "recall.png", wanted=digits[1])
     """
     if not isinstance(trace, Trace):
         raise ValueError(
@@ -269,7 +292,12 @@ def write_view(table: Table, view: View, path: PathLike, progress: Progress = si
 
 
 def write_result(result: "Result", path: PathLike, progress: Progress = silent) -> None:
-    """Write an experiment's result: its table as .csv or .xlsx, or its charts as a picture."""
+    """Write an experiment's result: its table as .csv or .xlsx, or its charts as a picture.
+
+    >>> from hebbpad import builtin_set
+    >>> from hebbpad.experiments import sweep
+    >>> write_result(sweep(builtin_set("textbook"), flips=[2, 4]), "errors.csv")
+    """
     if not (hasattr(result, "table") and hasattr(result, "view")):
         raise ValueError(
             f"pass the result of an experiment, such as sweep, and not a {type(result).__name__}"

@@ -36,6 +36,7 @@ class ExperimentSettings(Spec, frozen=True):
     rules: the rules that are compared on the user's patterns.
     values: what the user has set for each kind of experiment. Lists are kept as they were typed.
     capacity_rules: the rules that are compared on random patterns, at first that of Hebb's theory.
+    on_digits: the ten digits stand in for the user's patterns.
     """
 
     kind: str = "stored"
@@ -47,6 +48,7 @@ class ExperimentSettings(Spec, frozen=True):
     capacity_rules: tuple[ComparedRule, ...] = (
         ComparedRule("hebb", Mode.SYNC, zero_diagonal=True),
     )
+    on_digits: bool = False
 
 
 class LandscapeSettings(Spec, frozen=True):

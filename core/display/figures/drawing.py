@@ -14,6 +14,7 @@ from hebbpad.core.display.figures.plotting import (
     Axes,
     Line2D,
     LineCollection,
+    ListedColormap,
     LogLocator,
     MaxNLocator,
     Patch,
@@ -24,12 +25,16 @@ from hebbpad.core.display.views.chart import SERIES_COLORS, Chart, Series, Share
 from hebbpad.core.display.views.curve_layout import end_of, hidden_stretches, marked_points
 from hebbpad.core.display.views.heatmap import color_limit, tick_label, tick_places
 from hebbpad.core.display.views.matrix import MOST_WEIGHTS_DRAWN, Matrix
+from hebbpad.core.display.views.share_map import ShareMap, shades_of
 
 _MARKERS = "os^DvP*"
 _MOST_ROWS_WITH_NUMBERS = 30
 # What each curve that hides another adds to the width of that one, and what its rails take.
 _WIDENING = 3.5
 _RAILS = 2
+_MOST_MAP_TICKS = 11
+_MOST_MAP_PLACES_WITH_NUMBERS = 20
+_MAP_TITLE_LETTERS = 48
 _KEY_LETTERS = 28
 _MAP_INK = "#20252e"
 
@@ -90,6 +95,9 @@ def draw_chart(axes: Axes, chart: Chart, palette: Sequence[str] = ()) -> None:
 
     Each is named where it ends. On axes that have named curves already, all share a legend.
     """
+    if isinstance(chart, ShareMap):
+        _draw_share_map(axes, chart)
+        return
     colors: dict[int | None, Any] = {None: axes.xaxis.label.get_color()}
     earlier, _ = axes.get_legend_handles_labels()
     lines = {}
@@ -177,6 +185,24 @@ def _set_up_axes(axes: Axes, chart: Chart) -> None:
         axes.set_ylim(low - margin, high + margin)
 
 
+def _draw_share_map(axes: Axes, chart: ShareMap) -> None:
+    scale = ListedColormap(shades_of(np.linspace(0, 100, 256)) / 255)
+    image = axes.imshow(
+        chart.percents, scale, vmin=0, vmax=100, origin="lower", aspect="auto", zorder=2
+    )
+    axes.figure.colorbar(image, ax=axes, label=chart.quantity)
+    for axis, values in ((axes.xaxis, chart.columns), (axes.yaxis, chart.rows)):
+        places = tick_places(0, len(values), _MOST_MAP_TICKS, None)
+        axis.set_ticks(places, [f"{values[place]:g}" for place in places])
+    _label(axes, textwrap.fill(chart.title, _MAP_TITLE_LETTERS), chart.x_label, chart.y_label)
+    if max(chart.percents.shape) > _MOST_MAP_PLACES_WITH_NUMBERS:
+        return
+    for row, col in np.argwhere(np.isfinite(chart.percents)).tolist():
+        percent = chart.percents[row, col]
+        color = "white" if percent > 65 else "black"
+        axes.text(col, row, f"{percent:.0f}", ha="center", va="center", color=color, size=7)
+
+
 def draw_shares(axes: Axes, table: Shares) -> None:
     """Draw the table as shades of blue, with the numbers in it if there is room."""
     percents = 100 * table.shares
@@ -212,12 +238,19 @@ def draw_basin_view(axes: Axes, basin_view: BasinView) -> None:
         axes.text(x, y, shortened(tag.text), ha="center", va="center", color=_MAP_INK, **PLAIN_TEXT)
     swatches = [Patch(color=color) for color, _ in basin_view.key]
     meanings = [textwrap.fill(meaning, _KEY_LETTERS, max_lines=2) for _, meaning in basin_view.key]
-    key = axes.legend(swatches, meanings, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
+    key = axes.legend(
+        swatches,
+        meanings,
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        title="Ends at",
+        fontsize="small",
+    )
     for text in key.get_texts():
         text.set(**PLAIN_TEXT)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True))
-    _label(axes, "Where each state ends", basin_view.x_label, basin_view.y_label)
+    _label(axes, "Where most cues end", basin_view.x_label, basin_view.y_label)
 
 
 def _label(axes: Axes, title: str, x_label: str, y_label: str) -> None:

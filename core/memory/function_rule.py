@@ -7,12 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from hebbpad.core.base.arrays import Floats, as_bounded
+from hebbpad.core.base.arrays import Floats, as_bounded, as_numbers
 from hebbpad.core.base.numbers import LARGEST
 from hebbpad.core.base.parameters import MAX_SEED, Parameter
-from hebbpad.core.memory.own_weights import OwnWeights
+from hebbpad.core.memory.own_weights import checked_written_out
 from hebbpad.core.rules import RULES, Rule, find_rule
 from hebbpad.core.rules.training import Learned, Training
+from hebbpad.core.rules.weights import Weights
 
 # It takes (P, N) of ±1, and gives W or (W, b).
 RuleFunction = Callable[..., Any]
@@ -59,7 +60,7 @@ class FunctionName(str):
             weights, bias = _weights_and_bias(returned, size)
         except ValueError as error:
             raise ValueError(f"the rule “{self}” gave a wrong result: {error}") from None
-        return OwnWeights.given(weights, bias).start(size)
+        return Learned(weights, bias=bias)
 
 
 def rule_name(rule: str | RuleFunction) -> str:
@@ -116,22 +117,23 @@ def _arguments_of(function: RuleFunction) -> list[inspect.Parameter]:
     return list(signature.parameters.values())
 
 
-def _weights_and_bias(returned: Any, size: int) -> tuple[Floats, Floats | None]:
+def _weights_and_bias(returned: Any, size: int) -> tuple[Weights, Floats | None]:
     """Check what a function returned for patterns of `size` cells."""
     if returned is None:
         raise ValueError("it returned None, and not W or (W, b). Is its `return` missing?")
     is_pair = isinstance(returned, tuple | list) and len(returned) == 2
     has_bias = is_pair and np.ndim(returned[0]) == 2
     given_weights, given_bias = returned if has_bias else (returned, None)
-    weights = as_bounded(given_weights, "weights")
-    if weights.shape != (size, size):
+    matrix = as_numbers(given_weights, "weights")
+    if matrix.shape != (size, size):
         raise ValueError(
-            f"W must have the shape (N, N) = ({size}, {size}), not {weights.shape}. "
+            f"W must have the shape (N, N) = ({size}, {size}), not {matrix.shape}. "
             "The patterns come as (P, N), one in each row"
         )
+    weights = checked_written_out(matrix)
     if given_bias is None:
         return weights, None
     bias = as_bounded(given_bias, "bias")
     if bias.shape not in ((size,), (size, 1)):
         raise ValueError(f"b must have the shape (N,) = ({size},), not {bias.shape}")
-    return weights, bias
+    return weights, bias.ravel() if bias.any() else None

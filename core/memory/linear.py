@@ -173,10 +173,7 @@ class LinearNetwork(Network):
             self._update_cell_by_cell(current, order)
         else:
             self._update_by_blocks(current, order, noise, record)
-        if current.all():
-            # With no unknown cell left, transposing booleans is quicker.
-            return from_dark(np.ascontiguousarray((current > 0).T))
-        return current.T.astype(np.int16)
+        return np.ascontiguousarray(current.astype(np.int16).T)
 
     def _update_cell_by_cell(self, current: Floats, order: Indices) -> None:
         """Sweep the states (N, B) in place, under whole weights that are written out."""

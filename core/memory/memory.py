@@ -398,7 +398,9 @@ class Memory(ReadOnly, Shown):
         if isinstance(learned, Vote):
             return VotingNetwork(self.vectors[: self.presented], learned, spec.ties)
         divisor = self.size if spec.divide_by_n else 1
-        matrix = replace(learned.weights, divisor=divisor)
+        matrix = learned.weights
+        if matrix.divisor != divisor:
+            matrix = replace(matrix, divisor=divisor)
         if spec.own and spec.own.changes:
             spec.own.check_size(self.size)
             matrix = spec.own.changed(matrix)
@@ -448,6 +450,8 @@ def _memory_spec(
     rule: str | MemorySpec | RuleFunction, keywords: Mapping[str, object]
 ) -> MemorySpec:
     base = rule if isinstance(rule, MemorySpec) else MemorySpec(rule_name(rule))
+    if not keywords:
+        return base.active
     refuse_shared_names(base.rule, keywords.keys() & MemorySpec.__struct_fields__)
     spec = base.but(**keywords)
     spec.refuse_unused(keywords)
@@ -456,6 +460,8 @@ def _memory_spec(
 
 def _recall_spec(mode: str | RecallSpec, keywords: Mapping[str, object]) -> RecallSpec:
     base = mode if isinstance(mode, RecallSpec) else RecallSpec(Mode(mode))
+    if not keywords:
+        return base.active
     given = check_parameters("recall", base.described().values(), keywords)
     spec = base.but(**given)
     spec.refuse_unused(given)

@@ -68,9 +68,13 @@ def like_patterns_by_row(vectors: Cells, patterns: Floats, shape: Shape) -> bool
     """
     if not len(vectors) or not len(patterns):
         return False
-    some = vectors[spread_over(0, len(vectors), _COMPARED_VECTORS)].astype(np.float32)
+    if len(vectors) > _COMPARED_VECTORS:
+        vectors = vectors[spread_over(0, len(vectors), _COMPARED_VECTORS)]
+    some = vectors.astype(np.float32)
     by_column = (some @ patterns.T).max(axis=1)
-    by_row = (some[:, _row_numbers(shape)] @ patterns.T).max(axis=1)
+    by_row = (to_vectors(some.reshape(-1, *shape)) @ patterns.T).max(axis=1)
+    if not (by_row > by_column).any():
+        return False
     known = np.count_nonzero(some, axis=1)
     needed = math.ceil(len(some) / 4)
     odds_for_each = (_ODDS_AGAINST_CHANCE * math.comb(len(some), needed)) ** (1 / needed)

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import replace
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from msgspec import Meta
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from hebbpad.core.base.arrays import Floats, as_bounded
 from hebbpad.core.base.corruption import random_masks
@@ -15,6 +15,9 @@ from hebbpad.core.base.parameters import Spec
 from hebbpad.core.base.streams import Stream
 from hebbpad.core.rules.training import Learned
 from hebbpad.core.rules.weights import ROUNDING, Weights
+
+# A matrix is checked and copied so many rows at a time, which stay in the processor's cache.
+_ROWS_AT_ONCE = 64
 
 
 class Entry(Spec, frozen=True, tag="entry"):
@@ -76,9 +79,9 @@ class OwnWeights(Spec, frozen=True):
         if self.random is not None:
             drawn = Stream(self.random).normal((size, size))
             return Learned(_written_out(drawn.round(2)))
-        matrix = as_bounded(np.frombuffer(self.matrix, "<f8"), "weights").reshape(size, size)
+        weights = checked_written_out(np.frombuffer(self.matrix, "<f8").reshape(size, size))
         bias = as_bounded(np.frombuffer(self.bias, "<f8"), "bias") if self.bias else None
-        return Learned(_written_out(matrix), bias=bias)
+        return Learned(weights, bias=bias)
 
     def changed(self, weights: Weights) -> Weights:
         """Return `weights` after the `changes`."""
@@ -129,8 +132,27 @@ def _symmetrised(matrix: Floats) -> Floats:
     return mean
 
 
-def _written_out(matrix: Floats) -> Weights:
-    """A plain matrix as `Weights`, which are exact if it holds small whole numbers."""
-    is_small = bool(np.abs(matrix).sum(axis=1).max() < 2**50)
-    is_exact = is_small and np.array_equal(matrix, matrix.round())
-    return Weights(np.ascontiguousarray(matrix.T), exact=is_exact)
+def checked_written_out(matrix: NDArray[Any]) -> Weights:
+    """Return a copy of a square matrix as `Weights`, or raise what `as_bounded` does."""
+    weights = _written_out(matrix)
+    # Exact weights are small, and NaN fails every comparison.
+    if not weights.exact and not -LARGEST <= weights.left.min() <= weights.left.max() <= LARGEST:
+        as_bounded(matrix, "weights")
+    return weights
+
+
+def _written_out(matrix: NDArray[Any]) -> Weights:
+    """A copy of a plain matrix as `Weights`, which are exact if it holds small whole numbers."""
+    transposed = np.empty(matrix.shape[::-1])
+    is_exact = True
+    for first in range(0, len(matrix), _ROWS_AT_ONCE):
+        part = slice(first, first + _ROWS_AT_ONCE)
+        rows = matrix[part].astype(np.float64, copy=False)
+        transposed[:, part] = rows.T
+        is_exact = is_exact and _has_exact_sums(rows)
+    return Weights(transposed, exact=is_exact)
+
+
+def _has_exact_sums(rows: Floats) -> bool:
+    with np.errstate(over="ignore"):
+        return np.array_equal(rows, np.rint(rows)) and bool(np.abs(rows).sum(axis=1).max() < 2**50)

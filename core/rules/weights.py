@@ -183,6 +183,9 @@ def _put_diagonal(
     block: Floats, diagonal: Floats, rows: Indices | None, cols: Indices | None
 ) -> None:
     """Write into a `block` of a matrix those entries of the matrix's `diagonal` that it holds."""
+    if rows is None and cols is None:
+        np.fill_diagonal(block, diagonal)
+        return
     every = np.arange(len(diagonal))
     row_cells = every if rows is None else rows
     col_cells = every if cols is None else cols

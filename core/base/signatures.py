@@ -41,16 +41,23 @@ def keywords(defaults: Mapping[str, object], rest: str = "") -> Callable[[_Funct
 
     def decorate(function: _Function) -> _Function:
         own = inspect.signature(function).parameters
-        shown = [each for each in own.values() if each.kind != Parameter.VAR_KEYWORD]
+        named = {name: each for name, each in own.items() if each.kind != Parameter.VAR_KEYWORD}
         for name, default in defaults.items():
-            if name not in own and default is not Parameter.empty:
-                shown.append(Parameter(name, Parameter.KEYWORD_ONLY, default=default))
+            parameter = named.get(name, Parameter(name, Parameter.KEYWORD_ONLY, default=None))
+            # A default of None in the function itself stands for the one that is passed on.
+            if parameter.default is None and default is not Parameter.empty:
+                named[name] = parameter.replace(default=default)
+        shown = sorted(named.values(), key=_callbacks_last)
         if rest:
             shown.append(Parameter(rest, Parameter.VAR_KEYWORD))
         _show(function, shown)
         return function
 
     return decorate
+
+
+def _callbacks_last(parameter: Parameter) -> bool:
+    return parameter.kind == Parameter.KEYWORD_ONLY and isinstance(parameter.default, DoNothing)
 
 
 def _show(function: Callable[..., Any], parameters: list[Parameter]) -> None:

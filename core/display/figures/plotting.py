@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch, Rectangle
@@ -24,6 +25,7 @@ __all__ = [
     "Figure",
     "Line2D",
     "LineCollection",
+    "ListedColormap",
     "LogLocator",
     "MaxNLocator",
     "Patch",

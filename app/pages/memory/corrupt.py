@@ -47,7 +47,7 @@ class CorruptCard(StepCard):
         bindings.watch(cue_edits.visible_count, self._fit_flips)
         bindings.bind(self._flips, "Noise", cue_edits.visible_flip_count, cue_edits.set_noise)
         self._side.edited.connect(self._move_cover)
-        bindings.watch(_waits_for_damage, self._show_hint)
+        bindings.watch(self._waits_for_damage, self._show_hint)
         bindings.watch(lambda pad: pad.cue.occluded, lambda _: self._show_side())
 
     def _fit_flips(self, visible: int) -> None:
@@ -61,6 +61,11 @@ class CorruptCard(StepCard):
         if side := cue_edits.cover_side(self._document.pad):
             self._side.show_value(side)
 
+    def _waits_for_damage(self, pad: Pad) -> bool:
+        """In a lesson the step says what to do next, and that may not be damage."""
+        is_undamaged = DARK not in pad.cue.flipped + pad.cue.occluded
+        return is_undamaged and pad.cue.source is not None and self._document.lesson is None
+
     def _show_hint(self, is_waiting: bool) -> None:
         self.key.show_hint(
             "Now damage this cue" if is_waiting else "The cue: paint on it", is_waiting
@@ -69,7 +74,3 @@ class CorruptCard(StepCard):
 
 def _with_cue(pad: Pad, cue: Cue) -> Pad:
     return pad.but(cue=cue)
-
-
-def _waits_for_damage(pad: Pad) -> bool:
-    return pad.cue.source is not None and DARK not in pad.cue.flipped + pad.cue.occluded

@@ -27,7 +27,6 @@ class DrawCard(StepCard):
     def __init__(self, bindings: Bindings, actions: MemoryActions, extras: Extras) -> None:
         super().__init__("1  Draw", PatternGrid("Drawing grid", _HELP))
         self._document = bindings.document
-        self.grid.prompt = "Draw here,\nthen press Store"
         self.grid.stroked.connect(self._paint)
         self._name = Text("Name", MAX_NAME, "A name for the pattern, if you like")
         self._name.returnPressed.connect(actions.store.trigger)
@@ -52,7 +51,10 @@ class DrawCard(StepCard):
         bindings.watch(edits.next_name, lambda name: self._name.setPlaceholderText(f"Name: {name}"))
 
     def _show_drawing(self, art_and_shape: tuple[str, Shape]) -> None:
-        self.grid.show_picture(Picture(grid_of(*art_and_shape)))
+        drawing = grid_of(*art_and_shape)
+        # On a flatter grid the words would hide the cells.
+        self.grid.prompt = "Draw here,\nthen press Store" if len(drawing) > 2 else ""
+        self.grid.show_picture(Picture(drawing))
 
     def _show_editing(self, name: str | None) -> None:
         self._show_hint()

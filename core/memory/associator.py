@@ -17,7 +17,7 @@ from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.base.shown import Shown
 from hebbpad.core.memory.pair_side import PairSide, read_side
 from hebbpad.core.memory.spec import RuleSpec
-from hebbpad.core.memory.two_way import TwoWayRecall, check_signs, settle
+from hebbpad.core.memory.two_way import NetInputs, TwoWayRecall, check_signs, settle
 from hebbpad.core.rules import RULES, find_rule
 from hebbpad.core.rules.training import DivergenceError, Learned
 from hebbpad.core.rules.weights import Weights
@@ -31,6 +31,7 @@ _ROUNDING = 1e-13
 _SMALLEST_PEAK = 1e-100
 # A larger W is used through its factors, and is written out only when it is asked for.
 _MOST_WRITTEN_OUT = 128**2
+_FLOAT32_WHOLE_NUMBERS = 2**24
 
 
 @dataclass(frozen=True, eq=False)
@@ -363,16 +364,18 @@ class Associator(ReadOnly, Shown):
         """
         if input is None and target is None:
             raise ValueError("give an input, a target or both to recall from")
-        back = self.way_back(progress)
+        there, back = self._sums_both_ways(progress)
         x, input_coding = _start_of(self.input_side, input, "input")
         y, target_coding = _start_of(self.target_side, target, "target")
-        passes, stop = settle(self._nets_of, back._nets_of, x, y, input is not None, progress)
+        passes, stop = settle(there, back, x, y, input is not None, progress)
         end = passes[-1]
         energies = None
         if self.has_energy:
             states = [(x, y), *((each.input, each.target) for each in passes)]
-            inputs, targets = (np.array(side, np.float64) for side in zip(*states, strict=True))
-            energies = 0.0 - (targets * self.net_inputs(inputs)).sum(axis=1)
+            inputs, targets = (np.array(side) for side in zip(*states, strict=True))
+            exact = self._exact_weights
+            nets = exact[0].apply(inputs) if exact else self.net_inputs(inputs.astype(np.float64))
+            energies = 0.0 - (targets * nets).sum(axis=1)
         return TwoWayRecall(
             input=self.input_side.written(end.input, input_coding),
             target=self.target_side.written(end.target, target_coding),
@@ -388,12 +391,33 @@ class Associator(ReadOnly, Shown):
 
     def place_of(self, input: Cells | Floats, target: Cells | Floats) -> int | None:
         """Return the place of the first ±1 pair that is these two vectors, or None if none is."""
-        overlaps = self.given_inputs @ input + self.targets @ target
-        best = int(overlaps.argmax())
-        return best if overlaps[best] == len(input) + len(target) else None
+        for place in np.flatnonzero(self.targets @ target == len(target)).tolist():
+            if np.array_equal(self.given_inputs[place], input):
+                return int(place)
+        return None
 
-    def _nets_of(self, state: Cells) -> Floats:
-        return np.asarray(self.net_inputs(self.presented(state)[None])[0])
+    def _sums_both_ways(self, progress: Progress) -> tuple[NetInputs, NetInputs]:
+        """Return what gives the net inputs of the target, and those of the input."""
+        back = self.way_back(progress)
+        if exact := self._exact_weights:
+            return exact[0].apply, exact[1].apply
+        return self._nets_of, back._nets_of
+
+    def _nets_of(self, states: Cells) -> Floats:
+        values = states.astype(np.float64)
+        return self.net_inputs(unit_rows(values) if self.normalize else values)
+
+    @cached_property
+    def _exact_weights(self) -> tuple[Weights, Weights] | None:
+        """Hebb's W and Wᵀ of ±1 pairs in float32, which is quicker, where that is exact."""
+        largest_sum = max(self.inputs.size, self.targets.size)
+        if not self.has_energy or self.normalize or largest_sum >= _FLOAT32_WHOLE_NUMBERS:
+            return None
+        inputs = self.inputs.astype(np.float32)
+        targets = self.targets.astype(np.float32)
+        rate = self._matrix.scale
+        there = Weights(targets, inputs, scale=rate, exact=True)
+        return there, Weights(inputs, targets, scale=rate, exact=True)
 
 
 def _start_of(side: PairSide, given: ArrayLike | None, noun: str) -> tuple[Cells, Coding]:

@@ -20,6 +20,7 @@ from hebbpad.core.memory.dynamics import Stop
 
 MOST_ROUNDS = 1000
 
+# Takes states (B, N), and gives the net inputs of the other side.
 NetInputs = Callable[[Cells], Floats]
 
 
@@ -78,7 +79,7 @@ def settle(
         progress(done / MOST_ROUNDS)
         for goes_forward in (forward, not forward):
             old = y if goes_forward else x
-            nets = there(x) if goes_forward else back(y)
+            (nets,) = there(x[None]) if goes_forward else back(y[None])
             new = np.where(nets == 0, old, np.sign(nets)).astype(np.int16)
             x, y = (x, new) if goes_forward else (new, y)
             passes.append(Pass(goes_forward, nets, x, y))

@@ -160,6 +160,52 @@ def clicks_hebbpad():
     finish(**small, **large, megabytes=megabytes)
 
 
+def clicks_associator():
+    """Clicks on the Memory page and on the Associator's, each with 200 grids of 32×32."""
+    from driver import LEFT, Driver
+    from PySide6.QtCore import QPoint
+    from PySide6.QtTest import QTest
+
+    from hebbpad.app.model import edits
+    from hebbpad.app.model.associator.painting import with_grids
+    from hebbpad.app.shell.launch import new_application
+    from hebbpad.app.window import MainWindow
+    from hebbpad.core import random_set
+    from hebbpad.core.pad.associator import AssociatorSettings, Layer
+
+    app = new_application()
+    user = Driver(MainWindow(), motion=True)
+    QTest.qWait(500)
+
+    def settle():
+        for _ in range(3):
+            app.processEvents()
+        while user.window.busy:
+            user.settle()
+
+    def clicks(name):
+        grid = user.aim_at(name)
+        return median_time(
+            lambda number: QTest.mouseClick(grid, LEFT, pos=QPoint(*spot(grid, number))), settle
+        )
+
+    inputs, targets = (random_set(200, (32, 32), seed) for seed in range(2))
+    user.document.edit("Load", edits.load_set, inputs)
+    user.settle()
+    times = {"memory cue": clicks("Cue grid")}
+    user.do("Edit Pattern")
+    times["memory stored"] = clicks("Drawing grid")
+    settings = with_grids(AssociatorSettings(), Layer.INPUTS, inputs.grids)
+    user.document.set("Load", "associator", with_grids(settings, Layer.TARGETS, targets.grids))
+    user.do("Associator")
+    times["cue"] = clicks("Given input")
+    user.tick("Both ways")
+    times["both ways"] = clicks("Given input")
+    user.tick("Both ways")
+    user.do("Edit Pairs")
+    finish(**times, stored=clicks("Stored input"))
+
+
 def playback_hebbpad():
     """Frames that reach the screen in each second of a large recall that plays by itself."""
     from driver import Driver

@@ -115,6 +115,14 @@ def wrong_outputs(flow: Flow) -> Mask | None:
     return np.asarray(np.abs(flow.passes[-1].target - target) > rounding)
 
 
+def is_recalled(flow: Flow) -> bool:
+    """Whether the probe brings back the pair that it was made of."""
+    wrong = wrong_outputs(flow)
+    if wrong is None:
+        return bool(flow.recall and flow.recall.pair is not None)
+    return _wrong_cells(flow) == 0 if flow.recall else not wrong.any()
+
+
 def _picture_answer(flow: Flow) -> Answer:
     wrong = wrong_outputs(flow)
     if flow.pair is None or wrong is None:

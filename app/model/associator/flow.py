@@ -1,6 +1,7 @@
 """A probe on its way through the associator, once or both ways, at any moment of its playback."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -24,22 +25,25 @@ _LONGEST_SECONDS = 7.0
 
 @dataclass(frozen=True, eq=False)
 class LearnedPairs:
-    """An associator, and for each pair whether its output is exact, and whether its signs are."""
+    """An associator, and for each pair whether the signs of its output are its target."""
 
     associator: Associator
-    exact: Mask
     signs_right: Mask
 
     def right(self, by_sign: bool) -> Mask:
-        """Return which inputs bring back their targets."""
-        return self.signs_right if by_sign else self.exact
+        """Return which inputs bring back their targets: in their signs, or else exactly."""
+        return self.signs_right if by_sign else self._exact
+
+    @cached_property
+    def _exact(self) -> Mask:
+        return np.asarray(~self.associator.errors.any(axis=1))
 
 
 def learn(settings: AssociatorSettings, progress: Progress = silent) -> LearnedPairs:
     """Learn the pairs, and judge each of them."""
     associator = associator_of(settings, progress)
-    exact = np.asarray(~associator.errors.any(axis=1))
-    return LearnedPairs(associator, exact, np.asarray(~associator.sign_errors.any(axis=1)))
+    is_right = np.where(associator.outputs >= 0, associator.targets == 1, associator.targets == -1)
+    return LearnedPairs(associator, np.asarray(is_right.all(axis=1)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -57,6 +57,15 @@ class _PairModel(QAbstractListModel):
         more = ", …" if len(row) > _MOST_WRITTEN else ""
         return text if len(row) == 1 else f"({text}{more})"
 
+    def looks(self, pair: int) -> object:
+        """Give all that the picture of a row depends on."""
+        settings = self.settings
+        sides = [
+            grids.patterns[pair] if (grids := settings.grids(layer)) else settings.rows(layer)[pair]
+            for layer in Layer
+        ]
+        return sides, self.title(pair), self.status(pair), pair == settings.pair, settings.both_ways
+
     def rowCount(self, parent: Index | None = None) -> int:
         return 0 if parent and parent.isValid() else self.settings.count()
 
@@ -88,7 +97,7 @@ class _PairDelegate(QStyledItemDelegate):
         pair = index.row()
         box = option.rect
         painter.save()
-        if pair == self._view.chosen:
+        if pair == model.settings.pair:
             painter.fillRect(box, QColor(colors().tint))
             painter.fillRect(QRect(box.left(), box.top(), 2, box.height()), QColor(colors().accent))
         box = box.adjusted(7, 4, -5, -4)
@@ -144,13 +153,12 @@ class PairList(QListView):
     def __init__(self) -> None:
         super().__init__(uniformItemSizes=True)
         self.setAccessibleName("Stored pairs")
-        self.chosen: int | None = None
         self.pairs = _PairModel(self)
         self.setModel(self.pairs)
         self.setItemDelegate(_PairDelegate(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.clicked.connect(self._pick)
-        self._looks: object = None
+        self._looks: dict[int, object] = {}
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
@@ -163,14 +171,18 @@ class PairList(QListView):
         self.pairs.show(settings)
         self.pairs.right = right
         self.pairs.by_sign = by_sign
-        self.chosen = settings.pair
         if self.currentIndex().row() != settings.pair:
             self.setCurrentIndex(self.pairs.index(settings.pair))
-        marks = None if right is None else (right.tobytes(), by_sign)
-        looks = settings.learned_part, settings.labels, settings.pair, settings.both_ways, marks
-        if looks != self._looks:
-            self._looks = looks
-            self.viewport().update()
+        self._repaint_changed_rows()
+
+    def _repaint_changed_rows(self) -> None:
+        first = max(self.indexAt(QPoint(1, 1)).row(), 0)
+        stop = min(first + self.height() // em(self, 3) + 2, self.pairs.rowCount())
+        old = self._looks
+        self._looks = {pair: self.pairs.looks(pair) for pair in range(first, stop)}
+        for pair, looks in self._looks.items():
+            if looks != old.get(pair):
+                self.update(self.pairs.index(pair))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentIndex()

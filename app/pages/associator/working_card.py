@@ -22,6 +22,7 @@ class WorkingCard(Card):
         self.playback_bar = PlaybackBar("the working")
         self.playback_bar.setMaximumWidth(em(page, 11))
         opener = self.fold.fold_button("Working")
+        opener.setAccessibleName("Working: show or hide")
         super().__init__(
             "Working", opener, STRETCH, self.fold.showing(self.playback_bar), titled=False
         )

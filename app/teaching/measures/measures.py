@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hebbpad.app.model.associator.pairs import numbers_of
+from hebbpad.app.model.associator.answers import answers_of, is_recalled
+from hebbpad.app.model.associator.flow import flow_of, learn
+from hebbpad.app.model.associator.probes import probe_vector
 from hebbpad.app.model.cue_edits import flip_count
 from hebbpad.app.model.plasticity.contrasts import CONTRASTS
 from hebbpad.app.teaching.measures import topics
@@ -37,6 +39,7 @@ from hebbpad.core.display.text.sentences import (
 from hebbpad.core.memory.diagnosis import explain_cell
 from hebbpad.core.memory.outcome import OutcomeKind, classify
 from hebbpad.core.memory.voting import VotingNetwork
+from hebbpad.core.pad.associator import Layer
 from hebbpad.core.plasticity.language.tokens import plain_name
 from hebbpad.core.rules import RULES
 
@@ -340,10 +343,30 @@ def outputs(subject: Subject) -> Measured:
 
 @_measure(AnswerForm.ARRAY, topics.PROBE)
 def probe(subject: Subject) -> Measured:
-    """Give the associator's output for the probe."""
+    """Give the associator's output for the probe, after one pass."""
     settings = subject.pad.associator
-    found = subject.associator.probe(numbers_of(settings.probe, "the probe"), settings.hardlims)
-    return Measured(found.output, "Step 4 of the working shows it.")
+    associator = subject.associator
+    (net,) = associator.net_inputs(associator.presented(probe_vector(settings, Layer.INPUTS))[None])
+    output = np.where(net >= 0, 1.0, -1.0) if settings.hardlims else net
+    return Measured(output, "Step 4 of the working shows it.")
+
+
+@_measure(AnswerForm.CHOICE, topics.PROBE)
+def pair_recalled(subject: Subject) -> Measured:
+    """Say whether the probe brings back its pair: the target, or under both ways both sides."""
+    settings = subject.pad.associator
+    flow = flow_of(learn(settings, subject.progress), settings, subject.progress)
+    return Measured(_yes_if(is_recalled(flow)), answers_of(flow)[0].words)
+
+
+@_measure(AnswerForm.ARRAY, topics.PROBE)
+def recalled_input(subject: Subject) -> Measured:
+    """Give the input at which two-way recall ends."""
+    settings = subject.pad.associator
+    if not settings.both_ways:
+        raise ValueError("only two-way recall gives an input: set associator.both_ways = true")
+    flow = flow_of(learn(settings, subject.progress), settings, subject.progress)
+    return Measured(flow.passes[-1].input, "Step through the passes to see it arrive.")
 
 
 @_measure(AnswerForm.CHOICE, topics.ASSOCIATOR_INPUTS)

@@ -9,8 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from hebbpad.app.model.art import cue_grid
+from hebbpad.app.model.associator.probes import painted_probe
 from hebbpad.app.model.page_name import PageName
 from hebbpad.core.memory.spec import MemorySpec
+from hebbpad.core.pad.associator import Layer
 from hebbpad.core.pad.fields import Pad
 from hebbpad.core.pad.patterns import switched_on
 from hebbpad.core.pad.plasticity import FORMULA_FIELDS, Source
@@ -81,21 +83,29 @@ def _same_recall(asked: Pad, shown: Pad) -> bool:
 
 
 def _same_pairs(asked: Pad, shown: Pad) -> bool:
-    ours = asked.associator
-    theirs = shown.associator.but(
-        probe=ours.probe, hardlims=ours.hardlims, other_parameters=ours.other_parameters
-    )
-    return ours == theirs
+    return asked.associator.learned_part == shown.associator.learned_part
 
 
 def _same_inputs(asked: Pad, shown: Pad) -> bool:
-    ours = asked.associator
-    theirs = shown.associator
-    return ours.inputs == theirs.inputs and ours.normalize == theirs.normalize
+    ours = asked.associator.learned_part
+    theirs = shown.associator.learned_part
+    same_vectors = ours.inputs == theirs.inputs and ours.input_grids == theirs.input_grids
+    return same_vectors and ours.normalize == theirs.normalize
 
 
 def _same_probe(asked: Pad, shown: Pad) -> bool:
-    return _same_pairs(asked, shown) and asked.associator.probe == shown.associator.probe
+    return _same_pairs(asked, shown) and _given(asked) == _given(shown)
+
+
+def _given(pad: Pad) -> list[object]:
+    """What each side of the associator is given."""
+    settings = pad.associator
+    given: list[object] = []
+    for layer in Layer if settings.both_ways else [Layer.INPUTS]:
+        painted = painted_probe(settings, layer)
+        cells = cue_grid(painted.clean_cue, painted.cue, painted.shape).tobytes()
+        given.append(cells if settings.grids(layer) else settings.typed_probe(layer))
+    return given
 
 
 def _same_run(asked: Pad, shown: Pad) -> bool:

@@ -57,7 +57,7 @@ class LinkDiagram(QWidget):
         self._forward = True
         self._both_ways = False
         # The links as they were last painted, after all that their picture depends on.
-        self._layer: tuple[object, QPixmap] | None = None
+        self._layer: tuple[object, QPixmap, list[QLineF]] | None = None
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -141,13 +141,13 @@ class LinkDiagram(QWidget):
     # Painting
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        lines = self._lines()
+        layer, lines = self._links_layer()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if is_being_pictured(self):
                 self._paint_links(painter, lines)
             else:
-                painter.drawPixmap(0, 0, self._links_layer(lines))
+                painter.drawPixmap(0, 0, layer)
             if self.weights is not None:
                 self._paint_signal(painter, lines, self.weights)
                 if len(lines) <= _MOST_LABELLED:
@@ -156,19 +156,20 @@ class LinkDiagram(QWidget):
                 self._paint_column(painter, column)
             self._paint_heading(painter)
 
-    def _links_layer(self, lines: list[QLineF]) -> QPixmap:
+    def _links_layer(self) -> tuple[QPixmap, list[QLineF]]:
         weights = None if self.weights is None else self.weights.tobytes()
         ratio = self.devicePixelRatioF()
-        key = weights, lines[0], lines[-1], len(lines), self.size(), ratio
+        key = weights, self.centres(0), self.centres(1), self.size(), ratio
         if not self._layer or self._layer[0] != key:
+            lines = self._lines()
             layer = QPixmap(self.size() * ratio)
             layer.setDevicePixelRatio(ratio)
             layer.fill(Qt.GlobalColor.transparent)
             with QPainter(layer) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self._paint_links(painter, lines)
-            self._layer = key, layer
-        return self._layer[1]
+            self._layer = key, layer, lines
+        return self._layer[1:]
 
     def _paint_links(self, painter: QPainter, lines: list[QLineF]) -> None:
         """A link is the thicker the larger its weight, and dashed if that is negative."""

@@ -1,6 +1,7 @@
 """Learning by a typed formula."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 
@@ -39,7 +40,7 @@ class FormulaLearner:
         self._machine.write({AVERAGE_INPUT: samples.mean})
         for name, value in formula.parameters.items():
             self._machine.write_number(name, value)
-        self._default_rates = np.full(outputs, hebbs_rate(samples))
+        self._samples = samples
         longest = float(np.sqrt(samples.squared_lengths.max()))
         largest_target = 0.0 if targets is None else float(np.abs(targets).max())
         self.natural_size = max(1, _HEADROOM * longest, _HEADROOM * largest_target)
@@ -51,7 +52,12 @@ class FormulaLearner:
 
     def default_rates(self, step: int, state: State, upcoming: Floats) -> Floats:
         """Return the same rate for every neuron and every step."""
-        return self._default_rates
+        return np.full(len(state.weights), self._default_rate)
+
+    @cached_property
+    def _default_rate(self) -> float:
+        """It takes an eigenvalue, which a run at a given rate never needs."""
+        return hebbs_rate(self._samples)
 
     def learn(self, state: State, batch: Batch) -> tuple[State, Floats] | None:
         """Return the state after the batch and the outputs (S, K), or None if they explode."""

@@ -68,6 +68,14 @@ def patches(picture: Floats, side: int = 12, seed: int = 0) -> Floats:
     return np.asarray(samples / deviation)
 
 
+def stripiness(tile: Floats) -> float:
+    """Return from 0, for a tile whose slopes point every way, to 1 for straight stripes."""
+    down, across = np.gradient(tile)
+    # Squared as complex numbers, opposite slopes add up and crossing ones cancel.
+    slopes = across + 1j * down
+    return float(abs((slopes**2).sum()) / ((abs(slopes) ** 2).sum() or 1))
+
+
 def _as_picture(picture: Floats) -> Floats:
     tones = as_finite(picture, "picture's tones")
     if tones.ndim != 2 or not tones.size:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from hebbpad.core.base.arrays import Floats, spread_over
-from hebbpad.core.plasticity.rules import PLASTICITY_RULES, Context, PlasticityRule
+from hebbpad.core.plasticity.leading import largest_eigenvalue
+from hebbpad.core.plasticity.rules import Context, PlasticityRule
 from hebbpad.core.plasticity.samples import Samples
 from hebbpad.core.plasticity.subtractive import between_bounds, less_their_mean
 
@@ -19,7 +20,16 @@ _TYPICAL_KEPT = 128
 
 def hebbs_rate(samples: Samples) -> float:
     """Return the default rate of Hebb's rule, which is constant."""
-    return DefaultRates(PLASTICITY_RULES["hebb"], samples, outputs=1).constant_rate
+    return _constant_rate(samples, largest_eigenvalue(samples))
+
+
+def _constant_rate(samples: Samples, top_eigenvalue: float) -> float:
+    """The rate of a rule whose weights do not settle."""
+    mean_square = samples.squared_lengths.mean()
+    # A pass's jitter cancels by its end, so a short list of samples allows a higher rate.
+    within_a_pass = 0.2 / np.sqrt(mean_square * top_eigenvalue * len(samples.values))
+    steady_rate = np.clip(within_a_pass, 0.02 / mean_square, 0.1 / mean_square)
+    return float(min(0.002 / top_eigenvalue, steady_rate))
 
 
 class DefaultRates:
@@ -38,7 +48,9 @@ class DefaultRates:
         shared: bool = False,
     ) -> None:
         self._rule = rule
-        self._shared_rate = hebbs_rate(samples) if shared else None
+        self._shared_rate = None
+        if shared:
+            self._shared_rate = _constant_rate(samples, samples.correlation.values[0])
         spectrum = np.concatenate([rule.moments(samples).values, np.zeros(outputs + 1)])
         places = np.arange(outputs) if rule.ordered else np.zeros(outputs, np.intp)
         # The largest eigenvalue λ₁, and the mean of ‖u‖².
@@ -49,15 +61,7 @@ class DefaultRates:
         self._gaps = np.maximum(spectrum[places] - spectrum[places + 1], 0.02 * self._eigenvalues)
         self._longest = samples.values[np.argsort(samples.squared_lengths)[-_LONGEST_KEPT:]]
         self._typical = samples.values[spread_over(0, len(samples.values), _TYPICAL_KEPT)]
-        # A pass's jitter cancels by its end, so a short list of samples allows a higher rate.
-        within_a_pass = 0.2 / np.sqrt(
-            self._mean_square * self._top_eigenvalue * len(samples.values)
-        )
-        steady_rate = float(
-            np.clip(within_a_pass, 0.02 / self._mean_square, 0.1 / self._mean_square)
-        )
-        #: The rate of a rule whose weights do not settle.
-        self.constant_rate = float(min(0.002 / self._top_eigenvalue, steady_rate))
+        self._constant_rate = _constant_rate(samples, self._top_eigenvalue)
         self._largest_square = samples.squared_lengths.max()
         # Several showings of every prototype.
         self._usual_time = float(
@@ -76,7 +80,7 @@ class DefaultRates:
         if self._rule.subtractive:
             return np.array([_COMPETING_STEP / self._usual_change(w) for w in weights])
         if not self._rule.settles:
-            return np.full(len(weights), self._shared_rate or self.constant_rate)
+            return np.full(len(weights), self._shared_rate or self._constant_rate)
         without_overshoot = 0.3 / self._peaks(weights, upcoming, context)
         if self._shared_rate:
             return np.asarray(np.minimum(self._shared_rate, without_overshoot))

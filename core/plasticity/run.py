@@ -24,6 +24,7 @@ class Run(FrozenArrays, Tabulated):
     steps: the steps made.
     rate: the first neuron's latest η.
     targets: (outputs, N), the unit eigenvector that each neuron should find, if its rule has one.
+        Under a formula with `component_angles`, it is the first principal component.
     history: the weights and their measures over time.
     message: why the run stopped or learns nothing; otherwise empty.
     samples: what it learned from.

@@ -24,6 +24,7 @@ from hebbpad.core.plasticity.built_in_learner import BuiltInLearner
 from hebbpad.core.plasticity.formula import Formula
 from hebbpad.core.plasticity.formula_learner import FormulaLearner
 from hebbpad.core.plasticity.history import LONGEST_PASS, Moment, Recorder, stride_at
+from hebbpad.core.plasticity.leading import first_components
 from hebbpad.core.plasticity.learner import Batch, Learner, State, values_text
 from hebbpad.core.plasticity.rules import RATE
 from hebbpad.core.plasticity.run import Run
@@ -64,6 +65,7 @@ class Trainer(Shown):
         order: str = Order.SHUFFLED,
         shared_rate: bool = False,
         turned_start: bool = False,
+        component_angles: bool = False,
         **parameters: object,
     ) -> None:
         self.rule = arguments.as_rule(rule)
@@ -92,6 +94,7 @@ class Trainer(Shown):
         self.plan_rates(rate_changes or {})
         self._sampler = Sampler(len(samples.values), Order(order), seed)
         self._next_block()
+        self._spaces = self._target_spaces(outputs, component_angles)
         self._begin_history(prototypes)
 
     @property
@@ -201,7 +204,6 @@ class Trainer(Shown):
         self._outputs: Floats = np.zeros((0, neurons))
         self._errors: Floats | None = None if self._wanted is None else self._outputs
         self._single_step: _SingleStep | None = None
-        self._spaces = self._target_spaces(neurons)
         followed = None if prototypes is None else self._samples.prepared(prototypes)
         self._recorder = Recorder(self._samples.size, self._spaces, followed, self._moment())
 
@@ -292,9 +294,12 @@ class Trainer(Shown):
             return True
         return self.order_matters and order == Order.SHUFFLED and len(self._samples.values) > 1
 
-    def _target_spaces(self, outputs: int) -> list[Floats] | None:
+    def _target_spaces(self, outputs: int, component_angles: bool) -> list[Floats] | None:
         """For each neuron, the eigenvectors that it may find, if its rule finds any."""
-        if isinstance(self.rule, Formula) or self.rule.selective or self.rule.subtractive:
+        if isinstance(self.rule, Formula):
+            components = first_components(self._samples) if component_angles else ()
+            return [np.asarray(components)] * outputs if len(components) else None
+        if self.rule.selective or self.rule.subtractive:
             return None
         moments = self.rule.moments(self._samples)
         return [moments.eigenspace(neuron if self.rule.ordered else 0) for neuron in range(outputs)]
@@ -339,6 +344,7 @@ def train(
     bounds: (low, high), hard limits on every weight.
     averaged: follow the mean update over all samples in place of single ones.
     prototypes: (K, N) vectors whose responses the history should follow.
+    component_angles: record the angle between a formula's w and the first principal component.
     """
     trainer = Trainer(inputs, rule, outputs, seed, **options)
     _refuse_unused(trainer, as_count(steps, "steps"), seed, options)
@@ -355,6 +361,8 @@ def _refuse_unused(trainer: Trainer, steps: int, seed: int, options: Mapping[str
     program = trainer.rule.program
     if options.get("targets") is not None and not program.uses("t"):
         raise does_not_apply("targets", "the rule does not use the target t")
+    if options.get("component_angles") and not isinstance(trainer.rule, Formula):
+        raise does_not_apply("component_angles", "a built-in rule has a target of its own")
     changes = options.get("rate_changes") or {}
     if (changes or options.get("rate") is not None) and not program.uses("eta"):
         raise does_not_apply("rate", "the formula does not use eta")

@@ -2,6 +2,7 @@
 
 The loops are as quick as plain numpy gets: with one neuron, w is a vector and v a number. They
 keep no history and check nothing, while `train` is timed whole, with its set-up and its curves.
+The set-up is also timed by itself, on many samples.
 
     python tests/benchmarks/plasticity.py
 """
@@ -16,6 +17,15 @@ STEPS = 40_000
 RATE = 1e-4
 MOST_RATIO = 1.5
 REPEATS = 5
+# Halfway between growth with the samples, 4, and that of finding every eigenvector, 8.
+MOST_GROWTH = 6
+SET_UPS = {
+    "a given rate": {"rate": RATE},
+    "with the angle": {"rate": RATE, "component_angles": True, "stands_out": True},
+    "with the angle, on pure noise": {"rate": RATE, "component_angles": True},
+    "the default rate": {"stands_out": True},
+    "the default rate, on pure noise": {},
+}
 
 
 def hebb(samples, w, eta=RATE):
@@ -85,8 +95,31 @@ def compare(formula, loop, neurons, inputs):
     return min(typed), min(by_hand)
 
 
-def run():
+def set_up_seconds(size, options):
+    """Return the least seconds of a one-step run on so many samples of as many inputs."""
+    random = np.random.default_rng(0)
+    samples = random.normal(size=(size, size))
+    if options.get("stands_out"):
+        samples += random.normal(size=(size, 1)) * random.normal(size=size) / 4
+    given = {name: value for name, value in options.items() if name != "stands_out"}
+    rule = RULES["Oja"][0]
+    return min(timed(lambda: train(samples, rule, steps=1, **given))[0] for _ in range(3))
+
+
+def run_set_up():
+    """The set-up must grow about as the numbers in the samples do, which is 4 times here."""
     all_met = True
+    print("\n| Set-up of a formula | 2,000 × 2,000 | 4,000 × 4,000 | Growth |")
+    print("|---|---|---|---|")
+    for name, options in SET_UPS.items():
+        small, large = (set_up_seconds(size, options) for size in (2000, 4000))
+        print(f"| {name} | {small:.2f} s | {large:.2f} s | {large / small:.1f} |")
+        all_met &= large / small <= MOST_GROWTH
+    return all_met
+
+
+def run():
+    all_met = run_set_up()
     print(f"\n| Rule, {STEPS:,} steps | Neurons × inputs | Typed | By hand | Ratio |")
     print("|---|---|---|---|---|")
     for neurons, inputs in ((1, 2), (16, 144)):

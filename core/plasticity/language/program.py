@@ -65,6 +65,14 @@ class Program(ReadOnly):
         """Return whether any line reads `name`."""
         return any(use.name == name for use in self._uses())
 
+    def sets(self, name: str) -> bool:
+        """Return whether any line sets or changes `name`."""
+        return any(line.target.text == name for line in self.lines)
+
+    def calls(self, function: str) -> bool:
+        """Return whether any line calls `function`."""
+        return any(call.operation == function for call in self._calls())
+
     @property
     def couples_neurons(self) -> bool:
         """Whether what one neuron learns depends on the others."""

@@ -18,26 +18,47 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QSlider, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QPushButton,
+    QTabBar,
+    QToolButton,
+    QWidget,
+)
 
 from hebbpad.app.widgets.base.theme import colors
 
 _SHARPNESS = 2
-_CONTROLS = (QToolButton, QSlider, QTabBar)
+_CONTROLS = (QToolButton, QPushButton, QAbstractSlider, QTabBar)
+# A field's value belongs to what is pictured, so it stays, as plain text.
+_FIELDS = (QComboBox, QAbstractSpinBox, QLineEdit)
+_PLAIN_FIELD = """
+QComboBox, QAbstractSpinBox, QLineEdit { border: none; background: transparent; }
+QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {
+    border: none; width: 0;
+}
+"""
 
 
 @contextmanager
 def without_controls(widget: QWidget) -> Iterator[None]:
-    """Within this block the widget has no buttons, sliders, tabs or hints, for its picture."""
+    """Within this block the widget is fit for its picture.
+
+    It has no buttons, sliders, tabs, handles or hints, and its fields are plain text.
+    """
     focus = QApplication.focusWidget()
-    controls = [
-        each
-        for each in widget.findChildren(QWidget)
-        if each.isVisible() and (isinstance(each, _CONTROLS) or each.property("hint"))
-    ]
+    parts = [each for each in widget.findChildren(QWidget) if each.isVisible()]
+    controls = [each for each in parts if isinstance(each, _CONTROLS) or each.property("hint")]
+    styles = {each: each.styleSheet() for each in parts if isinstance(each, _FIELDS)}
     widget.window().setProperty("pictured", True)
     for each in controls:
         each.hide()
+    for field in styles:
+        field.setStyleSheet(_PLAIN_FIELD)
     _lay_out()
     try:
         yield
@@ -45,6 +66,8 @@ def without_controls(widget: QWidget) -> Iterator[None]:
         widget.window().setProperty("pictured", False)
         for each in controls:
             each.show()
+        for field, style in styles.items():
+            field.setStyleSheet(style)
         _lay_out()
         if focus:
             focus.setFocus()

@@ -139,7 +139,6 @@ class MainWindow(QMainWindow):
 
     def _new_page(self, name: str) -> Page:
         """Pages are imported and built when first shown, so that the window opens sooner."""
-        export_weights = self.menus.export_weights
         export_results = self.menus.export_results
         if name == PageName.LANDSCAPE:
             from hebbpad.app.pages.landscape.page import LandscapePage
@@ -158,9 +157,7 @@ class MainWindow(QMainWindow):
         if name == PageName.PLASTICITY:
             from hebbpad.app.pages.plasticity.page import PlasticityPage
 
-            return PlasticityPage(
-                self.document, export_weights, export_results, self.menus.import_samples
-            )
+            return PlasticityPage(self.document, self.menus)
         return MemoryPage(self.memory_controller, self.memory_actions, self.menus)
 
     def _build_frame(self) -> None:

@@ -12,15 +12,15 @@ from hebbpad.core.display.views.chart import SERIES_COLORS, Chart, LineStyle, Se
 from hebbpad.core.plasticity.formula import Formula
 from hebbpad.core.plasticity.history import History
 from hebbpad.core.plasticity.language.tokens import shown_name
-from hebbpad.core.plasticity.rules import PLASTICITY_RULES, bcm_curve
+from hebbpad.core.plasticity.rules import PLASTICITY_RULES, Learns, bcm_curve
 from hebbpad.core.plasticity.run import Run
 from hebbpad.core.plasticity.subtractive import BOUNDS
 
 # Changes of rate that are nearer than this share of a run, as in one drag, have one mark.
 _MARK_GAP = 0.02
 _MOST_MARKED = 40
-# Angles that differ by less than this are within a line's width of one another.
-_UNSEEN_DEGREES = 1
+# Samples are as good as centred if their mean has no more than this share of their squared length.
+_CENTRED = 1e-6
 # The curves of more neurons than the first number would hide one another, so the second are drawn.
 _MOST_NEURONS = 8
 _FIRST_NEURONS = 3
@@ -71,26 +71,38 @@ def norm_chart(runs: Sequence[Run], most_named: int | None = None) -> Chart:
     return Chart(
         f"Length of w: {', '.join(now[:most_named])}",
         "Step",
-        "‖w‖",
+        "‖w‖, log scale",
         _over_time(runs, lambda past: past.norms),
         log_y=True,
     )
 
 
 def angle_chart(runs: Sequence[Run]) -> Chart:
-    """Chart each neuron's angle to its target eigenvector over time."""
+    """Chart each neuron's angle to its target eigenvector over time.
+
+    For a formula, that is the first principal component.
+    """
+    aimed = [run for run in runs if run.history.angles is not None]
+    if all(map(aims_at_components, aimed)):
+        has_later_ones = any(run.rule.ordered and len(run.weights) > 1 for run in aimed)
+        title = f"Angle to {'its' if has_later_ones else 'the first'} principal component"
+    elif any(isinstance(run.rule, Formula) for run in aimed):
+        title = "Angle to its target (your rule: to the first principal component)"
+    else:
+        title = "Angle to its target"
     series = _over_time(runs, lambda past: past.angles)
-    title = "Angle to its target"
-    if _coincide(series):
-        title += ": the curves coincide"
     return Chart(title, "Step", "Degrees", series, y_range=(0, 90))
 
 
-def _coincide(angles: Sequence[Series]) -> bool:
-    """Whether there are several curves, of which the last hides the others."""
-    if len(angles) < 2 or not all(np.array_equal(each.x, angles[0].x) for each in angles):
-        return False
-    return bool(np.ptp([each.y for each in angles], axis=0).max() < _UNSEEN_DEGREES)
+def aims_at_components(run: Run) -> bool:
+    """Return whether a run's angles are to principal components.
+
+    The eigenvectors of ⟨u uᵀ⟩ are those only if the samples' mean is next to nothing.
+    """
+    if isinstance(run.rule, Formula) or run.rule.learns == Learns.COVARIANCE:
+        return True
+    mean = run.samples.mean
+    return bool(mean @ mean <= _CENTRED * run.samples.squared_lengths.mean())
 
 
 def selectivity_chart(runs: Sequence[Run]) -> Chart:

@@ -1,4 +1,4 @@
-"""Which charts the Plasticity page shows of its runs."""
+"""Which charts the Plasticity page has of its runs, and in what order."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,88 +8,78 @@ from hebbpad.core.display import plasticity_charts
 from hebbpad.core.display.views.chart import Chart
 from hebbpad.core.plasticity import Formula, Run
 
-_MOST_BESIDE_A_PICTURE = 3
+_MOST_LENGTHS_NAMED = 2
 
 
 def charts_of(runs: Sequence[Run], inputs: Inputs) -> tuple[Chart, ...]:
-    """Return the charts that tell most about these runs, as many as there is room for."""
+    """Return the charts of these runs. Those that say most about what is learned come first."""
     if not runs:
         return ()
     sampled = [run for run in runs if not run.averaged]
     typed = next((run for run in sampled if isinstance(run.rule, Formula)), None)
     bcm = next((run for run in sampled if run.rule.selective), None)
     if inputs.picture is not None:
-        shown = _beside_a_picture(runs, typed or bcm)
-        return _over_steps(shown, runs)[:_MOST_BESIDE_A_PICTURE]
-    if typed:
-        shown = _of_formula(runs, typed, bcm, inputs)
-        return _over_steps(shown, runs)
-    shown = _of_built_in(runs, bcm, bcm or sampled[-1], inputs)
-    marked = _over_steps(shown, runs)
+        charts = [plasticity_charts.norm_chart(runs, _MOST_LENGTHS_NAMED)]
+        return _over_steps([*charts, *_of_activity(typed or bcm)], runs)
+    charts = [*_of_goals(runs, bcm, inputs), *_of_weights(runs, typed, bcm or sampled[-1], inputs)]
+    if bcm and inputs.names:
+        selective = [run for run in runs if run.rule.selective]
+        charts.insert(1, plasticity_charts.selectivity_chart(selective))
+    marked = _over_steps(charts, runs)
     return (*marked, plasticity_charts.bcm_chart(bcm)) if bcm else marked
 
 
-def _over_steps(shown: Sequence[Chart], runs: Sequence[Run]) -> tuple[Chart, ...]:
+def focus_of(runs: Sequence[Run]) -> Run | None:
+    """Return the run whose first neuron is drawn: the user's rule, or else the last."""
+    sampled = [run for run in runs if not run.averaged]
+    typed = [run for run in sampled if isinstance(run.rule, Formula)]
+    return (typed or sampled)[-1] if sampled else None
+
+
+def _over_steps(charts: Sequence[Chart], runs: Sequence[Run]) -> tuple[Chart, ...]:
     """Those charts that have curves, with ticks at whole steps and marks at changes of rate."""
-    drawn = [replace(chart, whole_x=True) for chart in shown if chart.series]
+    drawn = [replace(chart, whole_x=True) for chart in charts if chart.series]
     return tuple(plasticity_charts.with_rate_marks(drawn, runs))
 
 
-def _beside_a_picture(runs: Sequence[Run], with_variables: Run | None) -> list[Chart]:
-    shown = [plasticity_charts.norm_chart(runs, most_named=1), plasticity_charts.angle_chart(runs)]
-    if with_variables:
-        shown += [
-            plasticity_charts.variables_chart(with_variables),
-            plasticity_charts.output_chart(with_variables),
-        ]
-    return shown
-
-
-def _of_formula(runs: Sequence[Run], typed: Run, bcm: Run | None, inputs: Inputs) -> list[Chart]:
-    shown = [plasticity_charts.weights_chart(typed), plasticity_charts.output_chart(typed)]
-    shown += [plasticity_charts.variables_chart(typed), plasticity_charts.error_chart(runs)]
-    shown.append(plasticity_charts.norm_chart(runs, most_named=1))
-    if bcm:
-        shown.append(_threshold_chart(bcm, inputs))
-    shown = [chart for chart in shown if chart.series]
-    # The angles are the built-in rules' alone, so they only fill a place that is left over.
-    return [*shown, plasticity_charts.angle_chart(runs)] if len(shown) % 2 else shown
-
-
-def _of_built_in(runs: Sequence[Run], bcm: Run | None, focus: Run, inputs: Inputs) -> list[Chart]:
-    samples = inputs.samples
-    subtractive = [run for run in runs if run.rule.subtractive]
-    if samples.size == 1 and samples.constant:
-        shown = [
-            plasticity_charts.closed_form_chart(runs, samples.values[0, 0]),
-            plasticity_charts.linear_chart(runs),
-        ]
-    else:
-        # Each of these brings further charts, and so narrower ones.
-        is_narrow = bcm or subtractive or inputs.targets is not None
-        shown = [
-            plasticity_charts.norm_chart(runs, 2 if is_narrow else None),
-            plasticity_charts.angle_chart(runs),
-        ]
-        # Beside the charts of both BCM and a competition there is no room for this one.
-        if not (bcm and subtractive):
-            shown.append(plasticity_charts.weights_chart(focus))
-    shown.append(plasticity_charts.error_chart(runs))
-    if subtractive:
-        shown.append(plasticity_charts.competition_chart(subtractive))
-    if bcm:
-        shown.append(_threshold_chart(bcm, inputs))
+def _of_goals(runs: Sequence[Run], bcm: Run | None, inputs: Inputs) -> list[Chart]:
+    """The charts of the rules that are after something other than a direction."""
+    charts = []
     if bcm and inputs.names:
-        shown.append(
-            plasticity_charts.selectivity_chart([run for run in runs if run.rule.selective])
-        )
-    return shown
+        charts.append(plasticity_charts.responses_chart(bcm, inputs.names))
+    elif bcm:
+        charts.append(plasticity_charts.output_chart(bcm))
+    if subtractive := [run for run in runs if run.rule.subtractive]:
+        charts.append(plasticity_charts.competition_chart(subtractive))
+    return charts
 
 
-def _threshold_chart(bcm: Run, inputs: Inputs) -> Chart:
-    """θ beside the output: that for each prototype, where there are prototypes."""
-    return (
-        plasticity_charts.responses_chart(bcm, inputs.names)
-        if inputs.names
-        else plasticity_charts.output_chart(bcm)
-    )
+def _of_weights(
+    runs: Sequence[Run], typed: Run | None, built_in: Run, inputs: Inputs
+) -> list[Chart]:
+    samples = inputs.samples
+    error = plasticity_charts.error_chart(runs)
+    if samples.size == 1 and samples.constant and not typed:
+        closed_form = plasticity_charts.closed_form_chart(runs, samples.values[0, 0])
+        return [closed_form, plasticity_charts.linear_chart(runs), error]
+    length = plasticity_charts.norm_chart(runs, _MOST_LENGTHS_NAMED)
+    angle = plasticity_charts.angle_chart(runs)
+    if inputs.is_cloud:
+        angle = replace(angle, title=angle.title.replace("first principal component", "long axis"))
+    each_weight = plasticity_charts.weights_chart(typed or built_in)
+    if typed and typed.rule.program.uses("t"):
+        # A rule that sets v is not trying to make it the target.
+        if typed.rule.program.sets("v"):
+            return [each_weight, *_of_activity(typed), error, length, angle]
+        return [error, each_weight, *_of_activity(typed), length, angle]
+    if typed and typed.variables:
+        return [each_weight, *_of_activity(typed), length, angle, error]
+    if angle.series:
+        return [angle, length, each_weight, *_of_activity(typed), error]
+    return [each_weight, length, *_of_activity(typed), error]
+
+
+def _of_activity(run: Run | None) -> list[Chart]:
+    if run is None:
+        return []
+    return [plasticity_charts.variables_chart(run), plasticity_charts.output_chart(run)]

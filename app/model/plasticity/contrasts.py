@@ -12,6 +12,8 @@ from hebbpad.core.plasticity.rules import PLASTICITY_RULES, Context
 
 STEPS = 400
 
+# A fall that is made up again is told of, if it was deeper than this.
+_DIP = 0.05
 _TIME = np.arange(float(STEPS))
 
 
@@ -38,6 +40,24 @@ def until(chart: Chart, step: int) -> Chart:
     """Return the chart as it stands after `step` steps."""
     parts = (replace(each, x=each.x[:step], y=each.y[:step]) for each in chart.series)
     return replace(chart, series=tuple(parts))
+
+
+def answer_of(left: Chart, right: Chart) -> str:
+    """Return what has become of the last synapse in each of two charts of weights."""
+    if len(left.series[-1].y) < 2:
+        return "Nothing is learned before the first step."
+    return f"On the left, {_fate(left.series[-1])}. On the right, {_fate(right.series[-1])}."
+
+
+def _fate(synapse: Series) -> str:
+    first, last = (f"{weight:.2f}" for weight in synapse.y[[0, -1]])
+    lowest = synapse.y.min()
+    if lowest < min(synapse.y[0], synapse.y[-1]) - _DIP:
+        return f"the {synapse.name} has fallen from {first} to {lowest:.2f}, and risen to {last}"
+    if first == last:
+        return f"the {synapse.name} is still {first}"
+    verb = "grown" if synapse.y[-1] > synapse.y[0] else "fallen"
+    return f"the {synapse.name} has {verb} from {first} to {last}"
 
 
 def _on(*spans: tuple[int, int]) -> Floats:

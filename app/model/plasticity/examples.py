@@ -12,17 +12,50 @@ from hebbpad.core.plasticity.language.program import program_of
 
 
 class Examples(msgspec.Struct, frozen=True):
-    """The page's settings for each example, by its title."""
+    """The page's settings for each example, by its title, and the line that tells its story."""
 
+    comparisons: dict[str, PlasticitySettings]
     formulas: dict[str, PlasticitySettings]
     receptive_fields: dict[str, PlasticitySettings]
+    stories: dict[str, str]
 
 
 @cache
 def examples() -> Examples:
-    """Return the formulas to start from, and the runs that grow receptive fields."""
+    """Return the comparisons, the formulas to start from, and the runs that grow fields."""
     text = (files("hebbpad.resources") / "plasticity.toml").read_text("utf-8")
     return msgspec.convert(tomllib.loads(text), Examples)
+
+
+def story_of(settings: PlasticitySettings) -> tuple[str, str]:
+    """Return the name and the story of the example that `settings` still show, or else no words."""
+    known = examples()
+    for title, example in (known.comparisons | known.formulas | known.receptive_fields).items():
+        if _rules_of(example) != _rules_of(settings):
+            continue
+        if _input_of(example) == _input_of(settings):
+            return title, known.stories[title]
+        if example.formula:
+            return title, "Its formula runs on the input that you chose."
+    return "", ""
+
+
+def _rules_of(settings: PlasticitySettings) -> object:
+    return settings.formula if settings.runs_formula else settings.rules
+
+
+def _input_of(settings: PlasticitySettings) -> object:
+    """As much of the input as a story tells of."""
+    details: dict[Source, object] = {
+        Source.TABLE: (settings.table, settings.targets),
+        Source.PICTURE: settings.picture.retina,
+    }
+    return settings.source, details.get(settings.source)
+
+
+def compare_rules(pad: Pad, title: str) -> Pad:
+    """Set this comparison of built-in rules up."""
+    return pad.but(plasticity=_with_own_data(examples().comparisons[title], pad.plasticity))
 
 
 def start_from_formula(pad: Pad, title: str) -> Pad:

@@ -23,6 +23,7 @@ class Inputs(NamedTuple):
     targets: (samples, columns).
     grid: the grid that a sample folds into.
     picture: what the samples are patches of.
+    is_cloud: the samples are the page's 2-D cloud.
     """
 
     samples: Samples
@@ -31,6 +32,7 @@ class Inputs(NamedTuple):
     targets: Floats | None = None
     grid: Shape | None = None
     picture: Floats | None = None
+    is_cloud: bool = False
 
 
 def inputs_of(
@@ -43,7 +45,8 @@ def inputs_of(
             return Inputs(Samples([[settings.constant]]))
         case Source.CLOUD:
             shape = settings.cloud
-            return Inputs(Samples(cloud(shape.angle, shape.spread, shape.mean, seed), preparation))
+            points = cloud(shape.angle, shape.spread, shape.mean, seed)
+            return Inputs(Samples(points, preparation), is_cloud=True)
         case Source.PROTOTYPES:
             vectors = prototypes(settings.prototypes, settings.similarity)
             return Inputs(Samples(vectors, preparation), vectors, _numbered(len(vectors)))
@@ -79,7 +82,7 @@ def remove_picture(pad: Pad) -> Pad:
 
 
 def _numbered(count: int) -> tuple[str, ...]:
-    return tuple(f"u{number}" for number in range(1, count + 1))
+    return tuple(f"prototype {number}" for number in range(1, count + 1))
 
 
 def _stored_patterns(

@@ -1,12 +1,13 @@
 """The plasticity runs that a pad describes, advanced side by side on one stream of samples."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from hebbpad.app.model.edits import changed
+from hebbpad.app.model.plasticity.answer import answer_of
 from hebbpad.app.model.plasticity.charts import charts_of
 from hebbpad.app.model.plasticity.inputs import Inputs, inputs_of
 from hebbpad.app.model.plasticity.own_rule import running_formula, running_text, sliders_of
@@ -15,6 +16,7 @@ from hebbpad.core.base.grids import Shape, to_grids
 from hebbpad.core.base.numbers import counted
 from hebbpad.core.base.parameters import Value
 from hebbpad.core.base.progress import Progress, part_of, silent
+from hebbpad.core.display.plasticity_charts import aims_at_components
 from hebbpad.core.display.text.sentences import listed
 from hebbpad.core.display.views.chart import Chart
 from hebbpad.core.pad.fields import Pad, StoredPattern
@@ -73,6 +75,8 @@ class Frame:
     """The runs at one moment.
 
     remarks: by a rule's title, why it cannot run on these samples, or runs otherwise than is set.
+    charts: those that tell most come first.
+    answer: what the runs have learned, in words.
     workings: by a rule's title, the arithmetic of its latest step, if the input is the table.
     latest_sample: the index of the sample that the first rule learned last.
     """
@@ -81,6 +85,7 @@ class Frame:
     runs: tuple[Run, ...]
     remarks: Mapping[str, str]
     charts: tuple[Chart, ...]
+    answer: str
     workings: Mapping[str, list[str]]
     latest_sample: int | None
 
@@ -108,30 +113,24 @@ class Frame:
         return [f"{listed(rules)}: {reason}" for reason, rules in rules_by_reason.items()]
 
     def tiles(self) -> list[tuple[str, Floats]]:
-        """Return each rule's title, and its weights as grids (neurons, rows, cols)."""
-        shape = self.inputs.grid or (1, self.samples.size)
-        sampled = (run for run in self.runs if not run.averaged)
-        return [(run.rule.title, to_grids(run.weights, shape)) for run in sampled]
+        """Return titled blocks of grids (neurons, rows, cols): the weights under each rule.
 
-    def folded_weights(self) -> list[tuple[str, Floats]]:
-        """Return each neuron's weights as a named grid, and then the component it should find."""
-        vectors: list[tuple[str, Floats]] = []
+        On the stored patterns, each block is followed by the eigenvectors that it is compared with.
+        """
+        shape = self.inputs.grid or (1, self.samples.size)
+        blocks = []
         for run in self.runs:
-            if not run.averaged:
-                vectors += _weights_and_components(run)
-        shape = self.inputs.grid or (1, self.samples.size)
-        return [(name, to_grids(vector, shape)) for name, vector in vectors]
-
-
-def _weights_and_components(run: Run) -> Iterator[tuple[str, Floats]]:
-    for neuron, weights in enumerate(run.weights):
-        yield f"{run.rule.title}\nneuron {neuron + 1}", weights
-        if run.targets is not None:
-            component = run.targets[neuron]
-            # An eigenvector's sign is arbitrary, so it is shown the way that w faces.
-            facing = -1 if component @ weights < 0 else 1
-            number = neuron + 1 if run.rule.ordered else 1
-            yield f"true\ncomponent {number}", facing * component
+            if run.averaged:
+                continue
+            whose = "w" if len(run.weights) == 1 else "each neuron's w"
+            blocks.append((f"{run.rule.title}: {whose}", to_grids(run.weights, shape)))
+            if run.targets is not None and self.inputs.picture is None:
+                # An eigenvector's sign is arbitrary, so it is shown the way that w faces.
+                facing = np.where(np.vecdot(run.targets, run.weights) < 0, -1, 1)
+                name = "principal component" if aims_at_components(run) else "target"
+                grids = to_grids(facing[:, None] * run.targets, shape)
+                blocks.append((f"{run.rule.title}: {name}", grids))
+        return blocks
 
 
 def toggle_rule(pad: Pad, name: str, chosen: bool) -> Pad:
@@ -273,7 +272,8 @@ class Simulation:
                     workings[run.rule.title] = trainer.working()
         latest = self.trainers[0].latest_sample if self.trainers else None
         charts = charts_of(runs, self._inputs)
-        return Frame(self._inputs, runs, self._remarks, charts, workings, latest)
+        answer = answer_of(runs, self._inputs)
+        return Frame(self._inputs, runs, self._remarks, charts, answer, workings, latest)
 
     def _add(self, rule: AnyRule) -> None:
         """Add the rule's trainers, or else a remark on why it cannot run."""
@@ -323,6 +323,7 @@ class Simulation:
             order=settings.order if settings.source == Source.TABLE else Order.SHUFFLED,
             shared_rate=settings.shared_rate and compares_rates(settings),
             turned_start=settings.turned_start,
+            component_angles=samples.size > 1,
             **given,
         )
 

@@ -1,4 +1,4 @@
-"""The menu of formulas to start from, and of runs that grow receptive fields."""
+"""The menu of the Plasticity page's examples."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from hebbpad.app.model.plasticity.examples import (
+    compare_rules,
     examples,
     grow_receptive_fields,
     start_from_formula,
@@ -22,6 +23,9 @@ def fill_examples(menu: QMenu, document: Document) -> None:
     def add(to: QMenu, title: str, edit: Callable[[Pad, str], Pad], name: str) -> None:
         to.addAction(title, partial(document.edit, "Example", edit, name))
 
+    for title in examples().comparisons:
+        add(menu, title, compare_rules, title)
+    menu.addSeparator()
     for title in examples().formulas:
         add(menu, title, start_from_formula, title)
     built_in = menu.addMenu("Edit a built-in rule")

@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction, QHideEvent
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QLayout, QMenu, QStackedWidget
 
+from hebbpad.app.model.plasticity.examples import story_of
+from hebbpad.app.model.plasticity.run_clock import RunClock
 from hebbpad.app.model.plasticity.simulation import (
     Frame,
     Simulation,
@@ -17,32 +19,36 @@ from hebbpad.app.model.plasticity.simulation import (
 )
 from hebbpad.app.pages.page import Page
 from hebbpad.app.pages.plasticity import handles
+from hebbpad.app.pages.plasticity.examples_menu import fill_examples
 from hebbpad.app.pages.plasticity.own_rule import OwnRuleCard
 from hebbpad.app.pages.plasticity.settings import SettingsCard
+from hebbpad.app.pages.plasticity.speed_box import SpeedBox
 from hebbpad.app.pages.plasticity.views import ContrastView, RunsView
+from hebbpad.app.pages.shared_commands import SharedCommands
 from hebbpad.app.state.document import Document
 from hebbpad.app.state.jobs import Job
 from hebbpad.app.widgets.base.guard import guarded
-from hebbpad.app.widgets.base.layout import GAP, Split, column, holding, row
+from hebbpad.app.widgets.base.layout import GAP, STRETCH, Split, column, holding, row
 from hebbpad.app.widgets.base.text import Caption, label, sentence
 from hebbpad.app.widgets.base.theme import em, set_icon
 from hebbpad.app.widgets.cards.card import Card
-from hebbpad.app.widgets.cards.spoiler import SpoilerBox
+from hebbpad.app.widgets.cards.question import LiveAnswer, QuestionBar
+from hebbpad.app.widgets.cards.spoiler import Spoiler, SpoilerBox
 from hebbpad.app.widgets.charts.plot import Plot, Point
-from hebbpad.app.widgets.controls.buttons import button
-from hebbpad.app.widgets.controls.fields import Choice
+from hebbpad.app.widgets.controls.buttons import button, menu_button
 from hebbpad.core.display.plasticity_charts import history_table, weights_table
 from hebbpad.core.display.views.chart import Chart, Table, table_of
 from hebbpad.core.display.views.matrix import Weighted
 from hebbpad.core.files.formats import RESULT_FORMATS
 from hebbpad.core.files.write.writers import write_view
+from hebbpad.core.pad.fields import Pad
 from hebbpad.core.pad.plasticity import Source
 
 # A new run that goes further than this by itself is shown as it goes, this many steps at a time.
 _STEPS_AT_ONCE = 2000
-_SPEEDS = {str(speed): f"{speed:,} steps/s" for speed in (10, 100, 1000, 10_000, 100_000)}
 _TICK_MS = 30
-_LONGEST_TICK_SECONDS = 0.1
+# A run that was predicted plays for so long, if the computer can keep up.
+_REPLAY_SECONDS = 4
 
 
 @guarded
@@ -52,13 +58,7 @@ class PlasticityPage(Page):
     The simulation is changed only on a worker's thread. The page sees its frozen frames.
     """
 
-    def __init__(
-        self,
-        document: Document,
-        export_weights: QAction,
-        export_results: QAction,
-        import_samples: QAction,
-    ) -> None:
+    def __init__(self, document: Document, commands: SharedCommands) -> None:
         super().__init__(document)
         self.frame: Frame | None = None
         self._spec = simulation_spec(self.pad)
@@ -67,8 +67,9 @@ class PlasticityPage(Page):
         self._playing = self.new_worker(shows_progress=False)
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._tick)
-        # The time on the clock up to which the steps that were due have been made.
-        self._played_until = 0.0
+        self._clock = RunClock(time.monotonic())
+        self._motion = commands.motion
+        self._is_answer_hidden = False
         # Where the simulation will be once its worker is done, and whether the user took it there.
         self._heading_for = 0
         self._under_way = False
@@ -76,38 +77,53 @@ class PlasticityPage(Page):
         self._replanned = False
         # The step that a new run is playing towards by itself.
         self._goal: int | None = None
-        self.settings = SettingsCard(self.bindings, import_samples)
+        # The steps in a second on the way there. With None it goes as fast as it can.
+        self._goal_speed: float | None = None
+        self.settings = SettingsCard(self.bindings, commands.import_samples)
         self.own_rule = OwnRuleCard(self.bindings)
         self.settings.formula_asked.connect(self._focus_formula)
+        examples = QMenu(self)
+        fill_examples(examples, document)
+        self.question = QuestionBar("What does one neuron learn?", examples, "Plasticity examples")
+        right = holding(column(self.own_rule, (self._build_runs(commands), 1), gap=GAP))
+        cards = Split("plasticity", (self.settings, 21), (right, 79))
+        self.setLayout(column(self.question, (cards, 1)))
+        self.bindings.watch(simulation_spec, self._spec_changed)
+        self.bindings.watch(self._story_of, lambda story: self.question.show_story(*story))
+
+    def _build_runs(self, commands: SharedCommands) -> Card:
+        self.answer = LiveAnswer(letters=130)
         self.runs = RunsView()
-        self.contrast = ContrastView()
         self.runs.cloud.dragged.connect(self._drag)
+        self.contrast = ContrastView()
+        self.contrast.answered.connect(self.answer.show_answer)
         self.problem = label(role="problem", wrap=True)
         self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._play = button(self.play, "Play", "play", "Play or pause the runs", primary=True)
-        self._play.setMinimumWidth(em(self, 5.5))
-        self.counter = Caption()
-        self.speed = Choice("Speed", _SPEEDS)
-        self.speed.show_value("1000")
-        self.speed.setMinimumContentsLength(12)
-        step = button(lambda: self.step(1), "Step", "forward")
-        reset = button(self.rewind, "Reset", "first")
-        export = button(export_weights, "Export weights…")
-        controls = row(self._play, step, reset, self.speed, (self.counter, 1), export)
-        self._controls = holding(controls)
         self._views = QStackedWidget()
         for view in (self.runs, self.contrast, self.problem):
             self._views.addWidget(view)
-        self._contrast_title = Caption(role="heading")
-        top = (
-            (self._controls, 1),
-            (self._contrast_title, 1),
-            button(export_results, "Export curves…"),
+        answer = SpoilerBox(self.answer, words="The answer is hidden for now")
+        card = Card("Runs", (answer, 1), titled=False)
+        return card.add((self._views, 1), self._build_controls(commands))
+
+    def _build_controls(self, commands: SharedCommands) -> QLayout:
+        self._play = button(self.play, "Play", "play", "Play or pause the runs", primary=True)
+        self._play.setMinimumWidth(em(self, 5.5))
+        step = button(lambda: self.step(1), "Step", "forward")
+        reset = button(self.rewind, "Reset", "first")
+        self.speed = SpeedBox()
+        self.speed.activated.connect(self._take_speed)
+        self.counter = Caption()
+        more = self.runs.more_charts.fold_button("More charts")
+        self._controls = holding(
+            row(self._play, step, reset, self.speed, (self.counter, 9), STRETCH, more)
         )
-        runs = Card("Runs", *top, titled=False).add((SpoilerBox(self._views), 1))
-        right = holding(column(self.own_rule, (runs, 1), gap=GAP))
-        self.setLayout(row(Split("plasticity", (self.settings, 21), (right, 79))))
-        self.bindings.watch(simulation_spec, self._spec_changed)
+        exports = QMenu(self)
+        exports.addAction("Weights…", commands.export_weights.trigger)
+        exports.addAction("Curves…", commands.export_results.trigger)
+        layout = row((self._controls, 1), menu_button(exports, "Export", "Export the runs"))
+        layout.setAlignment(Qt.AlignmentFlag.AlignRight)
+        return layout
 
     @property
     def playing(self) -> bool:
@@ -119,6 +135,7 @@ class PlasticityPage(Page):
             self.contrast.playback_bar.toggle()
             return
         self._set_playing(not self.playing)
+        self._show_answer()
         if self.playing and self.frame and self.frame.stopped:
             self._restart(0)
 
@@ -141,6 +158,18 @@ class PlasticityPage(Page):
         if self._goal is not None:
             self._set_playing(False)
         self._restart(0)
+
+    def hide_spoilers(self, spoilers: Spoiler) -> None:
+        """Hide what the rules learn. A run that is shown again plays from its start."""
+        was_hidden = self._is_answer_hidden
+        self._is_answer_hidden = Spoiler.OUTCOME in spoilers
+        super().hide_spoilers(spoilers)
+        self.runs.set_answer_hidden(self._is_answer_hidden)
+        # The step at which a run stopped would tell that it exploded.
+        self.counter.setVisible(not self._is_answer_hidden)
+        is_revealed = was_hidden and not self._is_answer_hidden
+        if is_revealed and self._motion.isChecked() and self.isVisible():
+            self._replay()
 
     def reset_view(self) -> None:
         """Undo the zoom of every plot."""
@@ -175,6 +204,7 @@ class PlasticityPage(Page):
         """Pause, unless the run is on its way to a goal and the window is still open."""
         if self._goal is None or not self.window().isVisible():
             self._set_playing(False)
+            self._show_answer()
 
     @property
     def _shows_kinds(self) -> bool:
@@ -187,11 +217,9 @@ class PlasticityPage(Page):
         parting = spec.parts_from(self._spec)
         self._spec = spec
         self._controls.setVisible(not self._shows_kinds)
-        self._contrast_title.setVisible(self._shows_kinds)
         if self._shows_kinds:
             self._drop_run()
             self._set_playing(False)
-            self._contrast_title.setText("Two kinds of plasticity, side by side")
             self.contrast.show_contrast(spec.settings.contrast, spec.settings.stimulus)
             self._views.setCurrentWidget(self.contrast)
         elif parting is None:
@@ -213,6 +241,23 @@ class PlasticityPage(Page):
         else:
             self._set_playing(True, goal=steps)
             self._restart(0, under_way=False)
+
+    def _replay(self) -> None:
+        """Play from the start, as far as a new run goes by itself."""
+        if self._shows_kinds:
+            self.contrast.playback_bar.rewind()
+            self.contrast.playback_bar.toggle()
+        elif steps := first_steps(self._spec.settings):
+            self._set_playing(True, goal=steps, speed=max(steps / _REPLAY_SECONDS, 1))
+            self._restart(0, under_way=False)
+
+    def _take_speed(self) -> None:
+        """A speed that the user chooses holds on the way to a goal too."""
+        if self.playing:
+            self._set_playing(True, self._goal, self.speed.chosen)
+
+    def _story_of(self, pad: Pad) -> tuple[str, str]:
+        return ("", "") if self.document.lesson else story_of(pad.plasticity)
 
     def _focus_formula(self) -> None:
         if self.own_rule.isVisible():
@@ -262,23 +307,28 @@ class PlasticityPage(Page):
         self._head_for(self._heading_for + steps, self._under_way or by_the_user)
         self._playing.run(work, self._show, wait_a_moment=not self.playing)
 
+    @property
+    def _wanted_speed(self) -> float | None:
+        return self.speed.chosen if self._goal is None else self._goal_speed
+
     def _tick(self) -> None:
-        """Make the steps that are due at the chosen speed, or the next ones towards a goal."""
-        if self._goal is not None:
-            self._advance(min(self._goal - self._heading_for, _STEPS_AT_ONCE))
+        """Make the steps that are due, and go no further than any goal."""
+        if self._playing.busy or not self._simulation:
             return
-        now = time.monotonic()
-        speed = int(self.speed.currentData())
-        # A run that cannot keep up never has more than one long tick to catch up on.
-        self._played_until = max(self._played_until, now - _LONGEST_TICK_SECONDS - 1 / speed)
-        steps = int((now - self._played_until) * speed)
-        if steps and not self._playing.busy:
-            self._played_until += steps / speed
+        speed = self._wanted_speed
+        steps = _STEPS_AT_ONCE if speed is None else self._clock.take_due(time.monotonic(), speed)
+        if self._goal is not None:
+            steps = min(steps, self._goal - self._heading_for)
+        if steps > 0:
             self._advance(steps)
 
-    def _set_playing(self, playing: bool, goal: int | None = None) -> None:
+    def _set_playing(
+        self, playing: bool, goal: int | None = None, speed: float | None = None
+    ) -> None:
         self._goal = goal
-        self._played_until = time.monotonic()
+        self._goal_speed = speed
+        self._clock = RunClock(time.monotonic())
+        self.speed.show_chosen()
         if playing:
             self._timer.start()
         else:
@@ -288,23 +338,38 @@ class PlasticityPage(Page):
 
     def _show(self, frame: Frame) -> None:
         self.frame = frame
+        self._show_speed(frame.steps)
         self.runs.show_frame(frame, self._spec.settings)
         self._views.setCurrentWidget(self.runs)
         if self._goal is None or frame.stopped or frame.steps == self._goal:
             self.counter.setText(f"step {frame.steps:,}")
         else:
-            self.counter.setText(f"{frame.steps:,} of {self._goal:,}")
+            self.counter.setText(f"step {frame.steps:,} of {self._goal:,}")
         self.settings.table.point_at(frame.latest_sample)
         if frame.stopped or frame.steps == self._goal:
             self._set_playing(False)
             self._head_for(frame.steps, under_way=False)
         elif self._replanned:
             self._advance(0)
+        self._show_answer()
+
+    def _show_answer(self) -> None:
+        """While the runs play, the sentence follows them, but is not their answer yet."""
+        if self.frame and self.playing:
+            self.answer.show_progress(self.frame.answer)
+        elif self.frame:
+            self.answer.show_answer(self.frame.answer)
+
+    def _show_speed(self, step: int) -> None:
+        if self.playing:
+            self._clock.note_shown(time.monotonic(), step)
+            self.speed.show_real(self._clock.real_speed or self._wanted_speed)
 
     def _fail(self, error: Exception) -> None:
         self._set_playing(False)
         self._head_for(0, under_way=False)
         self.counter.setText("")
+        self.answer.show_progress("")
         self.problem.setText(sentence(error))
         self._views.setCurrentWidget(self.problem)
 

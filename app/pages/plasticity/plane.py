@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hebbpad.core.base.arrays import Floats
-from hebbpad.core.base.numbers import number_text
+from hebbpad.core.base.numbers import counted, number_text
 from hebbpad.core.display.plasticity_charts import run_color, run_label
 from hebbpad.core.display.text.sentences import listed
 from hebbpad.core.display.views.chart import LineStyle, Series
@@ -33,22 +33,34 @@ def reach_of(samples: Samples, runs: Sequence[Run] = ()) -> float:
     return float(1.25 ** np.ceil(np.log(needed) / np.log(1.25)))
 
 
-def eigenvector_lines(samples: Samples, reach: float) -> list[Series]:
-    """Return lines along the eigenvectors of ⟨u uᵀ⟩.
+def eigenvector_lines(samples: Samples, reach: float, is_cloud: bool) -> list[Series]:
+    """Return a line along the first eigenvector of ⟨u uᵀ⟩.
 
-    For off-centre data the first principal component differs from them, and gets a line too.
+    For off-centre samples the first principal component differs from it, and gets a line too.
     """
     ends = np.array([-4, 4]) * reach
     eigenvectors = samples.correlation.vectors
     components = samples.covariance.vectors
-    lines = [
-        Series("" if index else "eigenvectors of ⟨u uᵀ⟩", ends * x, ends * y, line="dashed")
-        for index, (x, y) in enumerate(eigenvectors)
-    ]
-    if len(components) and abs(components[0] @ eigenvectors[0]) < 0.9999:
+    component = "first principal component"
+    if is_cloud:
+        component = f"the long axis, or {component}"
+    is_off_centre = not len(components) or abs(components[0] @ eigenvectors[0]) < 0.9999
+    x, y = eigenvectors[0]
+    name = "largest v²: the first eigenvector of ⟨u uᵀ⟩" if is_off_centre else component
+    lines = [Series(name, ends * x, ends * y, line="dashed")]
+    if is_off_centre and len(components):
         x, y = components[0]
-        lines.append(Series("first principal component", ends * x, ends * y, line="dotted"))
+        lines.append(Series(component, ends * x, ends * y, line="dotted"))
     return lines
+
+
+def description(runs: Sequence[Run], samples: Samples) -> str:
+    """Return what the plane shows, for a screen reader."""
+    sentences = [f"{counted(len(samples.values), 'sample')} in a plane."]
+    for run in runs:
+        x, y = (number_text(weight, 2) for weight in run.weights[0])
+        sentences.append(f"{run_label(run)}: w is ({x}, {y}).")
+    return " ".join(sentences)
 
 
 def marks(samples: Samples) -> list[Series]:
@@ -65,7 +77,7 @@ def trails(runs: Sequence[Run], samples: Samples, reach: float) -> list[Series]:
         line: LineStyle = "dashed" if run.averaged else "solid"
         for neuron in range(len(run.weights)):
             x, y = _path(run, neuron, samples, reach).T
-            name = run_label(run, runs) if neuron == 0 else ""
+            name = run_label(run) if neuron == 0 else ""
             paths.append(Series(name, x, y, run_color(run), line))
     return paths
 

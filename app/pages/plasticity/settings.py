@@ -6,13 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu
 
 from hebbpad.app.model.edits import changed
 from hebbpad.app.model.plasticity import own_rule, simulation, typed_numbers
 from hebbpad.app.model.plasticity.contrasts import CONTRASTS
 from hebbpad.app.model.plasticity.inputs import remove_picture, use_picture
-from hebbpad.app.pages.plasticity.examples_menu import fill_examples
 from hebbpad.app.pages.plasticity.small_fields import FormulaLink, MatrixBox
 from hebbpad.app.pages.plasticity.table import SampleTable
 from hebbpad.app.state.bindings import Bindings
@@ -21,9 +19,8 @@ from hebbpad.app.state.jobs import Job
 from hebbpad.app.state.modal import attempt
 from hebbpad.app.widgets.base.layout import STRETCH, FormRow, add_row, column, form, holding, row
 from hebbpad.app.widgets.base.text import Caption, as_hint, label, plain_tip
-from hebbpad.app.widgets.base.theme import set_icon
 from hebbpad.app.widgets.cards.card import Card, Extras, Scroller
-from hebbpad.app.widgets.controls.buttons import button, menu_button
+from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.fields import Choice, Number, Switch, field_for, titled
 from hebbpad.core.base.arrays import Floats
 from hebbpad.core.base.parameters import Parameter, Value
@@ -61,10 +58,7 @@ class SettingsCard(Card):
     formula_asked = Signal()
 
     def __init__(self, bindings: Bindings, import_samples: QAction) -> None:
-        examples = QMenu()
-        super().__init__("Input", STRETCH, menu_button(examples, "Examples", "Plasticity examples"))
-        examples.setParent(self, examples.windowFlags())
-        fill_examples(examples, bindings.document)
+        super().__init__("Input")
         self._more = Extras("Settings", "plasticity settings", self)
         self.table = SampleTable(bindings)
         self._bindings = bindings
@@ -218,9 +212,7 @@ class SettingsCard(Card):
 
     def _add_folded_rows(self) -> None:
         bind = self._bindings.bind
-        toggle = button(self._more, "Settings", "closed", flat=True)
-        self._more.toggled.connect(lambda on: set_icon(toggle, "open" if on else "closed"))
-        self._more.toggled.emit(self._more.isChecked())
+        toggle = self._more.fold_button("Settings")
         self._bindings.watch(_uses_folded_rows, self._more.call_for)
         self._add(toggle, _runs_rules)
         covariance = MatrixBox("Covariance matrix", "The cloud's two rows, parted by “;”")

@@ -66,7 +66,7 @@ def test_a_copy_of_bcm_follows_its_settings():
 @pytest.mark.parametrize(
     ("title", "weights", "within"),
     [
-        ("Normalised Hebb", [[-np.cos(np.pi / 6), -0.5]], 0.06),
+        ("Normalised Hebb", [[np.cos(np.pi / 6), 0.5]], 0.06),
         ("Conditioning", [[0.829258]], 1e-6),
         ("Instar", [[1.5, 1]], 0.1),
         ("Outstar", np.array([[1], [-1], [0.5]]) * (1 - 0.75**15), 1e-12),

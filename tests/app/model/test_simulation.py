@@ -14,7 +14,7 @@ from hebbpad.app.model.plasticity.simulation import (
 )
 from hebbpad.core.files import ReadError, read_pad, write_pad
 from hebbpad.core.files.padfile import FORMAT, VERSION
-from hebbpad.core.pad.plasticity import RateChange, Source
+from hebbpad.core.pad.plasticity import Cloud, RateChange, Source
 
 PAD = edits.starting_pad()
 
@@ -97,7 +97,7 @@ def test_hard_bounds_are_left_to_the_rules_that_have_none():
     frame = Simulation(simulation_spec(PAD.but(plasticity=settings))).advance(5000)
     assert abs(frame.runs[0].weights).max() == 0.2
     assert frame.runs[1].weights.round().tolist() == [[1, 0]]
-    assert frame.charts[-1].title == "Between the bounds: 1 of 2"
+    assert frame.charts[0].title == "Between the bounds: 1 of 2"
 
 
 def frame_of(pad, steps=2000, **settings):
@@ -107,7 +107,8 @@ def frame_of(pad, steps=2000, **settings):
 
 
 def legends(frame):
-    return [[series.name for series in chart.series] for chart in frame.charts[:2]]
+    charts = {chart.title.split()[0]: chart for chart in frame.charts}
+    return [[series.name for series in charts[word].series] for word in ("Length", "Angle")]
 
 
 def test_hebb_and_oja_open_at_one_rate_and_turn_together():
@@ -116,8 +117,28 @@ def test_hebb_and_oja_open_at_one_rate_and_turn_together():
     assert hebb.rates.tolist() == oja.rates.tolist()
     assert hebb.angles == pytest.approx(oja.angles, abs=0.2)
     assert legends(frame) == [["Hebb", "Oja"]] * 2
-    assert frame.charts[1].title == "Angle to its target: the curves coincide"
-    assert frame_of(PAD, shared_rate=False).charts[1].title == "Angle to its target"
+
+
+@pytest.mark.parametrize(
+    ("settings", "title"),
+    [
+        ({}, "Angle to the long axis"),
+        ({"cloud": Cloud(mean=(1, 2))}, "Angle to its target"),
+        ({"cloud": Cloud(mean=(1, 2)), "rules": ("covariance",)}, "Angle to the long axis"),
+        ({"rules": ("sanger",), "outputs": 2}, "Angle to its principal component"),
+        (
+            {"source": Source.TABLE, "rules": (), "formula": "w += eta*v*u"},
+            "Angle to the first principal component",
+        ),
+    ],
+)
+def test_the_angles_title_names_the_line_that_it_is_measured_from(settings, title):
+    assert frame_of(PAD, 5, **settings).charts[0].title == title
+
+
+def test_receptive_fields_have_no_chart_of_angles():
+    frame = frame_of(PAD, 5, source=Source.PICTURE, formula="w += eta*v*u")
+    assert frame.charts and not any("Angle" in chart.title for chart in frame.charts)
 
 
 def test_a_chart_names_the_rates_if_those_on_it_differ():

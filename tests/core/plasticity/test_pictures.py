@@ -55,6 +55,9 @@ def grown(title):
 def test_the_example_of_sangers_rule_finds_the_components_in_order():
     frame = grown("Principal components, by Sanger's rule")
     assert cosines_with_components(frame.runs[0].weights, frame.samples.values)[:13].min() >= 0.97
+    cosines = cosines_with_components(frame.runs[0].weights, frame.samples.values)
+    found = (cosines >= np.cos(np.radians(10))).sum()
+    assert frame.answer == f"Sanger has found {found} of the first 16 principal components."
 
 
 def orientation(tile):
@@ -65,7 +68,9 @@ def orientation(tile):
 
 
 def test_the_example_of_bcm_grows_edge_detectors_at_many_angles():
-    ((_, tiles),) = grown("Edge detectors, by BCM").tiles()
+    frame = grown("Edge detectors, by BCM")
+    assert frame.answer == "Your rule has grown detectors of edges or bars in 16 of 16 neurons."
+    ((_, tiles),) = frame.tiles()
     strengths, angles = np.array([orientation(tile) for tile in tiles]).T
     assert len(tiles) == 16 and strengths.min() > 0.5
     assert np.histogram(angles, 4, (-np.pi / 2, np.pi / 2))[0].min() > 0

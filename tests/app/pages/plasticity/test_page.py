@@ -6,6 +6,8 @@ from driver import LEFT, wait_until
 from PySide6.QtTest import QTest
 
 from hebbpad.app.model.edits import changed
+from hebbpad.app.widgets.base.snapshot import image_of, without_controls
+from hebbpad.app.widgets.cards.spoiler import Spoiler
 from hebbpad.core.pad.plasticity import Cloud, Source
 from hebbpad.core.plasticity import train
 from hebbpad.core.plasticity.samples import cloud
@@ -50,7 +52,7 @@ def test_dragging_the_cloud_and_the_start(user):
     list(
         zip(
             Source,
-            ["log axis", "Angle", "sliding threshold", *["Angle"] * 4, "habituation"],
+            ["log axis", "Angle", "sliding threshold", *["Angle"] * 3, "Length", "habituation"],
             strict=True,
         )
     ),
@@ -219,3 +221,95 @@ def test_the_plane_says_which_arrows_are_not_to_scale(user):
     (trail,) = user.page.runs.cloud.shown.trails
     factor = trail.x[-1] / user.page.frame.runs[0].weights[0, 0]
     assert large == f"Oja: w is drawn at {factor:.0f} times its length."
+
+
+def titles(page):
+    return [plot.chart.title for plot in page.runs.charts.plots if plot.isVisible()]
+
+
+def test_the_page_opens_on_its_question_the_neuron_and_two_charts(user):
+    user.do("Plasticity")
+    page = user.page
+    assert page.question.example.text() == "Hebb and Oja."
+    assert page.answer.text().startswith("Both rules have found the cloud's long axis.")
+    first, second = page.frame.runs[1].weights[0]
+    assert user.find("The neuron").accessibleDescription() == (
+        f"2 inputs u reach the neuron through the weights w₁ = {first:.2f}, w₂ = {second:.2f}. "
+        "Its output is v = w·u."
+    )
+    assert titles(page) == ["Angle to the long axis", "Length of w: Hebb 2.57, Oja 0.934"]
+    user.press("More charts")
+    assert titles(page)[2:] == ["Each weight: Oja"]
+    user.do("Rewind")
+    assert page.answer.text() == "Nothing is learned before the first step."
+
+
+def test_an_example_keeps_its_story_until_its_rule_is_changed(user):
+    user.do("Plasticity", "Instar")
+    question = user.page.question
+    set_rate(user, "0.01")
+    assert question.example.text() == "Instar." and "Drag" in question.story.text()
+    user.choose("Input", "prototypes")
+    assert question.story.text() == "Its formula runs on the input that you chose."
+    user.tick("Your own")
+    assert question.example.text() == question.story.text() == ""
+
+
+def test_a_hidden_answer_leaves_the_samples_and_the_neuron_in_view(user):
+    user.do("Plasticity")
+    page = user.page
+    page.hide_spoilers(Spoiler.OUTCOME)
+    scene = user.find("Samples and weight vectors").shown
+    assert len(scene.points) == 600 and not scene.trails and not scene.axes
+    for name in ("The neuron", "Samples and weight vectors"):
+        assert "0.84" not in user.find(name).accessibleDescription()
+    assert not (titles(page) or page.answer.isVisible() or page.counter.isVisible())
+    page.hide_spoilers(Spoiler.NOTHING)
+    assert not page.playing and len(page.runs.cloud.shown.trails) == 2
+
+
+def test_the_run_that_was_predicted_plays_from_its_start(user, monkeypatch):
+    monkeypatch.setattr("hebbpad.app.pages.plasticity.page._REPLAY_SECONDS", 0.4)
+    user.do("Plasticity")
+    user.window.menus.motion.trigger()
+    page = user.page
+    weights = page.frame.runs[1].weights.tolist()
+    page.hide_spoilers(Spoiler.OUTCOME)
+    page.hide_spoilers(Spoiler.NOTHING)
+    seen = set()
+    wait_until(lambda: seen.add(page.frame and page.frame.steps) or not page.playing)
+    assert len(seen - {None, 0, 2000}) > 1
+    assert page.frame.steps == 2000 and page.frame.runs[1].weights.tolist() == weights
+
+
+def test_the_speed_box_says_the_real_speed(user):
+    user.do("Plasticity")
+    page = user.page
+    user.choose("Speed", "10")
+    user.document.edit("Steps", changed, "plasticity.steps", 10**8)
+    wait_until(lambda: page.speed.currentText() not in ("10 steps/s", "full speed"))
+    assert int(page.speed.currentText().split()[0].replace(",", "")) > 100
+    page.speed.activated.emit(0)
+    wait_until(lambda: page.speed.currentText() == "10 steps/s")
+    assert page.playing
+    page.speed.show_real(4321)
+    assert page.speed.currentText() == "4,300 steps/s"
+    user.do("Play or Pause")
+    assert page.speed.currentText() == "10 steps/s"
+
+
+def test_a_saved_picture_has_no_handle_and_no_drop_down(user):
+    user.do("Plasticity")
+    page = user.page
+    cloud = page.runs.cloud
+    source = user.find("Input")
+    with without_controls(page):
+        assert not page.speed.isVisible()
+        with_handles = image_of(page.runs)
+        cloud.move_handles({})
+        assert image_of(page.runs) == with_handles
+        field = image_of(source)
+    right_end = field.copy(field.width() - 50, 0, 50, field.height())
+    pixels = np.frombuffer(right_end.constBits(), np.uint32)
+    assert len(set(pixels)) == 1
+    assert page.speed.isVisible() and image_of(source) != field

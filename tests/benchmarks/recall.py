@@ -113,5 +113,6 @@ def run():
     results = [compare(mode, *size) for mode in PEERS for size in SIZES]
     # Small batches are slowest in a process that has never held a large array.
     with multiprocessing.get_context("spawn").Pool(1) as fresh:
+        results.append(fresh.apply(compare, ("sync", 35, 4, 1000), {"target": 40}))
         results.append(fresh.apply(compare, ("async", 35, 4, 1000), {"target": 150}))
     return all([*results, compare_noisy()])

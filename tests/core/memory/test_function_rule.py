@@ -208,3 +208,25 @@ def test_a_functions_parameter_can_be_tuned_beside_a_built_in_rule():
 def test_capacity_points_to_loading_for_what_it_cannot_measure(rule):
     with pytest.raises(ValueError, match="`loading`"):
         experiments.capacity(rule=rule)
+
+
+@pytest.mark.parametrize("row", [0, 64, 149])
+@pytest.mark.parametrize(("odd_one", "exact"), [(3, True), (0.5, False), (2.0**50, False)])
+def test_every_row_of_a_large_matrix_is_copied_and_looked_at(row, odd_one, exact):
+    weights = np.arange(150.0**2).reshape(150, 150)
+    weights[row, 7] = odd_one
+    expected = weights.copy()
+    memory = Memory(np.ones((1, 150)), lambda patterns: weights)
+    weights[:] = 0
+    assert np.array_equal(memory.weights, expected)
+    assert memory.matrix.exact == exact
+
+
+@pytest.mark.parametrize(
+    ("value", "words"), [(np.nan, "finite"), (-np.inf, "finite"), (-1e308, "at most")]
+)
+def test_a_bad_weight_in_the_last_row_is_refused(value, words):
+    weights = np.ones((150, 150))
+    weights[-1, :2] = value
+    with pytest.raises(ValueError, match=f"wrong result: the weights must be {words}"):
+        Memory(np.ones((1, 150)), lambda patterns: weights)

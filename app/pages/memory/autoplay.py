@@ -63,11 +63,11 @@ class Autoplay(QObject):
             self._playback_bar.moved.emit(self._playback_bar.position)
 
     def play_slowly(self, playback_bar: PlaybackBar) -> None:
-        """Play the recall or the learning from its start, as its Play button does."""
+        """Play the recall or the learning once, at the pace of its Play button."""
         if self.is_on:
             self._playback_bar.finish()
-            playback_bar.rewind()
-            playback_bar.toggle()
+            playback_bar.pass_through()
+            playback_bar.moved.emit(playback_bar.position)
 
     def _play(self, trace: Trace) -> None:
         wait = self._wait

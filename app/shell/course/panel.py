@@ -51,7 +51,7 @@ class CoursePanel(Card):
         # The course that the list of lessons shows.
         self._listed: Course | None = None
         self._whose = Caption(role="heading")
-        self._saved = Caption()
+        self._saved = Caption(2)
         self._fix_button = button(homework.save, "Save…", name="Save the hand-in")
         keep_place(self._fix_button)
         saving = column(self._whose, self._saved, gap=0)

@@ -88,13 +88,13 @@ class PlaybackBar(QWidget):
                 self.pause()
                 self._slider.setValue(last)
 
-    def pass_through(self, pace: Pace) -> None:
-        """Play once from the start at this pace, unasked. The start emits no `moved`."""
+    def pass_through(self, pace: Pace | None = None) -> None:
+        """Play once unasked, at this pace or else its own. The start emits no `moved`."""
         with QSignalBlocker(self._slider):
             self._slider.setValue(self._slider.minimum())
         self.pause()
         self.is_passing = True
-        self._start(pace, 0)
+        self._start(pace or self._pace, 0)
 
     def toggle(self) -> None:
         """Pause, or play: from the start if it stands at the end, or was only passing through."""

@@ -103,9 +103,13 @@ def test_an_answer_plays_what_was_predicted():
     go_to(user, "digits.3")
     pick(user, "no")
     recall = user.page.recall.playback_bar
-    plays_recall_slowly = recall.playing and not recall.is_passing
+    plays_recall = recall.playing
+    go_to(user, "attention.2")
+    pick(user, "0")
+    user.press("Next")
+    plays_on = recall.playing
     user.close()
-    assert plays_learning and plays_recall_slowly
+    assert plays_learning and plays_recall and not plays_on
 
 
 def test_the_verdict_is_bright_with_its_recall(user):

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.colors import ListedColormap
 
 from hebbpad.core.base.arrays import Floats, spread_over
 from hebbpad.core.base.names import shortened
@@ -14,7 +15,6 @@ from hebbpad.core.display.figures.plotting import (
     Axes,
     Line2D,
     LineCollection,
-    ListedColormap,
     LogLocator,
     MaxNLocator,
     Patch,

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-
-from hebbpad.core.display.figures.plotting import PLAIN_TEXT, Axes, Line2D
-from hebbpad.core.display.views.curve_layout import spread_labels
-
-# `plotting` must be the first to load matplotlib.
-# isort: split
 from matplotlib.artist import Artist
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox, IdentityTransform
+
+from hebbpad.core.display.figures.fonts import supply_fonts
+from hebbpad.core.display.figures.plotting import PLAIN_TEXT, Axes, Line2D
+from hebbpad.core.display.views.curve_layout import spread_labels
 
 _LETTERS = 24
 # In points from the axes: where the sample of a line starts and ends, and where its name starts.
@@ -40,6 +38,11 @@ class CurveLabels(Artist):
             part.set_transform(IdentityTransform())
         axes.add_artist(self)
         self.set_clip_on(False)
+        supply_fonts(self)  # before the names are measured
+
+    def get_children(self) -> list[Artist]:
+        """Return the samples and the names, so that `findobj` finds them."""
+        return [*self.samples, *self.texts]
 
     def get_window_extent(self, renderer: Any = None) -> Bbox:
         """Return the box around the names, for which a figure's layout leaves room."""

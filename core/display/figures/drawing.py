@@ -10,6 +10,7 @@ from matplotlib.colors import ListedColormap
 from hebbpad.core.base.arrays import Floats, spread_over
 from hebbpad.core.base.names import shortened
 from hebbpad.core.display.figures.curve_labels import CurveLabels
+from hebbpad.core.display.figures.heat_map import draw_heat_map
 from hebbpad.core.display.figures.plotting import (
     PLAIN_TEXT,
     Axes,
@@ -19,7 +20,7 @@ from hebbpad.core.display.figures.plotting import (
     MaxNLocator,
     Patch,
 )
-from hebbpad.core.display.figures.tiles import diverging_scale, draw_cell_lines
+from hebbpad.core.display.figures.tiles import draw_cell_lines
 from hebbpad.core.display.views.basin_view import BasinView
 from hebbpad.core.display.views.chart import SERIES_COLORS, Chart, Series, Shares
 from hebbpad.core.display.views.curve_layout import end_of, hidden_stretches, marked_points
@@ -46,14 +47,11 @@ def draw_matrix(axes: Axes, matrix: Matrix) -> None:
         spread_over(0, rows, MOST_WEIGHTS_DRAWN), spread_over(0, cols, MOST_WEIGHTS_DRAWN)
     )
     limit, beyond = color_limit(values, diagonal=matrix.grid is not None)
-    image = axes.imshow(
+    image = draw_heat_map(
+        axes,
         values,
-        diverging_scale(),
-        vmin=-limit,
-        vmax=limit,
-        origin="upper",
+        limit,
         extent=(-0.5, cols - 0.5, rows - 0.5, -0.5),
-        interpolation="nearest",
         aspect="equal" if rows == cols else "auto",
     )
     axes.grid(False)
@@ -61,7 +59,8 @@ def draw_matrix(axes: Axes, matrix: Matrix) -> None:
     if matrix.bias is not None:
         _draw_bias(axes, matrix.bias)
     extend = "max" if beyond else "neither"
-    axes.figure.colorbar(image, ax=axes, label="Weight", extend=extend, shrink=0.85)
+    label = "Weight (− marks negative)" if (values < 0).any() else "Weight"
+    axes.figure.colorbar(image, ax=axes, label=label, extend=extend, shrink=0.85)
     _label_weights(axes, matrix)
 
 

@@ -29,17 +29,12 @@ _DARK_FILL = 0.78
 _ROUNDING = 1e-9
 
 
-def diverging_scale() -> ListedColormap:
-    """Return the colours of weights, from blue through white to orange."""
-    return ListedColormap(diverging_colors((255, 255, 255)) / 255)
-
-
 def draw_heat_map(axes: Axes, values: Cells | Floats, limit: float, **options: Any) -> AxesImage:
     """Draw `values` from blue at −`limit` to orange, with a minus sign on the negative ones.
 
     The `options` are those of `imshow`.
     """
-    scale = diverging_scale()
+    scale = ListedColormap(diverging_colors((255, 255, 255)) / 255)
     image = axes.imshow(
         values, scale, vmin=-limit, vmax=limit, origin="upper", interpolation="nearest", **options
     )

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from hebbpad.core.base.arrays import Mask
-from hebbpad.core.display.figures.heat_map import diverging_scale as diverging_scale
 from hebbpad.core.display.figures.heat_map import draw_heat_map
 from hebbpad.core.display.figures.plotting import (
     PLAIN_TEXT,

@@ -11,7 +11,7 @@ from tiny_font import NAME, NO_FONT_HAS
 from hebbpad.app.cli import main
 from hebbpad.core import Memory, PatternSet, builtin_set, files
 from hebbpad.core.base.notices import collected_notices
-from hebbpad.core.display.views.chart import Table, Tiles
+from hebbpad.core.display.views.chart import Chart, Series, Table, Tiles
 from hebbpad.core.display.views.picture import Picture
 from hebbpad.core.experiments import confusion
 from hebbpad.core.files.write.writers import write_view
@@ -69,6 +69,14 @@ def test_a_notebook_and_the_users_own_axes_get_the_font_or_a_warning(subject, in
     with warnings.catch_warnings(action="error"):
         subject._repr_html_()
         subject.plot(Figure().subplots()).figure.savefig(io.BytesIO())
+
+
+def test_the_name_of_a_curve_gets_the_font(tmp_path, install_font):
+    install_font()
+    x = np.arange(3.0)
+    chart = Chart(series=(Series(NO_FONT_HAS, x, x, 0), Series("b", x, -x, 1)))
+    write_view(Table((), ()), [chart], tmp_path / "c.png")
+    assert black_square_in(tmp_path / "c.png")
 
 
 def test_an_animation_gives_one_notice_and_an_svg_none(tmp_path):

@@ -39,7 +39,12 @@ class PadFile(NamedTuple):
 
 
 def write_pad(pad: Pad, path: PathLike, progress: Progress = silent, page: str = "") -> str:
-    """Save the pad and the name of the `page` that is shown. Return the file's fingerprint."""
+    """Save the pad and the name of the `page` that is shown. Return the file's fingerprint.
+
+    >>> from hebbpad.files import read_pad
+    >>> pad = read_pad("work.hebb")  # a file that was saved in the window
+    >>> fingerprint = write_pad(pad, "copy.hebb")
+    """
     if not isinstance(pad, Pad):
         raise ValueError(f"pass a Pad, such as read_pad gives, and not a {type(pad).__name__}")
     document = {"format": FORMAT, "version": VERSION, "page": page, "pad": pad}
@@ -55,7 +60,12 @@ def fingerprint(data: bytes) -> str:
 
 
 def read_pad(path: PathLike) -> Pad:
-    """Return the pad in a file of any format so far, or raise a `ReadError` that says why not."""
+    """Return the pad in a file of any format so far, or raise a `ReadError` that says why not.
+
+    >>> pad = read_pad("work.hebb")  # a file that was saved in the window
+    >>> pad.shape
+    (6, 5)
+    """
     return read_pad_file(path).pad
 
 

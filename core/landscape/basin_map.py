@@ -199,6 +199,10 @@ def basin_map(
     recall: a mode or a whole `RecallSpec`. It is repeated without noise until the states settle.
     names: those of the stored patterns.
     on_update: is given the map so far, after each row.
+
+    >>> from hebbpad import Memory, builtin_set
+    >>> basins = basin_map(Memory(builtin_set("textbook")), first=0, second=1)
+    >>> basins.plot().figure.savefig("basins.png")
     """
     if not isinstance(memory, Memory):
         raise ValueError("basin_map takes a Memory, such as Memory(patterns)")

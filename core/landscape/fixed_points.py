@@ -70,6 +70,10 @@ def fixed_points(
     found among the stored patterns, their inverses, and the ends of `trials` random states under
     synchronous recall. `seed` seeds those states. Where an exact count can take long, as it can
     beyond 30 cells, giving `trials` asks for such a sample instead.
+
+    >>> from hebbpad import Memory, builtin_set
+    >>> fixed_points(Memory(builtin_set("textbook"))).count
+    15
     """
     if not isinstance(memory, Memory):
         raise ValueError("fixed_points takes a Memory, such as Memory(patterns)")

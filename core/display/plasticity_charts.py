@@ -26,8 +26,9 @@ _MOST_NEURONS = 8
 _FIRST_NEURONS = 3
 # The columns that have no value before the first step.
 _OF_A_STEP = "output", "error"
-# The colours go to the built-in rules in order, and the one that is left to a formula.
-_COLORS = {name: index for index, name in enumerate((*PLASTICITY_RULES, Formula.name))}
+# The first colours differ most, so they go to the rules that are most often compared.
+_BY_COLOR = dict.fromkeys(("hebb", "oja", Formula.name, "sanger", *PLASTICITY_RULES))
+_COLORS = {name: index for index, name in enumerate(_BY_COLOR)}
 
 
 def run_color(run: Run) -> int:
@@ -347,7 +348,7 @@ def _legend_name(run: Run, neuron: int, among: Sequence[Run]) -> str:
     if neuron > 1 or run.averaged:
         return ""
     if _neurons_drawn(run) < len(run.weights):
-        return f"the next {_FIRST_NEURONS - 1} of {len(run.weights)} neurons"
+        return f"neurons 2–{_FIRST_NEURONS}"
     return f"{run_label(run)}, later neurons"
 
 

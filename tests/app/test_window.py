@@ -109,7 +109,7 @@ def test_each_page_fits_a_small_screen_and_names_its_controls(user, name, size, 
         ),
         ("Associator", ["Both ways", "Probe", "Stored pairs", "Rule", "Working"]),
         ("Experiments", ["Experiment", "Flips", "Trials", "Seed", "Hebb", "Robust"]),
-        ("Plasticity", ["Input", "Oja", "Seed", "Samples and weight vectors", "Speed"]),
+        ("Plasticity", ["Samples and weight vectors", "Speed", "Input", "Oja", "Seed"]),
     ],
 )
 def test_tab_follows_the_layout(user, page, expected):

@@ -54,9 +54,9 @@ def _grouped(findings: dict[Run, Finding]) -> list[dict[Run, Finding]]:
 
 def _sentence(group: dict[Run, Finding], rule_count: int) -> str:
     subject = f"{listed(run.rule.title for run in group)} {'has' if len(group) == 1 else 'have'}"
-    if len(group) == rule_count > 1:
-        subject = "Both rules have" if rule_count == 2 else f"All {rule_count} rules have"
     words = next(iter(group.values())).words
+    if len(group) == rule_count > 1 and not words.startswith("not "):
+        subject = "Both rules have" if rule_count == 2 else f"All {rule_count} rules have"
     angles = [round(each.degrees) for each in group.values() if each.degrees is not None]
     if not angles:
         return f"{subject} {words}."
@@ -70,17 +70,24 @@ def _lengths_sentence(trends: dict[Run, str], rule_count: int) -> str:
         return ""
     owners: dict[str, list[str]] = defaultdict(list)
     for run, trend in trends.items():
-        owners[trend].append(f"{rule_name(run)}'s")
-    clauses = [
-        f"{listed(names)}{'' if index else ' w'} {trend}"
-        for index, (trend, names) in enumerate(owners.items())
-    ]
+        owners[trend].append(rule_name(run))
     if rule_count == 1 and _EXPLODED not in owners:
         return f"Its w {next(iter(owners))}."
     if len(trends) == rule_count > 1 and len(owners) == 1:
         return f"Under each rule, w {next(iter(owners))}."
+    clauses = [
+        f"{_whose(names, is_first=index == 0)} {trend}"
+        for index, (trend, names) in enumerate(owners.items())
+    ]
     text = ", and ".join(clauses) if len(clauses) == 2 else listed(clauses)
     return f"{text[0].upper()}{text[1:]}."
+
+
+def _whose(names: Sequence[str], is_first: bool) -> str:
+    """The subject of a clause on the w of these rules. Only the first clause names w."""
+    if len(names) == 1:
+        return f"{names[0]}'s w" if is_first else f"{names[0]}'s"
+    return f"under {listed(names)}, w" if is_first else f"under {listed(names)} it"
 
 
 def _trend(run: Run) -> str:

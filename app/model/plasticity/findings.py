@@ -99,8 +99,7 @@ def _selectivity(run: Run, inputs: Inputs) -> Finding | None:
     if answered.sum() == 1 and responses[answered][0] > 0:
         name = inputs.names[int(responses.argmax())]
         name = quoted(name) if inputs.grid else name
-        others = len(responses) - 1
-        return Finding(f"made {neuron} selective: it answers {name}, and hardly the other {others}")
+        return Finding(f"made {neuron} selective: it answers {name}, and hardly any other")
     count = f"{answered.sum()} of the {len(responses)}"
     return Finding(f"not made {neuron} selective: its output is far from 0 for {count} inputs")
 
@@ -186,7 +185,7 @@ def _has_several_targets(run: Run) -> bool:
 
 def _line_name(run: Run, inputs: Inputs) -> str:
     if not aims_at_components(run):
-        return "the line along which v² is largest"
+        return "the line on which v² is largest"
     if inputs.is_cloud:
         return "the cloud's long axis"
     return "the first principal component"

@@ -6,6 +6,16 @@ _LONGEST_TICK_SECONDS = 0.1
 # The real speed is measured over the second of these times, once the first has passed.
 _LEAST_SECONDS = 0.3
 _MEASURED_SECONDS = 1.5
+_REPLAY_SECONDS = 4
+_FIRST_REPLAY_SPEED = 200
+
+
+def replay_speed(goal: int, step: int) -> float:
+    """Return the steps in a second at which a run that was predicted plays on from `step`.
+
+    It begins slowly, since even a long run changes most in its first steps.
+    """
+    return max(min(goal / _REPLAY_SECONDS, max(step, _FIRST_REPLAY_SPEED)), 1)
 
 
 class RunClock:

@@ -19,6 +19,8 @@ from hebbpad.core.base.numbers import counted
 
 _TILE_GAP = 4
 _PICTURE_SHARE = 0.24
+# Rows that are all full are worth tiles that are this many times smaller.
+_FULL_ROWS_MERIT = 1.2
 _KEY = "Each pixel of a tile is a weight: orange is above 0, blue below."
 
 
@@ -142,6 +144,9 @@ def _tiling(room: QRect, tiles: Floats) -> tuple[int, QSize]:
         height = room.height() // math.ceil(count / across) - _TILE_GAP
         return float(min(width / cols, height / rows))
 
-    across = max(range(1, count + 1), key=cell_side)
+    def merit(across: int) -> float:
+        return cell_side(across) * (_FULL_ROWS_MERIT if count % across == 0 else 1)
+
+    across = max(range(1, count + 1), key=merit)
     side = cell_side(across)
     return across, QSize(max(int(side * cols), 1), max(int(side * rows), 1))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLayout, QMenu, QStackedWidget
 
 from hebbpad.app.model.plasticity.examples import story_of
-from hebbpad.app.model.plasticity.run_clock import RunClock
+from hebbpad.app.model.plasticity.run_clock import RunClock, replay_speed
 from hebbpad.app.model.plasticity.simulation import (
     Frame,
     Simulation,
@@ -29,6 +29,7 @@ from hebbpad.app.state.document import Document
 from hebbpad.app.state.jobs import Job
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import GAP, STRETCH, Split, column, holding, row
+from hebbpad.app.widgets.base.tab_order import put_first
 from hebbpad.app.widgets.base.text import Caption, label, sentence
 from hebbpad.app.widgets.base.theme import em, set_icon
 from hebbpad.app.widgets.cards.card import Card
@@ -47,8 +48,6 @@ from hebbpad.core.pad.plasticity import Source
 # A new run that goes further than this by itself is shown as it goes, this many steps at a time.
 _STEPS_AT_ONCE = 2000
 _TICK_MS = 30
-# A run that was predicted plays for so long, if the computer can keep up.
-_REPLAY_SECONDS = 4
 
 
 @guarded
@@ -77,8 +76,8 @@ class PlasticityPage(Page):
         self._replanned = False
         # The step that a new run is playing towards by itself.
         self._goal: int | None = None
-        # The steps in a second on the way there. With None it goes as fast as it can.
-        self._goal_speed: float | None = None
+        # The speed at each step on the way there. With None it goes as fast as it can.
+        self._goal_speed: Callable[[int], float] | None = None
         self.settings = SettingsCard(self.bindings, commands.import_samples)
         self.own_rule = OwnRuleCard(self.bindings)
         self.settings.formula_asked.connect(self._focus_formula)
@@ -87,6 +86,8 @@ class PlasticityPage(Page):
         self.question = QuestionBar("What does one neuron learn?", examples, "Plasticity examples")
         right = holding(column(self.own_rule, (self._build_runs(commands), 1), gap=GAP))
         cards = Split("plasticity", (self.settings, 21), (right, 79))
+        put_first(cards)
+        put_first(right)
         self.setLayout(column(self.question, (cards, 1)))
         self.bindings.watch(simulation_spec, self._spec_changed)
         self.bindings.watch(self._story_of, lambda story: self.question.show_story(*story))
@@ -248,13 +249,13 @@ class PlasticityPage(Page):
             self.contrast.playback_bar.rewind()
             self.contrast.playback_bar.toggle()
         elif steps := first_steps(self._spec.settings):
-            self._set_playing(True, goal=steps, speed=max(steps / _REPLAY_SECONDS, 1))
+            self._set_playing(True, goal=steps, speed=partial(replay_speed, steps))
             self._restart(0, under_way=False)
 
     def _take_speed(self) -> None:
         """A speed that the user chooses holds on the way to a goal too."""
         if self.playing:
-            self._set_playing(True, self._goal, self.speed.chosen)
+            self._set_playing(True, self._goal, lambda _: self.speed.chosen)
 
     def _story_of(self, pad: Pad) -> tuple[str, str]:
         return ("", "") if self.document.lesson else story_of(pad.plasticity)
@@ -309,7 +310,9 @@ class PlasticityPage(Page):
 
     @property
     def _wanted_speed(self) -> float | None:
-        return self.speed.chosen if self._goal is None else self._goal_speed
+        if self._goal is None:
+            return self.speed.chosen
+        return self._goal_speed(self._heading_for) if self._goal_speed else None
 
     def _tick(self) -> None:
         """Make the steps that are due, and go no further than any goal."""
@@ -323,7 +326,7 @@ class PlasticityPage(Page):
             self._advance(steps)
 
     def _set_playing(
-        self, playing: bool, goal: int | None = None, speed: float | None = None
+        self, playing: bool, goal: int | None = None, speed: Callable[[int], float] | None = None
     ) -> None:
         self._goal = goal
         self._goal_speed = speed

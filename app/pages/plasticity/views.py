@@ -58,7 +58,8 @@ class RunsView(QWidget):
         self.cloud = CloudView("Samples and weight vectors")
         self._legend = Legend()
         self._heading = Caption(role="heading")
-        self.rescaling = Caption(letters=60)
+        # It keeps its room while it is empty, or the plane would shift during a drag.
+        self.rescaling = Caption(letters=55)
         self._plane = holding(
             column(self._heading, (self.cloud, 1), self._legend, self.rescaling, gap=2)
         )
@@ -165,7 +166,6 @@ class RunsView(QWidget):
         self.cloud.describe(plane.description(runs, samples))
         self._legend.show_series(lines)
         self.rescaling.setText(plane.rescaling_note(runs, samples, reach))
-        self.rescaling.setVisible(bool(self.rescaling.text()))
 
 
 def _picture_stretch(frame: Frame, charts_across: int) -> int:

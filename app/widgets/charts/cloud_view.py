@@ -85,7 +85,10 @@ class CloudView(Plot):
         super().drawForeground(painter, exposed)
         handles = self._handles_in_view()
         heads = [(trail, self.pixel_of((trail.x[-1], trail.y[-1]))) for trail in self.shown.trails]
-        spots = [*handles.values(), *(head for _, head in heads)]
+        origin = self.pixel_of((0, 0))
+        shafts = [QLineF(origin, head) for _, head in heads]
+        along_shafts = [shaft.pointAt(eighth / 8) for shaft in shafts for eighth in range(1, 9)]
+        spots = [*handles.values(), *along_shafts]
         taken = [QRectF(spot - QPointF(7, 7), spot + QPointF(7, 7)) for spot in spots]
         for name, spot in handles.items():
             self._paint_handle(painter, name, spot)

@@ -4,7 +4,7 @@ import pytest
 from hebbpad.app.model.edits import starting_pad
 from hebbpad.app.model.plasticity import contrasts
 from hebbpad.app.model.plasticity.examples import examples, start_from_formula, story_of
-from hebbpad.app.model.plasticity.run_clock import RunClock
+from hebbpad.app.model.plasticity.run_clock import RunClock, replay_speed
 from hebbpad.app.model.plasticity.simulation import Simulation, first_steps, simulation_spec
 from hebbpad.core.pad.plasticity import Cloud, Source
 from hebbpad.core.plasticity import PLASTICITY_RULES
@@ -30,6 +30,12 @@ def typed(text, **settings):
         (4000, {}, f"{FOUND} Hebb's w is still growing, and Oja's is steady at length 1."),
         (20_000, {}, f"{FOUND} Hebb's w has exploded, and Oja's is steady at length 1."),
         (2000, {"parameters": {"rate": 5.0}}, "Under each rule, w has exploded."),
+        (
+            4000,
+            {"rules": ("hebb", "oja", "sanger")},
+            "All 3 rules have found the cloud's long axis. "
+            "Hebb's w is still growing, and under Oja and Sanger it is steady at length 1.",
+        ),
         (2000, {"start": "zero"}, "Both rules have left w as it was."),
         (
             2000,
@@ -49,7 +55,7 @@ def typed(text, **settings):
         (
             2000,
             {"rules": ("hebb",), "cloud": Cloud(mean=(-0.9, 1.6))},
-            "Hebb has found the line along which v² is largest, and not the samples' long axis. "
+            "Hebb has found the line on which v² is largest, and not the samples' long axis. "
             "Its w is still growing.",
         ),
         (
@@ -60,7 +66,7 @@ def typed(text, **settings):
         (
             2000,
             {"rules": ("bcm",), "source": Source.PROTOTYPES},
-            "BCM has made the neuron selective: it answers prototype 1, and hardly the other 3.",
+            "BCM has made the neuron selective: it answers prototype 1, and hardly any other.",
         ),
         (
             10,
@@ -174,3 +180,8 @@ def test_the_clock_gives_the_steps_that_are_due_and_measures_those_that_are_made
     for second in range(1, 9):
         clock.note_shown(second, 100 * min(second, 4) + 7 * max(second - 4, 0))
     assert clock.real_speed == 7
+
+
+def test_a_replay_begins_slowly_and_a_single_step_takes_a_second():
+    assert [replay_speed(100_000, step) for step in (0, 3000, 90_000)] == [200, 3000, 25_000]
+    assert replay_speed(1, 0) == 1

@@ -269,7 +269,7 @@ def test_a_hidden_answer_leaves_the_samples_and_the_neuron_in_view(user):
 
 
 def test_the_run_that_was_predicted_plays_from_its_start(user, monkeypatch):
-    monkeypatch.setattr("hebbpad.app.pages.plasticity.page._REPLAY_SECONDS", 0.4)
+    monkeypatch.setattr("hebbpad.app.pages.plasticity.page.replay_speed", lambda *_: 5000)
     user.do("Plasticity")
     user.window.menus.motion.trigger()
     page = user.page

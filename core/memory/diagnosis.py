@@ -1,8 +1,9 @@
 """Why a memory does what it does: the sums behind a cell, a weight and an unstable pattern."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from hebbpad.core.base.arrays import Cells, Floats
+from hebbpad.core.base.arrays import Cells, Floats, as_numbers
 from hebbpad.core.base.grids import fit_grids, to_vectors
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.network import CellSum
@@ -10,9 +11,15 @@ from hebbpad.core.memory.spec import Mode
 from hebbpad.core.rules.weights import Weights
 
 
-def explain_cell(memory: Memory, state: Cells, cell: int) -> CellSum:
-    """Return the sum that is the net input of `cell` in a flat `state`, where 0 is unknown."""
-    return memory.network.explain(state, cell)
+def explain_cell(memory: Memory, state: ArrayLike, cell: int) -> CellSum:
+    """Return the sum that is the net input of `cell` in a flat `state`, where 0 is unknown.
+
+    >>> from hebbpad import Memory
+    >>> memory = Memory([[1, 1, -1], [1, -1, -1]])
+    >>> explain_cell(memory, [1, 1, -1], cell=1).terms.tolist()
+    [3.0, -1.0]
+    """
+    return memory.network.explain(as_numbers(state, "state"), cell)
 
 
 def weight_terms(memory: Memory, row: int, col: int) -> Floats | None:
@@ -63,6 +70,10 @@ def interference(memory: Memory, pattern: int, most: int = 2) -> tuple[int, dict
     """Return how many cells of a stored `pattern` one step gets wrong, and who is to blame.
 
     The second value maps up to `most` other patterns to their overlaps with it, the worst first.
+
+    >>> from hebbpad import Memory, builtin_set
+    >>> interference(Memory(builtin_set("digits")), pattern=3)
+    (2, {8: 20, 6: 16})
     """
     vector = memory.vectors[pattern]
     target = memory.targets[pattern]

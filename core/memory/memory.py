@@ -27,6 +27,7 @@ from hebbpad.core.base.names import pattern_names
 from hebbpad.core.base.parameters import Value, check_parameters, does_not_apply
 from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.base.shown import Shown
+from hebbpad.core.base.signatures import keywords_of
 from hebbpad.core.base.streams import GivenSeed, as_seed
 from hebbpad.core.memory.dynamics import Dynamics
 from hebbpad.core.memory.function_rule import RuleFunction, refuse_shared_names, rule_name
@@ -66,8 +67,15 @@ class Memory(ReadOnly, Shown):
 
     Further keywords are the rule's parameters, and the conventions of `MemorySpec`: `divide_by_n`,
     `ties` and `sequence`. One that would do nothing is a ValueError.
+
+    >>> from hebbpad import builtin_set, flip
+    >>> digits = builtin_set("textbook")
+    >>> memory = Memory(digits, "hebb", zero_diagonal=True)
+    >>> memory.recall(flip(digits, 3, seed=0)[1])
+    <Recall: recalled “1”>
     """
 
+    @keywords_of(MemorySpec, "zero_diagonal", "divide_by_n", "ties", "sequence", rest="parameters")
     def __init__(
         self,
         patterns: ArrayLike,
@@ -117,6 +125,7 @@ class Memory(ReadOnly, Shown):
         self._make_read_only()
 
     @classmethod
+    @keywords_of(MemorySpec, "zero_diagonal", "divide_by_n", "ties", "sequence")
     def from_weights(
         cls,
         weights: ArrayLike,
@@ -132,6 +141,10 @@ class Memory(ReadOnly, Shown):
         weights and the bias number the cells: by `column`, as Hebbpad does, or by `row`. Left out,
         it is `column`, unless the patterns suggest `row`, which raises a ValueError that asks.
         Further keywords are the conventions that `Memory` takes.
+
+        >>> memory = Memory.from_weights([[0, 1], [1, 0]], bias=[0, -3])
+        >>> memory.recall([1, 1], "sync").states.tolist()
+        [-1, -1]
         """
         _refuse_learning(settings)
         matrix, offsets = checked_weights(weights, bias)
@@ -155,7 +168,13 @@ class Memory(ReadOnly, Shown):
         return memory
 
     def pruned(self, share: float, seed: int = 0) -> "Memory":
-        """Return a new memory with this `share` of the links cut, as chosen by the `seed`."""
+        """Return a new memory with this `share` of the links cut, as chosen by the `seed`.
+
+        >>> from hebbpad import builtin_set
+        >>> memory = Memory(builtin_set("textbook"))
+        >>> int((memory.pruned(0.4).weights == 0).sum())
+        348
+        """
         spec = self.spec.but(pruned=share, prune_seed=as_count(seed, "the seed"))
         spec.refuse_ineffective(["pruned"])
         if not self.spec.pruned:
@@ -170,6 +189,10 @@ class Memory(ReadOnly, Shown):
 
         What has been learned is kept if the two differ only in what comes after learning: `ties`,
         `divide_by_n`, edited weights and pruning. Otherwise the patterns are learned anew.
+
+        >>> memory = Memory([[1, -1]])
+        >>> memory.altered(memory.spec.but(zero_diagonal=True)).weights.tolist()
+        [[0.0, -1.0], [-1.0, 0.0]]
         """
         if not isinstance(spec, MemorySpec):
             raise ValueError("altered takes a MemorySpec, such as memory.spec.but(ties='keep')")
@@ -296,7 +319,11 @@ class Memory(ReadOnly, Shown):
         return float((nets * self.targets[some]).mean())
 
     def energy(self, states: ArrayLike, *, numbering: str | None = None) -> float | Floats:
-        """Return the energy of one state, or (B,) for a batch. States are given as cues are."""
+        """Return the energy of one state, or (B,) for a batch. States are given as cues are.
+
+        >>> Memory([[1, 1, -1, -1]]).energy([1, 1, -1, -1])
+        -8.0
+        """
         cells = self._laid_out(as_cells(states, "states"), numbering)
         vectors = to_vectors(cells) if self._grid_of(cells.shape) else cells
         energies = self.network.energy(vectors.reshape(-1, self.size))
@@ -307,6 +334,7 @@ class Memory(ReadOnly, Shown):
         if self.divergence:
             raise DivergenceError(self.divergence.message)
 
+    @keywords_of(RecallSpec, "limit", "order", "temperature")
     def recall(
         self,
         cues: ArrayLike,

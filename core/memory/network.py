@@ -28,6 +28,12 @@ class CellSum(FrozenArrays):
     diagonal: what removing the diagonal takes away from the patterns' terms.
     links: (2, N), the weight from each cell and that cell's value, where there is a matrix.
     binary: cells count as 0 or 1, so the weights are 2 W, and `bias` is minus the threshold.
+
+    >>> from hebbpad import Memory, diagnosis
+    >>> memory = Memory([[1, 1, -1], [1, -1, -1]])
+    >>> total = diagnosis.explain_cell(memory, [1, 1, -1], cell=1)
+    >>> total.terms.tolist(), total.net
+    ([3.0, -1.0], 2.0)
     """
 
     net: float

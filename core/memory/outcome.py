@@ -32,6 +32,12 @@ class Outcome:
     patterns: the indices of the stored patterns involved; of an unsettled state, the nearest.
     signs: for each of them +1, or −1 where it takes part inverted.
     distance: the cells in which an unsettled state differs from that nearest pattern.
+
+    >>> from hebbpad import Memory, builtin_set
+    >>> digits = builtin_set("textbook")
+    >>> outcome = Memory(digits).recall(-digits[2]).outcome
+    >>> outcome.kind, outcome.patterns, outcome.signs
+    ('inverse', (2,), (-1,))
     """
 
     kind: OutcomeKind

@@ -38,6 +38,11 @@ class Recall(FrozenArrays, Shown):
     first_cues: the first few cues as vectors, where an unknown cell is 0.
     patterns, names, shape: the memory's `vectors`, their names, and its grid if it has one.
     is_single: one cue was given, and not a batch.
+
+    >>> from hebbpad import Memory
+    >>> recall = Memory([[1, 1, 1, -1, -1]]).recall([1, -1, 1, -1, -1], "sync")
+    >>> recall.states.tolist(), recall.stop, recall.sweeps
+    ([1, 1, 1, -1, -1], 'fixed point', 2)
     """
 
     states: CodedCells

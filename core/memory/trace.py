@@ -24,6 +24,11 @@ class Trace(FrozenArrays):
     orders: (sweeps, N), the cell of each update.
     values: (sweeps, N), what each update gave its cell.
     synchronous: the cells of a sweep update at once, and a replay only reveals them in turn.
+
+    >>> from hebbpad import Memory
+    >>> trace = Memory([[1, 1, 1, -1, -1]]).recall([1, -1, 1, -1, -1], trace=True).trace
+    >>> trace.states.tolist()
+    [[1, -1, 1, -1, -1], [1, 1, 1, -1, -1]]
     """
 
     network: Network

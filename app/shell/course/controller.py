@@ -27,6 +27,17 @@ from hebbpad.app.widgets.controls import dialogs
 from hebbpad.core.files.source import ReadError
 from hebbpad.core.pad.fields import Pad
 
+# A whole matrix for more cells would soon pass a hand-in's limit, and no answer could be saved.
+_MOST_CELLS_KEPT = 1024
+TOO_LARGE_TO_KEEP = (
+    f"Imported weights for more than {_MOST_CELLS_KEPT:,} cells cannot be saved with your answers."
+)
+
+
+def can_be_kept(pad: Pad) -> bool:
+    """Whether a pad is small enough to be saved among the answers."""
+    return not pad.memory.own or pad.memory.own.size <= _MOST_CELLS_KEPT
+
 
 def lessons_folder() -> Path:
     """Give the folder in which the progress in lessons is kept."""
@@ -218,7 +229,9 @@ class CourseController(QObject):
     def _keep_work(self, task: Task) -> None:
         assert self.session
         work = None if self.pad in (task.pad, self.answer.given) else self.pad
-        if work != self.answer.work:
+        if work and not can_be_kept(work):
+            self._pages.say(TOO_LARGE_TO_KEEP)
+        elif work != self.answer.work:
             self.session.change(lambda sheet: sheet.with_answer(task.key, work=work))
 
     def _hide_spoilers(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from hebbpad.app.model.art import grid_of
 from hebbpad.app.shell.course import step_text
 from hebbpad.app.shell.course.answer_session import Purpose
-from hebbpad.app.shell.course.controller import CourseController
+from hebbpad.app.shell.course.controller import TOO_LARGE_TO_KEEP, CourseController, can_be_kept
 from hebbpad.app.shell.course.feedback_view import FeedbackView, FittedText
 from hebbpad.app.shell.course.step_text import Judged
 from hebbpad.app.state.jobs import Cancelled, Job
@@ -175,6 +175,8 @@ class StepView(QWidget):
         given: Given = self._controller.pad if task.step.goal else self.answer.answer
         if given == "":
             self._complain("Give your answer first.")
+        elif task.step.goal and not can_be_kept(self._controller.pad):
+            self._complain(TOO_LARGE_TO_KEEP)
         elif task.step.goal:
             self._submit_goal(given)
         elif self._reveals:

@@ -1,12 +1,15 @@
 """Where a step's buttons stand, what it says to a screen reader, and what it plays."""
 
+import numpy as np
 import pytest
 from driver import Driver
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton
 
+from hebbpad.app.model.weight_edits import use_weights
 from hebbpad.app.shell.course.overlays import Dimmer
 from hebbpad.app.window import MainWindow
+from hebbpad.core.memory.own_weights import OwnWeights
 
 
 def go_to(user, key):
@@ -55,6 +58,17 @@ def test_a_small_window_scrolls_to_what_a_step_points_at(user):
     go_to(user, "damage.2")
     viewport = user.window.pages.currentWidget().viewport()
     assert place(user, viewport).contains(place(user, user.find("Pruned slider")))
+
+
+def test_weights_too_large_to_keep_are_named_and_do_not_stop_answers_being_saved(user):
+    step = go_to(user, "damage.2")
+    controller = user.window.courses.parts.controller
+    user.document.edit("Import", use_weights, OwnWeights.given(np.eye(33 * 33)))
+    user.settle()
+    assert "1,024 cells" in user.window.pages.status.text()
+    user.press("Check the answer")
+    assert "1,024 cells" in step.problem.text()
+    assert controller.answer.is_blank and controller.session.save()
 
 
 def test_next_says_when_it_skips_a_question(user):

@@ -41,7 +41,7 @@ class CurveLabels(Artist):
         supply_fonts(self)  # before the names are measured
 
     def get_children(self) -> list[Artist]:
-        """Return the samples and the names, so that `findobj` finds them."""
+        """Return the samples and the names, so that `supply_fonts` finds them."""
         return [*self.samples, *self.texts]
 
     def get_window_extent(self, renderer: Any = None) -> Bbox:

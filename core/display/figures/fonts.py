@@ -4,11 +4,12 @@ matplotlib falls back only on the fonts that a text names, so each text is given
 """
 
 import unicodedata
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from contextlib import suppress
 from functools import lru_cache
 
 from matplotlib.artist import Artist
+from matplotlib.axis import Axis
 from matplotlib.font_manager import FontEntry, findSystemFonts, fontManager, weight_dict
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
@@ -26,7 +27,7 @@ _UNUSABLE = (OSError, RuntimeError, ValueError)
 def supply_fonts(artist: Artist) -> set[str]:
     """Add fonts to the texts in `artist` that need them. Return the characters that none has."""
     missing = set()
-    for text in artist.findobj(Text):
+    for text in _texts_in(artist):
         if not text.get_text().isascii():
             missing |= _supply_text(text)
     return missing
@@ -46,10 +47,20 @@ def report_missing(characters: Set[str]) -> None:
     give_notice(notice)
 
 
+def _texts_in(artist: Artist) -> Iterator[Text]:
+    """Unlike `findobj`, this skips an axis that is switched off, whose ticks are slow to make."""
+    if isinstance(artist, Text):
+        yield artist
+    elif not isinstance(artist, Axis) or artist.axes.axison:
+        for child in artist.get_children():
+            yield from _texts_in(child)
+
+
 def _supply_text(text: Text) -> set[str]:
     missing = set(filter(_is_visible, text.get_text()))
-    properties = text.get_fontproperties().copy()
     for family in text.get_fontfamily():
+        # A copy for each, since `findfont` keeps what it is given as a key of its cache.
+        properties = text.get_fontproperties().copy()
         properties.set_family(family)
         path = fontManager.findfont(properties)
         missing -= _drawn_by(path.path, path.face_index, frozenset(missing))

@@ -17,8 +17,8 @@ from hebbpad.core.base.arrays import Cells, Floats
 from hebbpad.core.display.views.heatmap import MINUS_ON_PALE, diverging_colors
 
 # The least room for a sign, among pixels and on paper.
-_SMALLEST_PIXELS = 3.5
-_SMALLEST_POINTS = 1.5
+_SMALLEST_PIXELS = 3
+_SMALLEST_POINTS = 1.3
 # A sign is so much of its room long, and grows no further in more room than so many points.
 _SIGN_LENGTH = 0.42
 _LARGEST_POINTS = 20

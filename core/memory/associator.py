@@ -10,14 +10,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hebbpad.core.base.arrays import Cells, Floats, as_numbers, read_only, unit_rows
-from hebbpad.core.base.coding import CodedCells, Coding
+from hebbpad.core.base.coding import CodedCells
 from hebbpad.core.base.frozen import FrozenArrays, ReadOnly
 from hebbpad.core.base.parameters import Value
 from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.base.shown import Shown
-from hebbpad.core.memory.pair_side import PairSide, read_side
+from hebbpad.core.memory.pair_side import read_side
 from hebbpad.core.memory.spec import RuleSpec
-from hebbpad.core.memory.two_way import NetInputs, TwoWayRecall, check_signs, settle
+from hebbpad.core.memory.two_way import (
+    NetInputs,
+    Pass,
+    TwoWayRecall,
+    check_signs,
+    energies_from_nets,
+    exact_hebbian_weights,
+    settle,
+    start_of,
+)
 from hebbpad.core.rules import RULES, find_rule
 from hebbpad.core.rules.training import DivergenceError, Learned
 from hebbpad.core.rules.weights import Weights
@@ -31,7 +40,6 @@ _ROUNDING = 1e-13
 _SMALLEST_PEAK = 1e-100
 # A larger W is used through its factors, and is written out only when it is asked for.
 _MOST_WRITTEN_OUT = 128**2
-_FLOAT32_WHOLE_NUMBERS = 2**24
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,7 +203,7 @@ class Associator(ReadOnly, Shown):
         values = vector.astype(np.float64)
         return unit_rows(values[None])[0] if self.normalize else values
 
-    @property
+    @cached_property
     def bias(self) -> Floats:
         """b, read-only, (M,). It is 0 unless a bias was asked for."""
         return np.asarray(self.net_inputs(np.zeros((1, self.input_side.size)))[0])
@@ -288,6 +296,10 @@ class Associator(ReadOnly, Shown):
         """Return what W makes of a `vector`, or a grid if the inputs are grids.
 
         With `hardlims` the output is +1 or −1, or in the coding of the targets' grids.
+
+        >>> fruit = Associator([[1, -1, -1], [1, 1, -1]], [-1, 1])
+        >>> fruit.probe([-1, -1, -1], hardlims=True).output.tolist()
+        [-1.0]
         """
         values, _ = self.input_side.read(vector, "probe")
         direction = unit_rows(values[None])
@@ -361,21 +373,22 @@ class Associator(ReadOnly, Shown):
 
         Give an `input`, a `target` or both, shaped as they were stored, with 0 for an unknown cell.
         The side that is not given is updated first; if both are given, that is the target.
+
+        >>> pairs = Associator([[1, -1, 1, -1], [1, 1, -1, -1]], [[1, 1], [1, -1]])
+        >>> end = pairs.recall(input=[1, 1, -1, 0])
+        >>> end.input.tolist(), end.target.tolist()
+        ([1, 1, -1, -1], [1, -1])
         """
         if input is None and target is None:
             raise ValueError("give an input, a target or both to recall from")
         there, back = self._sums_both_ways(progress)
-        x, input_coding = _start_of(self.input_side, input, "input")
-        y, target_coding = _start_of(self.target_side, target, "target")
+        x, input_coding = start_of(self.input_side, input, "input")
+        y, target_coding = start_of(self.target_side, target, "target")
         passes, stop = settle(there, back, x, y, input is not None, progress)
         end = passes[-1]
         energies = None
         if self.has_energy:
-            states = [(x, y), *((each.input, each.target) for each in passes)]
-            inputs, targets = (np.array(side) for side in zip(*states, strict=True))
-            exact = self._exact_weights
-            nets = exact[0].apply(inputs) if exact else self.net_inputs(inputs.astype(np.float64))
-            energies = 0.0 - (targets * nets).sum(axis=1)
+            energies = self._energies(x, y, passes)
         return TwoWayRecall(
             input=self.input_side.written(end.input, input_coding),
             target=self.target_side.written(end.target, target_coding),
@@ -388,6 +401,14 @@ class Associator(ReadOnly, Shown):
             energies=energies,
             grids=(self.input_side.grid, self.target_side.grid),
         )
+
+    def _energies(self, x: Cells, y: Cells, passes: tuple[Pass, ...]) -> Floats:
+        """Return −yᵀ W x at the start and after each pass."""
+        if self.normalize:
+            states = [(x, y), *((each.input, each.target) for each in passes)]
+            inputs, targets = (np.array(side, np.float64) for side in zip(*states, strict=True))
+            return np.asarray(0.0 - (targets * self.net_inputs(inputs)).sum(axis=1))
+        return energies_from_nets(x, y, passes)
 
     def place_of(self, input: Cells | Floats, target: Cells | Floats) -> int | None:
         """Return the place of the first ±1 pair that is these two vectors, or None if none is."""
@@ -409,24 +430,9 @@ class Associator(ReadOnly, Shown):
 
     @cached_property
     def _exact_weights(self) -> tuple[Weights, Weights] | None:
-        """Hebb's W and Wᵀ of ±1 pairs in float32, which is quicker, where that is exact."""
-        largest_sum = max(self.inputs.size, self.targets.size)
-        if not self.has_energy or self.normalize or largest_sum >= _FLOAT32_WHOLE_NUMBERS:
+        if not self.has_energy or self.normalize:
             return None
-        inputs = self.inputs.astype(np.float32)
-        targets = self.targets.astype(np.float32)
-        rate = self._matrix.scale
-        there = Weights(targets, inputs, scale=rate, exact=True)
-        return there, Weights(inputs, targets, scale=rate, exact=True)
-
-
-def _start_of(side: PairSide, given: ArrayLike | None, noun: str) -> tuple[Cells, Coding]:
-    """Return the cells that one side starts from, and the coding that its result is to have."""
-    if given is None:
-        return np.zeros(side.size, np.int16), side.coding
-    values, coding = side.read(given, noun)
-    check_signs(values, f"the given {noun}", may_be_unknown=True)
-    return read_only(values.astype(np.int16)), coding
+        return exact_hebbian_weights(self.inputs, self.targets, self._matrix.scale)
 
 
 def _hardlims(net: Floats) -> Floats:

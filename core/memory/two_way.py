@@ -9,16 +9,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from hebbpad.core.base.arrays import Cells, Floats, Mask
-from hebbpad.core.base.coding import CodedCells
+from hebbpad.core.base.arrays import Cells, Floats, Mask, read_only
+from hebbpad.core.base.coding import CodedCells, Coding
 from hebbpad.core.base.frozen import FrozenArrays
 from hebbpad.core.base.grids import Shape
 from hebbpad.core.base.progress import Progress
 from hebbpad.core.base.shown import Shown
 from hebbpad.core.memory.dynamics import Stop
+from hebbpad.core.memory.pair_side import PairSide
+from hebbpad.core.rules.weights import Weights
 
 MOST_ROUNDS = 1000
+_FLOAT32_WHOLE_NUMBERS = 2**24
 
 # Takes states (B, N), and gives the net inputs of the other side.
 NetInputs = Callable[[Cells], Floats]
@@ -91,6 +95,34 @@ def settle(
             return tuple(passes), Stop.CYCLE
         seen.add(state)
     return tuple(passes), Stop.LIMIT
+
+
+def start_of(side: PairSide, given: ArrayLike | None, noun: str) -> tuple[Cells, Coding]:
+    """Return the cells that one side starts from, and the coding that its result is to have."""
+    if given is None:
+        return np.zeros(side.size, np.int16), side.coding
+    values, coding = side.read(given, noun)
+    check_signs(values, f"the given {noun}", may_be_unknown=True)
+    return read_only(values.astype(np.int16)), coding
+
+
+def energies_from_nets(x: Cells, y: Cells, passes: tuple[Pass, ...]) -> Floats:
+    """Return −yᵀ W x at the start and after each pass, whose net inputs are W x or Wᵀ y."""
+    first = passes[0].nets @ (y if passes[0].forward else x)
+    later = (each.nets @ (each.target if each.forward else each.input) for each in passes)
+    return 0.0 - np.array([first, *later], np.float64)
+
+
+def exact_hebbian_weights(
+    inputs: Floats, targets: Floats, rate: float
+) -> tuple[Weights, Weights] | None:
+    """Return Hebb's W and Wᵀ of ±1 pairs in float32, which is quicker, if its sums are exact."""
+    if max(inputs.size, targets.size) >= _FLOAT32_WHOLE_NUMBERS:
+        return None
+    inputs = inputs.astype(np.float32)
+    targets = targets.astype(np.float32)
+    there = Weights(targets, inputs, scale=rate, exact=True)
+    return there, Weights(inputs, targets, scale=rate, exact=True)
 
 
 def check_signs(vectors: Floats, noun: str, may_be_unknown: bool = False) -> None:

@@ -1,7 +1,7 @@
 """Every benchmark, or those named:
 
-    python tests/benchmarks/run.py [recall overhead window features robust landscape plasticity
-                                    figures]
+    python tests/benchmarks/run.py [recall overhead window associator features robust
+                                    landscape plasticity figures]
 
 Needs the `bench` extra. Exits with 1 if a peer's answers disagree or a target is missed.
 """
@@ -16,7 +16,17 @@ from pathlib import Path
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 sys.path.insert(1, str(Path(__file__).parents[1]))
 
-NAMES = ["recall", "overhead", "window", "features", "robust", "landscape", "plasticity", "figures"]
+NAMES = [
+    "recall",
+    "overhead",
+    "window",
+    "associator",
+    "features",
+    "robust",
+    "landscape",
+    "plasticity",
+    "figures",
+]
 
 if __name__ == "__main__":
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")

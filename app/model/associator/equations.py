@@ -28,12 +28,18 @@ def storing_equation(associator: Associator) -> tuple[Symbol, ...]:
     return as_symbols(text, _MEANINGS)
 
 
+def way_back_text(associator: Associator) -> str:
+    """Return the net input on the way back, in symbols."""
+    if associator.has_energy:
+        return "Wᵀ y"
+    return "V y + c" if associator.has_bias else "V y"
+
+
 def recall_equation(associator: Associator, settings: AssociatorSettings) -> tuple[Symbol, ...]:
     """Return how the output comes from the input, and under two-way recall the way back."""
     net = "W x + b" if associator.has_bias else "W x"
     text = f"y = sign({net})" if judges_by_sign(settings, associator) else f"y = {net}"
     if settings.both_ways:
-        back = "Wᵀ y" if associator.has_energy else "V y + c" if associator.has_bias else "V y"
-        text += f",  x = sign({back})"
+        text += f",  x = sign({way_back_text(associator)})"
     at_zero = "leaves the cell as it is" if settings.both_ways else "gives +1"
     return as_symbols(text, {**_MEANINGS, "sign": (f"+1 or −1; a sum of 0 {at_zero}", None)})

@@ -19,6 +19,14 @@ from hebbpad.core.pad.associator import AssociatorSettings, Labels, Layer
 _PSEUDOINVERSE = RuleSpec("pseudoinverse")
 _NAMED_PICTURES = ("cat", "fish", "tree", "boat", "key", "mug")
 _LONGEST_WORD = 4
+_KOSKO = AssociatorSettings(
+    inputs=(("1", "-1", "1", "-1", "1", "-1"), ("1", "1", "1", "-1", "-1", "-1")),
+    targets=(("1", "1", "-1", "-1"), ("1", "-1", "1", "-1")),
+    probe=("0",) * 6,
+    target_probe=("1", "-1", "1", "-1"),
+    pair=1,
+    both_ways=True,
+)
 
 
 class Example(NamedTuple):
@@ -60,6 +68,7 @@ def examples() -> dict[str, Example]:
             "Play it, and watch the energy.",
             give(_digits_to_letters(), Given.HALVES),
         ),
+        "kosko": Example("Both ways, by hand", "Click a number to change it.", _KOSKO),
         "blank": Example("Blank grids", "Paint an input and its target.", _painted(white, white)),
     }
 

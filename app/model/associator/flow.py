@@ -124,6 +124,8 @@ class Flow:
         if share == 1:
             x, y = now.input, now.target
             result = y if now.forward else x
+        elif not summed:
+            nets = network.bias
         else:
             so_far = np.where(np.arange(len(sender)) < summed, presented, 0)
             nets = network.net_inputs(so_far[None])[0]

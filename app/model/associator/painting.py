@@ -114,6 +114,8 @@ def take_patterns(pad: Pad) -> Pad:
         raise ValueError("the Memory page has no stored pattern to take")
     old = pad.associator
     settings = with_grids(old, Layer.INPUTS, stored.grids).but(pair=0, target_probe=())
+    # Grids are all equally long.
+    settings = settings.but(normalize=False)
     labels = Labels(stored.names, targets=old.labels.targets)
     if count != old.count() and count <= _MOST_TYPED_CLASSES:
         own_outputs = _typed(np.eye(count).tolist())

@@ -104,6 +104,22 @@ def _end_unknown(row: Row, share: float) -> Row:
     return row[: len(row) - unknown] + ("0",) * unknown
 
 
+def with_probes_of(settings: AssociatorSettings, other: AssociatorSettings) -> AssociatorSettings:
+    """Return the `settings` with what each side of `other` is given."""
+    for layer in Layer:
+        ours = settings.grids(layer)
+        theirs = other.grids(layer)
+        if not ours:
+            settings = settings.but(**{layer.probe_field: getattr(other, layer.probe_field)})
+        elif theirs and theirs.shape == ours.shape and other.pair < settings.count():
+            settings = settings.but(
+                pair=other.pair, **{layer.grids_field: ours.but(cue=theirs.cue)}
+            )
+        else:
+            raise ValueError(f"the {layer} must stay the grids that they were")
+    return settings
+
+
 def set_both_ways(pad: Pad, both_ways: bool) -> Pad:
     """Turn two-way recall on or off. One way needs an input, so one that is all unknown goes."""
     settings = pad.associator.but(both_ways=both_ways)

@@ -59,8 +59,9 @@ class NetworkCard(Card):
         bindings.watch(_has_plane, self._offer_plane)
 
     def _offer_plane(self, has_plane: bool) -> None:
+        """A lesson opens the plane itself, at the step that needs it."""
         self.tabs.tabBar().setVisible(has_plane)
-        self.tabs.setCurrentIndex(int(has_plane))
+        self.tabs.setCurrentIndex(int(has_plane and not self._document.lesson))
 
     def _flip(self, column: int, place: int) -> None:
         layer = list(Layer)[column]
@@ -106,7 +107,10 @@ class NetworkCard(Card):
         self.diagram.show_network(left, right, weights, flow.settings.both_ways)
         self.diagram.show_signal(moment.forward, None if moment.share == 1 else moment.share)
         for side in self.sides.values():
-            side.show_moment(flow, moment, is_at_end)
+            if Spoiler.OUTCOME in self.spoilers:
+                side.show_nothing()
+            else:
+                side.show_moment(flow, moment, is_at_end)
 
     def _nodes(self, settings: AssociatorSettings, layer: Layer, values: Floats) -> Nodes:
         if settings.grids(layer):
@@ -127,7 +131,8 @@ class NetworkCard(Card):
         nodes = self._nodes(settings, layer, values)
         stored = associator.given_inputs if layer == Layer.INPUTS else associator.targets
         if not nodes.are_cells:
-            nodes = replace(nodes, limit=float(np.nanmax(np.abs([*values, stored.max()]))) or 1.0)
+            largest = np.nanmax(np.abs([*values, stored.max(), stored.min()]))
+            nodes = replace(nodes, limit=float(largest) or 1.0)
         if layer == Layer.INPUTS and associator.has_bias:
             return replace(nodes, values=np.append(values, 1), names=(*nodes.names, "bias"))
         if layer == Layer.TARGETS and not nodes.are_cells:
@@ -154,7 +159,7 @@ class NetworkCard(Card):
         if settings.normalize and length and not settings.both_ways:
             sentences.append(f"First x is divided by its length, {number_text(length)}.")
         elif any(len(self._drawn[layer]) < settings.length(layer) for layer in Layer):
-            sentences.append("Only some of the links are drawn.")
+            sentences.append("Not every link is drawn.")
         return " ".join(sentences)
 
 

@@ -223,7 +223,12 @@ class AssociatorPage(Page):
             self.editing.setChecked(True)
 
     def _remove_pair(self) -> None:
-        self.document.edit("Remove Pair", pairs.remove_pair, self.pad.associator.pair)
+        """Remove the pair that is being typed in a table, or else the chosen one."""
+        pair = self.pad.associator.pair
+        for table in (self.editor.inputs, self.editor.targets):
+            if table.hasFocus() and table.currentIndex().isValid():
+                pair = table.currentIndex().row()
+        self.document.edit("Remove Pair", pairs.remove_pair, pair)
 
     def _take_patterns(self) -> None:
         count = self.pad.associator.count()

@@ -13,7 +13,6 @@ from hebbpad.app.pages.cue_controls import CueControls
 from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.widgets.base.layout import GAP, STRETCH, column, holding
 from hebbpad.app.widgets.base.text import Caption
-from hebbpad.app.widgets.cards.spoiler import SpoilerBox
 from hebbpad.app.widgets.grids.mark_key import ValueKey
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid, Stroke
 from hebbpad.core.base.grids import Position, Shape, to_grids
@@ -52,10 +51,9 @@ class PaintedSide(QWidget):
         self._titles = [Caption(align=Qt.AlignmentFlag.AlignHCenter) for _ in range(3)]
         given, result, drawing = self._titles
         drawing.setText(f"Stored {noun}")
-        hidden_result = SpoilerBox(GridHolder(self.result, _LEAST_SIDE), words="?")
         self._parts = (
             holding(column(given, _holder(self.controls.grid), self.controls.key, gap=2)),
-            holding(column(result, hidden_result, gap=2)),
+            holding(column(result, _holder(self.result), gap=2)),
             holding(column(drawing, _holder(self.drawing), ValueKey(), gap=2)),
         )
         self.setLayout(column(STRETCH, *self._parts, STRETCH, gap=GAP))

@@ -16,7 +16,7 @@ from hebbpad.core.files.read.samples import pasted_rows
 from hebbpad.core.pad.associator import Layer, Row
 from hebbpad.core.pad.fields import Pad
 
-_LETTERS = {"inputs": "x", "targets": "t", "probe": "x", "target_probe": "y"}
+_LETTERS = {"inputs": "x", "targets": "t", "probe": "p", "target_probe": "y"}
 _LONGEST_SHOWN = 10
 
 

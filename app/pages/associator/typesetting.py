@@ -17,6 +17,8 @@ Block = str | list[str]
 
 SPACING = 4
 
+# The matrices on the way are paler than the result.
+_TINT = 1.8
 _MOST_ROWS = 8
 _MOST_COLUMNS = 10
 _MOST_CURVES = 24
@@ -52,7 +54,8 @@ def matrix_html(values: Floats, bold: bool = False, limit: float = 0) -> str:
     if not is_printable(values):
         return picture_html(values)
     style = f"white-space:nowrap; padding:1px 5px; font-weight:{'bold' if bold else 'normal'}"
-    fills = heat_pixels(values, limit or float(np.abs(values).max()) or 1.0).tolist()
+    limit = limit or float(np.abs(values).max()) or 1.0
+    fills = heat_pixels(values, limit if bold else _TINT * limit).tolist()
     body = ""
     for row, row_fills in zip(values.tolist(), fills, strict=True):
         entries = ""

@@ -4,6 +4,8 @@ from html import escape
 
 import numpy as np
 
+from hebbpad.app.model.associator.equations import way_back_text
+from hebbpad.app.model.associator.flow import two_way_recall
 from hebbpad.app.model.associator.fruit import is_textbook_fruit
 from hebbpad.app.model.associator.probes import probe_vector
 from hebbpad.app.pages.associator.typesetting import (
@@ -23,10 +25,12 @@ from hebbpad.core.base.grids import to_vectors
 from hebbpad.core.base.numbers import counted
 from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.memory.associator import Associator, Probe
+from hebbpad.core.memory.two_way import TwoWayRecall
 from hebbpad.core.pad.associator import AssociatorSettings, Layer
 
 _MOST_PAIRS = 30
 _MOST_TERMS = 4
+_MOST_PASSES = 8
 # A larger W is left to the Weights card, which computes only what is in view.
 _MOST_DRAWN = 128**2
 _SLIP = (
@@ -95,11 +99,28 @@ def _problem_html(problem: Exception | str) -> str:
 def _probe_step(associator: Associator, settings: AssociatorSettings) -> str:
     """A bad probe spoils only its own step."""
     try:
+        if settings.both_ways:
+            x, y = (probe_vector(settings, layer) for layer in Layer)
+            return _passes_html(associator, two_way_recall(associator, x, y))
         given = associator.input_side.shaped(probe_vector(settings, Layer.INPUTS))
         probe = associator.probe(given, settings.hardlims)
     except ValueError as error:
         return _problem_html(error)
     return _probe_html(associator, probe, settings.hardlims)
+
+
+def _passes_html(associator: Associator, recall: TwoWayRecall) -> str:
+    """Return each pass of two-way recall: its net inputs, and their signs."""
+    there = _output_in_symbols("x", associator.has_bias)
+    back = way_back_text(associator).replace(" ", "&nbsp;")
+    lines = []
+    for each in recall.passes[:_MOST_PASSES]:
+        net, side, state = (there, "y", each.target) if each.forward else (back, "x", each.input)
+        signs = vector_html(state.astype(np.float64))
+        lines.append(f"{net} = {vector_html(each.nets)}, so {side} = <b>{signs}</b>.")
+    if len(recall.passes) > _MOST_PASSES:
+        lines.append("…")
+    return "<br>".join([*lines, "Where a sum is 0, the cell keeps its value."])
 
 
 def _pseudoinverse_steps(associator: Associator) -> list[list[Block]]:

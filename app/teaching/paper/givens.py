@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from hebbpad.app.model.art import cue_grid, mask_of
+from hebbpad.app.model.associator.probes import painted_probe
 from hebbpad.app.model.page_name import PageName
 from hebbpad.app.teaching.authoring.authoring import changed_fields
 from hebbpad.app.teaching.course.wording import value_text
@@ -13,9 +14,11 @@ from hebbpad.app.teaching.measures.measures import MEASURES
 from hebbpad.app.teaching.measures.subject import Subject
 from hebbpad.app.teaching.paper import parts
 from hebbpad.app.teaching.questions.tasks import Task
+from hebbpad.core.base.grids import from_art
 from hebbpad.core.base.progress import Progress
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.spec import MODE_TITLES, MemorySpec, Mode, RecallSpec, UpdateOrder
+from hebbpad.core.pad.associator import AssociatorSettings, Layer
 from hebbpad.core.pad.fields import Pad
 from hebbpad.core.pad.patterns import stored_set
 from hebbpad.core.pad.plasticity import FORMULA_FIELDS, Patches, PlasticitySettings, Source
@@ -124,8 +127,6 @@ def _weights(memory: Memory, strict: bool) -> str:
 
 def _associator(subject: Subject) -> list[str]:
     settings = subject.pad.associator
-    pairs = zip(settings.inputs, settings.targets, strict=True)
-    pair_texts = [f"{value_text(inputs)} → {value_text(targets)}" for inputs, targets in pairs]
     associator = subject.associator
     words = [f"{associator.rule.title}, {associator.rule.formula}"]
     words += [f"{name} {value_text(value)}" for name, value in associator.parameters.items()]
@@ -133,13 +134,40 @@ def _associator(subject: Subject) -> list[str]:
         words.append("inputs are normalised")
     if settings.bias:
         words.append("a bias b is learned as the weight of one more input that is always 1")
-    if settings.hardlims:
+    if settings.both_ways:
+        words.append("recall goes both ways, and a net input of 0 leaves a cell as it is")
+    elif settings.hardlims:
         words.append("the probe's output goes through hardlims")
-    return [
-        parts.line("Pairs", "; ".join(pair_texts)),
-        parts.line("Probe", value_text(settings.probe)),
-        parts.line("Rule", "; ".join(words)),
-    ]
+    return [*_pairs(settings), *_probes(settings), parts.line("Rule", "; ".join(words))]
+
+
+def _pairs(settings: AssociatorSettings) -> list[str]:
+    if not settings.input_grids and not settings.target_grids:
+        pairs = zip(settings.inputs, settings.targets, strict=True)
+        texts = [f"{value_text(inputs)} → {value_text(targets)}" for inputs, targets in pairs]
+        return [parts.line("Pairs", "; ".join(texts))]
+    pieces = []
+    for layer in Layer:
+        if grids := settings.grids(layer):
+            numbered = enumerate(from_art(grids.patterns, grids.shape), 1)
+            pieces.append(parts.tiles([(grid, f"{layer.noun} {at}") for at, grid in numbered]))
+        else:
+            texts = [value_text(row) for row in settings.rows(layer)]
+            pieces.append(parts.line(layer.capitalize(), "; ".join(texts)))
+    return pieces
+
+
+def _probes(settings: AssociatorSettings) -> list[str]:
+    pieces = []
+    for layer in Layer if settings.both_ways else [Layer.INPUTS]:
+        title = f"Given {layer.noun}" if settings.both_ways else "Probe"
+        if settings.grids(layer):
+            probe = painted_probe(settings, layer)
+            cells = cue_grid(probe.clean_cue, probe.cue, probe.shape)
+            pieces.append(parts.tiles([(cells, f"{title}; dark is +1, white −1 and grey 0")]))
+        else:
+            pieces.append(parts.line(title, value_text(settings.typed_probe(layer))))
+    return pieces
 
 
 def _plasticity(pad: Pad, usual: PlasticitySettings) -> list[str]:

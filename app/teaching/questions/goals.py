@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 
 from msgspec.structs import asdict
 
+from hebbpad.app.model.associator.probes import with_probes_of
 from hebbpad.app.model.edits import changed, with_settings
 from hebbpad.app.teaching.course.steps import DRAWN_PARTS, Bounds, Change
 from hebbpad.app.teaching.course.wording import value_text
@@ -40,6 +41,7 @@ _NOUNS = {
     "weights": "matrix W",
     "associator_weights": "matrix W",
     "outputs": "list of outputs",
+    "recalled_input": "input that is recalled",
     "probe": "probe's output",
     "length": "length of w",
     "direction": "direction of w",
@@ -51,6 +53,7 @@ _NOUNS = {
 _CLAIMS = {
     "recalled": ("The cue's pattern", "be recalled"),
     "is_stable": ("The pattern", "be stable"),
+    "pair_recalled": ("The probe's pair", "be recalled"),
     "orthonormal": ("The inputs", "be orthonormal"),
     "diverges": ("The weights", "run away"),
     "explodes": ("The weights", "grow without end"),
@@ -70,7 +73,7 @@ def with_changes(set_up: Pad, theirs: Pad, allowed: Collection[str]) -> Pad:
             pad = changed(pad, part, getattr(theirs, part))
     pad = _with_single_settings(pad, theirs, allowed)
     if Change.PROBE in allowed:
-        pad = changed(pad, "associator.probe", theirs.associator.probe)
+        pad = pad.but(associator=with_probes_of(pad.associator, theirs.associator))
     if Change.ASSOCIATOR_RULE in allowed:
         pad = changed(pad, "associator.rule", theirs.associator.rule)
     if Change.FORMULA in allowed:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from hebbpad.app.teaching.mistakes import CourseError
 from hebbpad.app.teaching.questions.tasks import Task
 from hebbpad.core.files.padfile import fingerprint
+from hebbpad.core.pad.associator import Labels
 from hebbpad.core.pad.fields import Pad
 
 _FINGERPRINT_LENGTH = 20
@@ -72,7 +73,7 @@ def _described(pad: Pad, usual_plasticity: Struct) -> dict[str, object]:
         "occluded as": pad.cue.occluded_as,
         "memory": _changed_fields(pad.memory.active),
         "recall": _changed_fields(pad.recall.active),
-        "associator": _changed_fields(pad.associator.but(other_parameters={})),
+        "associator": _changed_fields(pad.associator.but(other_parameters={}, labels=Labels())),
         "plasticity": _changed_fields(pad.plasticity, usual_plasticity),
     }
 

@@ -24,6 +24,7 @@ from hebbpad.core.base.arrays import Cells, from_dark
 from hebbpad.core.base.grids import to_art
 from hebbpad.core.display.text.sentences import quoted
 from hebbpad.core.memory.outcome import OutcomeKind
+from hebbpad.core.pad.associator import Layer
 from hebbpad.core.pad.fields import Pad
 from hebbpad.core.pad.patterns import switched_on
 
@@ -127,7 +128,7 @@ class Task:
     def asks_one_number(self) -> bool:
         """Whether the answer is a single number, as a probe's output may be."""
         if self.step.measure == "probe":
-            return len(self.pad.associator.targets[0]) == 1
+            return self.pad.associator.length(Layer.TARGETS) == 1
         return self.form == AnswerForm.NUMBER
 
     @property

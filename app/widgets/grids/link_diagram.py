@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from hebbpad.app.widgets.base.guard import guarded
@@ -21,6 +21,8 @@ _MOST_LABELLED = 8
 _MOST_DASHED = 64
 # Values are drawn in tints, so that the links stand out.
 _TINT = 1.7
+_USUAL_LINES = 40, 24
+_MOST_ZOOM = 2
 _Flags = Qt.AlignmentFlag
 
 
@@ -58,6 +60,8 @@ class LinkDiagram(QWidget):
         self._both_ways = False
         # The links as they were last painted, after all that their picture depends on.
         self._layer: tuple[object, QPixmap, list[QLineF]] | None = None
+        self._zoom = 1.0
+        self._line = float(em(self, 1))
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -80,26 +84,41 @@ class LinkDiagram(QWidget):
         return QSize(em(self, 4), em(self, 7))
 
     def changeEvent(self, event: QEvent) -> None:
-        self._layer = None
+        self._fit_zoom()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_zoom()
 
     # The layout
 
+    def _fit_zoom(self) -> None:
+        """In more room than the usual, the cells and their words grow."""
+        line = em(self, 1)
+        across, down = _USUAL_LINES
+        growth = min(self.width() / across, self.height() / down) / line
+        self._zoom = min(max(growth, 1), _MOST_ZOOM)
+        self._line = line * self._zoom
+        self._layer = None
+
+    def _em(self, count: float) -> int:
+        return round(count * self._line)
+
     def _spacing(self, column: int) -> float:
-        room = self.height() - em(self, 1.6)
-        return min(room / len(self.columns[column].values), em(self, 7))
+        room = self.height() - self._em(1.6)
+        return min(room / len(self.columns[column].values), self._em(7))
 
     def _radius(self, column: int) -> float:
         if self.columns[column].are_cells:
-            return min(self._spacing(column) / 2, em(self, 0.5))
-        return min(0.42 * self._spacing(column), em(self, 2.2), self.width() / 11)
+            return min(self._spacing(column) / 2, max(self._em(0.5), self.height() / 46))
+        return min(0.42 * self._spacing(column), self._em(2.2), self.width() / 11)
 
     def _words_width(self, column: int) -> int:
         nodes = self.columns[column]
-        if self._spacing(column) < em(self, 0.9) or nodes.are_cells:
+        if self._spacing(column) < self._em(0.9) or nodes.are_cells:
             return 0
         words = (*nodes.names, "✓ target −1" if nodes.notes else "")
         widest = max(map(self.fontMetrics().horizontalAdvance, words))
-        return min(round(widest * TYPE_SCALE["headline"]) + 12, self.width() // 4)
+        return min(round(widest * TYPE_SCALE["headline"] * self._zoom) + 12, self.width() // 4)
 
     def centres(self, column: int) -> list[QPointF]:
         """Return the middle of each cell of a column."""
@@ -109,7 +128,7 @@ class LinkDiagram(QWidget):
         spacing = self._spacing(column)
         if self.columns[column].are_cells:
             spacing = 2 * self._radius(column)
-        middle = (self.height() + em(self, 1.6)) / 2
+        middle = (self.height() + self._em(1.6)) / 2
         return [QPointF(x, middle + (place - (count - 1) / 2) * spacing) for place in range(count)]
 
     def _lines(self) -> list[QLineF]:
@@ -144,14 +163,17 @@ class LinkDiagram(QWidget):
         layer, lines = self._links_layer()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            font = self.font()
+            font.setPointSizeF(font.pointSizeF() * self._zoom)
+            painter.setFont(font)
             if is_being_pictured(self):
                 self._paint_links(painter, lines)
             else:
                 painter.drawPixmap(0, 0, layer)
             if self.weights is not None:
-                self._paint_signal(painter, lines, self.weights)
                 if len(lines) <= _MOST_LABELLED:
                     self._paint_weights(painter, lines, self.weights)
+                self._paint_signal(painter, lines, self.weights)
             for column in range(2):
                 self._paint_column(painter, column)
             self._paint_heading(painter)
@@ -202,7 +224,7 @@ class LinkDiagram(QWidget):
             return
         left, right = (np.nan_to_num(nodes.values) for nodes in self.columns)
         shares = _shares(weights * (left if self._forward else right[:, None]))
-        largest = em(self, 0.8 if len(lines) <= _MOST_LABELLED else 0.2)
+        largest = self._em(0.8 if len(lines) <= _MOST_LABELLED else 0.2)
         along = self.share if self._forward else 1 - self.share
         painter.setPen(Qt.PenStyle.NoPen)
         for line, share in zip(lines, shares.tolist(), strict=True):
@@ -216,7 +238,7 @@ class LinkDiagram(QWidget):
             text = number_text(weight, 4 if rows == 1 else 3, signed=True)
             # Links cross in the middle, so there the labels would cover one another.
             along = 0.5 if min(rows, cols) == 1 else 0.24 + 0.12 * (index // cols % 2)
-            box = QRectF(self.fontMetrics().boundingRect(text)).adjusted(-5, -1, 5, 1)
+            box = QRectF(painter.fontMetrics().boundingRect(text)).adjusted(-5, -1, 5, 1)
             box.moveCenter(line.pointAt(along))
             painter.setPen(_sign_color(weight) if weight else QColor(colors().faint))
             painter.setBrush(QColor(colors().card))
@@ -242,10 +264,10 @@ class LinkDiagram(QWidget):
             painter.setPen(QPen(QColor(colors().muted), 1.5))
             painter.setBrush(QColor(*fills[place]))
             painter.drawEllipse(box)
-            if radius >= em(self, 0.6):
+            if radius >= self._em(0.6):
                 text = "?" if np.isnan(value) else number_text(value, 3, signed=True)
                 painter.setPen(text_color_on(*fills[place]))
-                scale = min(radius / em(self, 1.3), TYPE_SCALE["headline"])
+                scale = min(radius / self._em(1.3), TYPE_SCALE["headline"])
                 inside = box.toRect().adjusted(3, 0, -3, 0)
                 draw_fitted(painter, inside, _Flags.AlignCenter, text, max(scale, 0.8))
             self._paint_words(painter, column, place, centre.y())
@@ -255,8 +277,8 @@ class LinkDiagram(QWidget):
         width = self._words_width(column) - 8
         if width <= 0:
             return
-        has_room = self._spacing(column) > em(self, 2.8)
-        line = em(self, 1.35 if has_room else 1)
+        has_room = self._spacing(column) > self._em(2.8)
+        line = self._em(1.35 if has_room else 1)
         note, color = nodes.notes[place] if nodes.notes else ("", "")
         texts = [(nodes.names[place], "text")] if nodes.names else []
         if note and has_room:
@@ -273,7 +295,7 @@ class LinkDiagram(QWidget):
         """The titles of the columns, and between them the way that the signal goes."""
         left, right = (self.centres(column)[0] for column in range(2))
         tops = [left.y() - self._radius(0), right.y() - self._radius(1)]
-        line = em(self, 1.4)
+        line = self._em(1.4)
         top = max(round(min(tops)) - line - 4, 0)
         arrow = "⇄" if self._both_ways else "→"
         if self.share is not None:
@@ -281,8 +303,10 @@ class LinkDiagram(QWidget):
         third = self.width() // 3
         painter.setPen(QColor(colors().muted))
         for centre, nodes in zip((left, right), self.columns, strict=True):
-            start = min(max(round(centre.x()) - third // 2, 0), self.width() - third)
-            draw_fitted(painter, QRect(start, top, third, line), _Flags.AlignCenter, nodes.title)
+            half = round(min(third / 2, centre.x(), self.width() - centre.x()))
+            box = QRect(round(centre.x()) - half, top, 2 * half, line)
+            if nodes.title:
+                draw_fitted(painter, box, _Flags.AlignCenter, nodes.title)
         has_titles = any(nodes.title for nodes in self.columns)
         width = third if has_titles else self.width()
         box = QRect(round(left.x() + right.x() - width) // 2, top, width, line)

@@ -85,6 +85,12 @@ def test_half_of_each_plays_pass_by_pass_with_its_energy(user):
     assert not user.find("Recalled input").picture.values[3:].any()
 
 
+def test_the_working_has_each_pass(user):
+    user.do("Associator", "Both ways, by hand")
+    assert "Wᵀ y = (4, 4, 4, −4, −4, −4), so x = (1, 1, 1, −1, −1, −1)." in working(user)
+    assert "W x = (8, −4, 4, −8), so y = (1, −1, 1, −1)." in working(user)
+
+
 def test_noise_and_cover_damage_the_input_and_leave_the_memory_page_alone(user):
     user.do("Associator", "A digit to its parity")
     cue = user.pad.cue
@@ -113,6 +119,13 @@ def test_a_painted_pair_joins_the_weights_and_is_kept(user, tmp_path):
     assert_array_equal(is_orange, np.outer(pairs.targets[1], pairs.inputs[1]) > 0)
     write_pad(user.pad, tmp_path / "a.hebb")
     assert read_pad(tmp_path / "a.hebb") == user.pad
+
+
+def test_remove_takes_the_row_that_is_being_typed_in(user):
+    user.do("Associator", "Edit Pairs")
+    user.click_item("Inputs", 1, 0)
+    user.press("Remove pair")
+    assert user.pad.associator.labels.pairs == ("orange",)
 
 
 def test_the_memorys_patterns_are_taken_in_one_click(user):

@@ -1,15 +1,22 @@
 """A recall's picture in each format, with a covered cue against the same one with no cover."""
 
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
-from timing import duration, print_header, print_row, timed
+from timing import duration, print_header, print_row
 
 from hebbpad.core import Memory, files, occlude, occlusion_mask, random_set
 from hebbpad.core.files.formats import FILM_FORMATS
 
 MOST_TIMES_SLOWER = 1.5
+
+
+def seconds_of(work, **keywords):
+    began = time.process_time()
+    work(**keywords)
+    return time.process_time() - began
 
 
 def run():
@@ -23,9 +30,9 @@ def run():
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, f"recall.{kind}")
                 write = partial(files.write_filmstrip, trace, shape, path, wanted=grids[0])
-                write()  # the first one loads the libraries
-                plain = timed(write)[0]
-                covered = timed(partial(write, occluded=cover))[0]
+                # They take turns, and the least of each leaves out the loading of libraries.
+                rounds = [(seconds_of(write), seconds_of(write, occluded=cover)) for _ in range(3)]
+            plain, covered = map(min, zip(*rounds, strict=True))
             ratios.append(covered / plain)
             verdict = f"{ratios[-1]:.2f}×" + (" MISSED" if ratios[-1] > MOST_TIMES_SLOWER else "")
             print_row(

@@ -61,6 +61,13 @@ class Autoplay(QObject):
             self._play(self._pace)
             self._playback_bar.moved.emit(self._playback_bar.position)
 
+    def play_slowly(self, playback_bar: PlaybackBar) -> None:
+        """Play what this bar holds once, at the pace of its Play button."""
+        if self.is_on:
+            self._playback_bar.finish()
+            playback_bar.pass_through()
+            playback_bar.moved.emit(playback_bar.position)
+
     def _play(self, pace: Pace) -> None:
         wait = self._wait
         in_full = self._in_full

@@ -9,9 +9,9 @@ from hebbpad.app.model.memory.equations import Part
 from hebbpad.app.model.memory.stored_memory import StoredMemory, advice_of, memory_of, preview_of
 from hebbpad.app.model.page_name import PageName
 from hebbpad.app.model.playback.replay import Replay, replay_of
+from hebbpad.app.pages.autoplay import Autoplay
 from hebbpad.app.pages.memory import exports
 from hebbpad.app.pages.memory.actions import MemoryActions
-from hebbpad.app.pages.memory.autoplay import Autoplay
 from hebbpad.app.pages.memory.corrupt import CorruptCard
 from hebbpad.app.pages.memory.draw import DrawCard
 from hebbpad.app.pages.memory.explanation import ExplanationCard

@@ -3,8 +3,9 @@
 from PySide6.QtCore import QObject, QTimer
 
 from hebbpad.app.model.playback.equation import Equation
+from hebbpad.app.model.playback.pace import recall_pace
 from hebbpad.app.model.playback.replay import Replay
-from hebbpad.app.pages.memory.autoplay import Autoplay
+from hebbpad.app.pages.autoplay import Autoplay
 from hebbpad.app.pages.memory.explanation import ExplanationCard
 from hebbpad.app.pages.memory.recall import RecallCard
 from hebbpad.app.pages.memory.weights import WeightsCard
@@ -54,7 +55,7 @@ class PlaybackController(QObject):
         if self.selected is not None and self.selected >= replay.trace.size:
             self.selected = None
         self._recall.load(replay)
-        self._autoplay.take(replay.trace)
+        self._autoplay.take(recall_pace(replay.trace, quick=True))
         if self._explanation.learning.playback_bar.playing:
             # One thing moves at a time.
             self._recall.playback_bar.finish()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabWidget, QWidget
 
-from hebbpad.app.pages.memory.autoplay import Autoplay
+from hebbpad.app.pages.autoplay import Autoplay
 from hebbpad.app.pages.memory.stored import StoredCard
 from hebbpad.app.pages.page import Page
 from hebbpad.app.shell.course.answer_session import Purpose
@@ -89,7 +89,7 @@ class Highlighter(QObject):
                     self._page.finish_playback()
 
     def _play(self, names: Sequence[str]) -> None:
-        """The Memory page has two things to play. The other pages play their own."""
+        """Play the first bar among the lit parts. A page with no `Autoplay` plays its own."""
         autoplay = self._page.findChild(Autoplay) if self._page else None
         if not self._page or not autoplay:
             return

@@ -4,6 +4,7 @@ All the eigenvectors take a time that grows as the cube of the size. Lanczos's m
 first from products of the samples with a vector, and each of those takes one pass through them.
 """
 
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,19 +16,26 @@ from hebbpad.core.plasticity.samples import Samples
 # With no more samples or no more inputs than this, it is as quick to find all the eigenvectors.
 _SMALL = 400
 _TOLERANCE = 1e-7
-# A component that stands out is found within so many of ARPACK's restarts.
-_MOST_RESTARTS = 3
+# The most passes through the samples. A component that stands out is found within the first number,
+# and the largest eigenvalue even of pure noise within the second.
+_PASSES_FOR_A_COMPONENT = 40
+_PASSES_FOR_A_VALUE = 200
 _SAME_COSINE = 0.9999
 
 _components: WeakKeyDictionary[Samples, Floats] = WeakKeyDictionary()
+
+
+class _Estimate(NamedTuple):
+    value: float
+    vector: Floats
+    has_converged: bool
 
 
 def largest_eigenvalue(samples: Samples) -> float:
     """Return the largest eigenvalue of ⟨u uᵀ⟩."""
     if min(samples.values.shape) <= _SMALL:
         return float(samples.correlation.values[0])
-    value, _ = _lanczos(samples.values, np.zeros(samples.size), seed=0, restarts=None)
-    return value
+    return _lanczos(samples.values, np.zeros(samples.size), _PASSES_FOR_A_VALUE).value
 
 
 def first_components(samples: Samples) -> Floats:
@@ -45,34 +53,38 @@ def first_components(samples: Samples) -> Floats:
 
 
 def _clear_component(samples: Samples) -> Floats:
-    from scipy.sparse.linalg import ArpackNoConvergence
-
-    try:
+    one = _lanczos(samples.values, samples.mean, _PASSES_FOR_A_COMPONENT)
+    if one.has_converged:
         # Where several have the largest variance, each start leads to another one.
-        one, other = (
-            _lanczos(samples.values, samples.mean, seed, _MOST_RESTARTS)[1] for seed in (0, 1)
-        )
-    except ArpackNoConvergence:
-        return np.zeros((0, samples.size))
-    return one[None] if abs(one @ other) > _SAME_COSINE else np.zeros((0, samples.size))
+        other = _lanczos(samples.values, samples.mean, _PASSES_FOR_A_COMPONENT, seed=1)
+        if abs(one.vector @ other.vector) > _SAME_COSINE:
+            return one.vector[None]
+    return np.zeros((0, samples.size))
 
 
-def _lanczos(
-    values: Floats, centre: Floats, seed: int, restarts: int | None
-) -> tuple[float, Floats]:
-    """The largest eigenvalue of ⟨u uᵀ⟩ for the `values` less `centre`, and its eigenvector."""
-    # Imported here, since it takes longer to load than a small run takes.
-    from scipy.sparse.linalg import LinearOperator, eigsh
+def _lanczos(values: Floats, centre: Floats, most_passes: int, seed: int = 0) -> _Estimate:
+    """The largest eigenvalue of ⟨u uᵀ⟩ for the `values` less `centre`, and its eigenvector.
 
+    SciPy has this too, but in a part that the bundles leave out for its size.
+    """
     count, size = values.shape
-    # ARPACK's tolerance is relative only for eigenvalues that are not tiny.
-    unit = float(np.ptp(values)) ** 2 or 1.0
-
-    def times(vector: Floats) -> Floats:
-        outputs = values @ vector - centre @ vector
-        return np.asarray((outputs @ values - outputs.sum() * centre) / (count * unit))
-
-    matrix = LinearOperator((size, size), times, dtype=np.float64)
-    start = Stream(seed).normal((size,))
-    (value,), vectors = eigsh(matrix, 1, which="LA", v0=start, maxiter=restarts, tol=_TOLERANCE)
-    return float(value * unit), vectors[:, 0]
+    # Orthonormal rows, and the matrix as it acts on them, of which the lower triangle is filled.
+    basis = np.zeros((most_passes, size))
+    projected = np.zeros((most_passes, most_passes))
+    rest = Stream(seed).normal((size,))
+    for used in range(1, most_passes + 1):
+        newest = rest / np.linalg.norm(rest)
+        basis[used - 1] = newest
+        rows = basis[:used]
+        outputs = values @ newest - centre @ newest
+        rest = (outputs @ values - outputs.sum() * centre) / count
+        projected[used - 1, :used] = rows @ rest
+        # Once leaves rounding errors that would grow.
+        for _ in range(2):
+            rest -= rows @ rest @ rows
+        eigenvalues, mixtures = np.linalg.eigh(projected[:used, :used])
+        error = abs(mixtures[-1, -1]) * np.linalg.norm(rest)
+        has_converged = bool(error <= _TOLERANCE * eigenvalues[-1])
+        if has_converged:
+            break
+    return _Estimate(float(eigenvalues[-1]), mixtures[:, -1] @ rows, has_converged)

@@ -18,13 +18,19 @@ def stretched(count, size):
 
 
 @pytest.mark.parametrize("shape", [(50, 3), (450, 500), (500, 450)])
-@pytest.mark.parametrize("scale", [1e-20, 1, 1e20])
+@pytest.mark.parametrize("scale", [1e-28, 1, 1e28])
 def test_the_leading_pair_is_that_of_the_singular_values(shape, scale):
     values = stretched(*shape) * scale
     largest = np.linalg.svd(values, compute_uv=False)[0] ** 2 / len(values)
     assert largest_eigenvalue(Samples(values)) == pytest.approx(largest, rel=1e-12, abs=0)
     component = np.linalg.svd(values - values.mean(axis=0))[2][0]
     assert abs(first_components(Samples(values)) @ component) == pytest.approx([1])
+
+
+def test_pure_noise_has_its_largest_eigenvalue_found_too():
+    values = np.random.default_rng(0).normal(size=(500, 450))
+    largest = np.linalg.norm(values, 2) ** 2 / 500
+    assert largest_eigenvalue(Samples(values)) == pytest.approx(largest, rel=1e-11)
 
 
 def test_many_samples_with_equal_variances_have_no_first_component():

@@ -38,8 +38,12 @@ def changed(part: _Part, path: str, value: Any) -> _Part:
 
 
 def starting_pad() -> Pad:
-    """Return the pad that the window opens with: the textbook digits, with the 0 half covered."""
-    return occlude_share(load_set(empty_pad(DEFAULT_SHAPE), builtin_set("textbook")), 0.5)
+    """Return the pad that the window opens with: the textbook digits, with the 0 half covered.
+
+    Its experiment is on all ten digits, since hardly any cue of three patterns fails.
+    """
+    pad = occlude_share(load_set(empty_pad(DEFAULT_SHAPE), builtin_set("textbook")), 0.5)
+    return pad.but(experiment=pad.experiment.but(on_digits=True, values={"stored": {"flips": "4"}}))
 
 
 def paint(pad: Pad, cells: Iterable[Position], dark: bool) -> Pad:

@@ -1,21 +1,24 @@
 """The experiment that a pad describes, and the way from its results back to the Memory page."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from hebbpad.app.model.art import grid_of
 from hebbpad.app.model.cue_edits import cue_from_pattern, flip_mask
 from hebbpad.app.model.derivation import Derivation
-from hebbpad.app.model.edits import changed, choose_rule, with_settings
-from hebbpad.core.base.grids import DEFAULT_SHAPE, Shape, to_grids
+from hebbpad.app.model.edits import changed, choose_rule, load_set, with_settings
+from hebbpad.core.base.builtin import builtin_set
+from hebbpad.core.base.grids import DEFAULT_SHAPE, PatternSet, Shape, to_grids
+from hebbpad.core.base.numbers import counted
 from hebbpad.core.base.parameters import Value, check_parameters
 from hebbpad.core.display.views.result import Example, Result
 from hebbpad.core.experiments import IN_WINDOW, Experiment
 from hebbpad.core.experiments.contenders import without_settings
-from hebbpad.core.experiments.random_sets import CAPACITY_MODE
+from hebbpad.core.experiments.random_sets import CAPACITY_MODE, implied_by
 from hebbpad.core.landscape.basins import repeated
 from hebbpad.core.memory.spec import ComparedRule, Mode, Model, own_mode
-from hebbpad.core.pad.fields import ExperimentSettings, Occluded, Pad, StoredPattern
-from hebbpad.core.pad.patterns import as_set, switched_on
+from hebbpad.core.pad.fields import ExperimentSettings, Occluded, Pad, StoredPattern, empty_pad
+from hebbpad.core.pad.patterns import as_set, stored_set, switched_on
 from hebbpad.core.rules import RULES
 
 # An experiment starts unasked only with at most so many trials, and so many stored cells.
@@ -26,6 +29,37 @@ _QUICK_CELLS = 2000
 def chosen(pad: Pad) -> Experiment:
     """Return the experiment that the pad has chosen."""
     return IN_WINDOW[pad.experiment.kind]
+
+
+@cache
+def _digits() -> Pad:
+    return load_set(empty_pad(DEFAULT_SHAPE), builtin_set("digits"))
+
+
+def _source(pad: Pad) -> Pad:
+    """The pad whose patterns the experiment stores."""
+    return _digits() if pad.experiment.on_digits else pad
+
+
+def patterns_of(pad: Pad) -> PatternSet | None:
+    """Return the patterns that the experiment stores, or None if it draws its own or has none."""
+    has_patterns = chosen(pad).on_patterns and switched_on(_source(pad).patterns)
+    return stored_set(_source(pad)) if has_patterns else None
+
+
+def story_of(pad: Pad) -> tuple[str, str]:
+    """Return whose patterns the experiment stores, and what to try next."""
+    if not chosen(pad).on_patterns:
+        return "Random patterns", "Try another rule, or cover a part of each cue."
+    if pad.experiment.on_digits:
+        return "The ten digits", "Tick another rule, change a setting, or choose your own patterns."
+    stored = counted(len(switched_on(pad.patterns)), "pattern")
+    return f"Your {stored}", "Store more on the Memory page, or try another rule."
+
+
+def defaults_of(pad: Pad) -> dict[str, Value]:
+    """Return the window's defaults for the chosen experiment, where they are not the library's."""
+    return {**chosen(pad).suggest(_source(pad).size), **implied_by(values_of(pad))}
 
 
 def values_of(pad: Pad) -> dict[str, Value]:
@@ -80,9 +114,11 @@ def model_of(pad: Pad, entry: ComparedRule) -> Model:
     """Return the model that the chosen experiment runs for a rule. The window shows the same."""
     experiment = chosen(pad)
     model = with_settings(pad, entry.rule).model
-    if not experiment.on_patterns:
+    if not experiment.on_patterns or pad.experiment.on_digits:
         # Weights of the user's own belong to the user's patterns.
-        model = Model(model.memory.but(own=None), repeated(model.recall))
+        model = Model(model.memory.but(own=None), model.recall)
+    if not experiment.on_patterns:
+        model = Model(model.memory, repeated(model.recall))
     model = entry.applied_to(model)
     if experiment.in_place_of_step and model.recall.mode == Mode.STEP:
         model = model.but(mode=experiment.in_place_of_step)
@@ -98,21 +134,24 @@ def is_quick(pad: Pad) -> bool:
         return pad.experiment.kind == "capacity" and has_usual_rules and not values
     if pad.experiment.kind == "tuning":
         return False
+    source = _source(pad)
     has_few_cues = not values.get("exact") and float(values.get("trials", 0)) <= _QUICK_TRIALS
-    return has_few_cues and 0 < len(pad.patterns) * pad.size <= _QUICK_CELLS
+    return has_few_cues and 0 < len(source.patterns) * source.size <= _QUICK_CELLS
 
 
 def result_of(pad: Pad) -> Derivation[Result]:
     """Return the run of the pad's experiment. Two runs are equal if their results must be."""
     experiment = chosen(pad)
     settings: dict[str, Value] = {"seed": pad.seed}
-    if "unknown" in experiment.spec.described():
+    if experiment.on_patterns and "unknown" in experiment.spec.described():
         settings["unknown"] = pad.cue.occluded_as == Occluded.UNKNOWN
-    settings |= experiment.suggest(pad.size) | values_of(pad)
+    settings |= defaults_of(pad) | values_of(pad)
     models = [model_of(pad, entry) for entry in taking_part(pad)]
     if not experiment.on_patterns:
         return Derivation(_run, (experiment, (), DEFAULT_SHAPE, models, settings))
-    return Derivation(_run, (experiment, switched_on(pad.patterns), pad.shape, models, settings))
+    source = _source(pad)
+    patterns = switched_on(source.patterns)
+    return Derivation(_run, (experiment, patterns, source.shape, models, settings))
 
 
 def _run(
@@ -135,7 +174,12 @@ def _run(
 
 
 def open_example(pad: Pad, example: Example) -> Pad:
-    """Return the pad with the example as its cue, to be recalled as it was in the experiment."""
+    """Return the pad with the example as its cue, to be recalled as it was in the experiment.
+
+    If that was on the ten digits, they take the place of the pad's patterns.
+    """
+    if pad.experiment.on_digits:
+        pad = changed(load_set(pad, builtin_set("digits")), "experiment.on_digits", False)
     memory, recall = example.model
     pad = choose_rule(pad, memory.rule).but(memory=memory, recall=recall)
     cue = to_grids(example.cue, pad.shape)

@@ -42,12 +42,12 @@ def check_some_damage(keyword: str, percent: float, cells: int) -> None:
         )
 
 
-def as_spec(kind: type[_Spec], experiment: str, keywords: Mapping[str, object]) -> _Spec:
-    """Return the checked `keywords` of an `experiment`, as a spec of this `kind`.
+def as_spec(kind: type[_Spec], experiment: str, given: Mapping[str, object]) -> _Spec:
+    """Return the checked keywords of an `experiment`, as a spec of this `kind`.
 
     One number serves for a list. A keyword that would do nothing beside the others is refused.
     """
-    settings = dict(keywords)
+    settings = dict(given)
     for name, parameter in kind.described().items():
         value = settings.get(name)
         if parameter.many and value is not None and not isinstance(value, Iterable):

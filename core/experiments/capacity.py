@@ -10,6 +10,7 @@ from hebbpad.core.base.grids import MAX_SIDE
 from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.progress import Progress, part_of, silent
 from hebbpad.core.base.sampling import GroupedTrials
+from hebbpad.core.base.signatures import keywords_of
 from hebbpad.core.display.views.chart import Chart, Series, Table
 from hebbpad.core.display.views.result import Result, Update, ignore
 from hebbpad.core.experiments.arguments import as_spec
@@ -166,6 +167,7 @@ def theoretical_error(load: float) -> float:
     return wrong_after_one_step(_CLASSIC, cells=1, load=load, flipped=0) or 0.0
 
 
+@keywords_of(CapacitySpec)
 def capacity(
     cells: int | None = None,
     loads: Sequence[float] | None = None,

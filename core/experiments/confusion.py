@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from hebbpad.core.base.arrays import Cells, Indices, from_dark, read_only
 from hebbpad.core.base.names import pattern_names
 from hebbpad.core.base.progress import Progress, part_of, silent
+from hebbpad.core.base.signatures import keywords_of
 from hebbpad.core.display.text.sentences import quoted
 from hebbpad.core.display.views.chart import Shares, Table
 from hebbpad.core.display.views.result import Example, Result, Update, ignore
@@ -58,6 +59,7 @@ class Confusion(Result):
         return self.examples.get((row, column))
 
 
+@keywords_of(FlipSpec)
 def confusion(
     patterns: ArrayLike,
     rule: GivenRule = "hebb",

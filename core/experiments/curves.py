@@ -23,8 +23,13 @@ class Curve(NamedTuple, Generic[_Point]):
     points: tuple[_Point, ...] = ()
 
     @property
+    def rule_title(self) -> str:
+        """The rule alone, in the window's words."""
+        return self.model.label.partition(",")[0]
+
+    @property
     def as_measured(self) -> Model:
-        """The model for a legend, with a zero diagonal if its rule made one at every point."""
+        """The model for a label, with a zero diagonal if its rule made one at every point."""
         if self.points and column_of(self.points, "zero_diagonal").all():
             return self.model.but(zero_diagonal=True)
         return self.model
@@ -45,6 +50,10 @@ class Curves(Result, Generic[_Point]):
     def points(self) -> tuple[_Point, ...]:
         """The first point of every rule, then the second of every rule, and so on."""
         return tuple(self._points_in_turn())
+
+    def theory_color(self, curve: Curve[_Point]) -> int | None:
+        """Return the colour of a rule's theory: its own, or with no other rule that of text."""
+        return curve.color if len(self.curves) > 1 else None
 
     def extended(self, points: Iterable[_Point | None]) -> Self:
         """Return the result with one more point on each curve. None adds nothing to its curve."""

@@ -115,9 +115,12 @@ def limit_series(x: Floats, points: Sequence[ErrorPoint]) -> Series:
 
 
 def error_range(points: Sequence[ErrorPoint]) -> tuple[float, float]:
-    """Return a y axis, in per cent, that holds all the `points` and is at least 1 % high."""
+    """Return a y axis, in per cent, that holds all the `points` and is at least 10 % high.
+
+    On a lower one, the intervals of points with no errors would look like errors.
+    """
     highest = max(max(point.high, point.limit) for point in points)
-    return 0, 100 * max(highest, 0.01)
+    return 0, 100 * max(highest, 0.1)
 
 
 def certainty_words(result: Curves[Any]) -> str:

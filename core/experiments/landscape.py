@@ -9,6 +9,7 @@ from hebbpad.core.base.names import pattern_names
 from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.progress import Progress, part_of, silent
 from hebbpad.core.base.sampling import MAX_TRIALS
+from hebbpad.core.base.signatures import keywords_of
 from hebbpad.core.display.views.result import Update, ignore
 from hebbpad.core.experiments.arguments import as_spec, refuse_memory
 from hebbpad.core.experiments.contenders import GivenRule, as_model
@@ -31,6 +32,7 @@ class LandscapeSpec(Spec, frozen=True):
     seed: Seed = 0
 
 
+@keywords_of(LandscapeSpec)
 def landscape(
     patterns: ArrayLike,
     rule: GivenRule = "hebb",

@@ -7,23 +7,26 @@ from typing import Annotated
 
 import numpy as np
 
-from hebbpad.core.base.grids import MAX_SIDE
 from hebbpad.core.base.numbers import counted
-from hebbpad.core.base.parameters import Seed, Spec, about
+from hebbpad.core.base.parameters import about
 from hebbpad.core.base.progress import Progress, part_of, silent
+from hebbpad.core.base.signatures import keywords_of
 from hebbpad.core.display.views.chart import Chart, Series
 from hebbpad.core.display.views.result import Update, ignore
-from hebbpad.core.experiments.arguments import as_spec, check_some_damage
+from hebbpad.core.display.views.share_map import ShareMap
 from hebbpad.core.experiments.contenders import GivenRules
 from hebbpad.core.experiments.curves import Curve, Curves, column_of, empty_curves
 from hebbpad.core.experiments.random_sets import (
     MOST_STORED_CELLS,
-    Activity,
     Forgiven,
-    Noise,
     RandomSets,
+    RandomSetSpec,
     SetCount,
+    Sizes,
     activity_words,
+    as_random_set_spec,
+    cover_words,
+    cue_words,
     flipped_cells,
     is_one_step,
     learning_models,
@@ -34,24 +37,20 @@ from hebbpad.core.experiments.random_sets import (
 from hebbpad.core.experiments.theory import BALANCED, critical_load, wrong_after_one_step
 from hebbpad.core.memory.spec import Mode, Model
 
-_MOST_SIZES = 3
+# With more sizes than these, a heat map takes the place of the charts.
+_MOST_CHARTED_SIZES = 3
 _THEORY_POINTS = 120
 
 
-class LoadingSpec(Spec, frozen=True):
+class LoadingSpec(RandomSetSpec, frozen=True):
     """The keywords of `loading`."""
 
-    cells: Annotated[
-        tuple[int, ...], about("Cells N", "Numbers of cells", 4, MAX_SIDE**2, many=int)
-    ] = (100,)
+    cells: Sizes = (100,)
     loads: Annotated[
         tuple[float, ...], about("Loads", "Patterns per cell", 1e-9, 1000, many=float)
     ] = (0.05, 0.1, 0.14, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.2)
-    activity: Activity = 0.5
-    noise: Noise = 10.0
     forgiven: Forgiven = 5.0
     sets: SetCount = 5
-    seed: Seed = 0
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,8 @@ class LoadingPoint:
     wrong_cells: the share of the cells that is wrong after one step.
     theory: the share that is expected, if that is known.
     lost_patterns: the share of the cues that ends over `forgiven` per cent wrong, in this `mode`.
-    noise: the cells flipped in each cue, in per cent.
+    noise, covered: the cells flipped and covered in each cue, in per cent.
+    unknown: the covered cells are unknown, and not white.
     """
 
     rule: str
@@ -76,6 +76,8 @@ class LoadingPoint:
     lost_patterns: float
     noise: float
     forgiven: float
+    covered: float
+    unknown: bool
 
 
 @dataclass(frozen=True)
@@ -90,14 +92,37 @@ class Loading(Curves[LoadingPoint]):
         spec = self.spec
         return (
             f"{counted(spec.sets, 'random set')} at each load, {100 * spec.activity:g} % dark; "
-            f"cues have {spec.noise:g} % flipped; lost is {lost_words(spec.forgiven)}"
+            f"{cue_words(spec)}; lost is {lost_words(spec.forgiven)}"
         )
 
     def view(self) -> list[Chart]:
-        """Return a chart of the wrong cells for each size, and then one of the lost cues."""
+        """Return a chart of the wrong cells for each size, and then one of the lost cues.
+
+        For more than three sizes, return a heat map of the recalled cues for each rule.
+        """
+        if len(self.spec.cells) > _MOST_CHARTED_SIZES:
+            return [self._heat_map(curve) for curve in self.curves]
         wrong_cells = [self._chart_of_wrong_cells(cells) for cells in self.spec.cells]
         lost_cues = [self._chart_of_lost_cues(cells) for cells in self.spec.cells]
         return wrong_cells + lost_cues
+
+    def _heat_map(self, curve: Curve[LoadingPoint]) -> ShareMap:
+        sizes = sorted(set(self.spec.cells))
+        loads = sorted(set(self.spec.loads))
+        percents = np.full((len(sizes), len(loads)), np.nan)
+        cases = product(self.spec.cells, self.spec.loads)
+        for (cells, load), point in zip(cases, curve.points, strict=False):
+            percents[sizes.index(cells), loads.index(load)] = 100 * (1 - point.lost_patterns)
+        quantity = "Cues recalled (%)"
+        return ShareMap(
+            f"{quantity}: {curve.as_measured.label}; {cue_words(self.spec)}",
+            self._x_label,
+            "Cells N",
+            columns=tuple(loads),
+            rows=tuple(sizes),
+            percents=percents,
+            quantity=quantity,
+        )
 
     def _chart_of_wrong_cells(self, cells: int) -> Chart:
         series = []
@@ -137,30 +162,37 @@ class Loading(Curves[LoadingPoint]):
 
     def _cue_words(self, cells: int) -> str:
         flips = flipped_cells(self.spec.noise, cells)
-        cues = counted(flips, "flip") if flips else "clean cues"
-        return f"N = {cells}, {cues}"
+        damage = [counted(flips, "flip")] if flips else []
+        if self.spec.covered:
+            damage.append(cover_words(self.spec))
+        return f"N = {cells}, {', '.join(damage) or 'clean cues'}"
 
     def _theory_of_one_step(self, curve: Curve[LoadingPoint], cells: int) -> Iterator[Series]:
         spec = self.spec
         loads = np.linspace(0, max(spec.loads), _THEORY_POINTS + 1)[1:]
-        expected = [_theory(curve.model, cells, load, spec.activity, spec.noise) for load in loads]
+        expected = [_theory(curve.model, cells, load, spec) for load in loads]
         # An unknown value becomes NaN.
         theory = np.array(expected, float)
         known = np.isfinite(theory)
         if known.any():
-            yield Series("its theory", loads[known], 100 * theory[known], curve.color, "dashed")
+            name = f"{curve.rule_title}, in theory"
+            yield Series(
+                name, loads[known], 100 * theory[known], self.theory_color(curve), "dashed"
+            )
 
     def _limit_in_theory(self, curve: Curve[LoadingPoint], cells: int) -> Iterator[Series]:
         """The published limits are for balanced patterns, clean cues and repeated recall."""
         spec = self.spec
-        is_noisy = flipped_cells(spec.noise, cells) > 0
-        if spec.activity != BALANCED or is_noisy or is_one_step(curve.model):
+        is_damaged = flipped_cells(spec.noise, cells) > 0 or spec.covered > 0
+        if spec.activity != BALANCED or is_damaged or is_one_step(curve.model):
             return
         limit = critical_load(curve.model, spec.forgiven / 100)
         if limit and limit <= max(spec.loads):
-            yield upright_line(f"its limit in theory, {limit:g}", limit, curve.color)
+            name = f"{curve.rule_title}, limit in theory: {limit:g}"
+            yield upright_line(name, limit, self.theory_color(curve))
 
 
+@keywords_of(LoadingSpec)
 def loading(
     rules: GivenRules = "hebb",
     *,
@@ -171,29 +203,28 @@ def loading(
     """Measure the errors of `rules` at each load P/N, all on the same random patterns.
 
     Recall is repeated, unless a rule names another mode. The keywords are:
-    cells: up to three numbers of cells N. loads: the loads.
+    cells: the numbers of cells N. More than three are drawn as a heat map. loads: the loads.
     activity: the share of dark cells in the patterns.
-    noise: the cells flipped in each cue, in per cent.
+    noise: the cells flipped in each cue, in per cent. With `covered` its default is 0.
+    covered: the cells covered in each cue, in per cent. unknown: they are unknown, and not white.
     forgiven: the cells that may end wrong before a cue counts as lost, in per cent.
     sets: the number of fresh sets at each load. seed: the seed of the random numbers.
     """
-    spec = as_spec(LoadingSpec, "loading", settings)
-    _check_sizes(spec)
-    check_some_damage("noise", spec.noise, min(spec.cells))
+    spec = as_random_set_spec(LoadingSpec, "loading", settings)
+    _check_loads(spec)
     result = Loading(empty_curves(learning_models(rules, spec.seed)), spec)
     cases = list(product(spec.cells, spec.loads))
     for done, (cells, load) in enumerate(cases):
         report = part_of(progress, done / len(cases), 0)
-        stored = stored_at(load, cells)
-        sets = RandomSets(stored, cells, spec.activity, spec.noise, spec.forgiven, spec.seed)
-        cues = spec.sets * sets.cues_per_set
-        result = result.extended(_measure(model, sets, cues, report) for model in result.models)
+        sets = spec.sets_of(stored_at(load, cells), cells)
+        result = result.extended(_measure(model, spec, sets, report) for model in result.models)
         on_update(result)
     return result
 
 
-def _measure(model: Model, sets: RandomSets, cues: int, progress: Progress) -> LoadingPoint:
-    """Recall so many `cues` of these `sets`, both by one step and by the model's own recall."""
+def _measure(model: Model, spec: LoadingSpec, sets: RandomSets, progress: Progress) -> LoadingPoint:
+    """Recall the cues of these `sets`, both by one step and by the model's own recall."""
+    cues = spec.sets * sets.cues_per_set
     recalls = model.recall.but(mode=Mode.STEP), model.recall
     stepped, ended = sets.tally(model.memory, recalls, cues, progress)
     load = sets.stored / sets.cells
@@ -205,11 +236,13 @@ def _measure(model: Model, sets: RandomSets, cues: int, progress: Progress) -> L
         stored=sets.stored,
         load=load,
         cues=cues,
-        theory=_theory(model, sets.cells, load, sets.activity, sets.noise),
+        theory=_theory(model, sets.cells, load, spec),
         wrong_cells=stepped.wrong_cells.mean,
         lost_patterns=ended.lost.mean,
         noise=sets.noise,
         forgiven=sets.forgiven,
+        covered=sets.covered,
+        unknown=sets.unknown,
     )
 
 
@@ -218,19 +251,19 @@ def upright_line(name: str, load: float, color: int | None = None) -> Series:
     return Series(name, np.full(2, load), np.array([0.0, 100.0]), color, "dotted")
 
 
-def _check_sizes(spec: LoadingSpec) -> None:
-    if not 0 < len(spec.cells) <= _MOST_SIZES or not spec.loads:
-        raise ValueError(f"give a load, and 1 to {_MOST_SIZES} sizes: each gets its own charts")
+def _check_loads(spec: LoadingSpec) -> None:
+    if not spec.loads:
+        raise ValueError("give at least one load")
     largest = max(spec.cells)
     highest_load = MOST_STORED_CELLS / largest**2
     if max(spec.loads) > highest_load:
         raise ValueError(f"with {largest:,} cells the highest load is {highest_load:.3g}")
 
 
-def _theory(model: Model, cells: int, load: float, activity: float, noise: float) -> float | None:
-    if activity != BALANCED:
+def _theory(model: Model, cells: int, load: float, spec: LoadingSpec) -> float | None:
+    if spec.activity != BALANCED or spec.covered:
         return None
-    return wrong_after_one_step(model, cells, load, flipped_cells(noise, cells) / cells)
+    return wrong_after_one_step(model, cells, load, flipped_cells(spec.noise, cells) / cells)
 
 
 def _measured(curve: Curve[LoadingPoint], name: str, cells: int, field: str) -> Series:

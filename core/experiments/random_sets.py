@@ -1,21 +1,23 @@
 """The one measurement behind `capacity`, `loading` and `scaling`.
 
-A rule stores fresh sets of random patterns, and recalls noisy cues of them.
+A rule stores fresh sets of random patterns, and recalls damaged cues of them.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from hebbpad.core.base.arrays import Cells, Indices, from_dark
+from hebbpad.core.base.arrays import Cells, Indices, Mask, from_dark
 from hebbpad.core.base.corruption import cells_in_share, random_masks
-from hebbpad.core.base.parameters import about
+from hebbpad.core.base.grids import MAX_SIDE
+from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.progress import Progress
 from hebbpad.core.base.sampling import GroupedTrials
 from hebbpad.core.base.streams import Stream
+from hebbpad.core.experiments.arguments import as_spec, check_some_damage
 from hebbpad.core.experiments.contenders import GivenRules, as_models
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.spec import MemorySpec, Mode, Model, RecallSpec
@@ -27,6 +29,7 @@ CAPACITY_MODE = Mode.SYNC
 
 _CUES_PER_SET = 100
 
+Sizes = Annotated[tuple[int, ...], about("Cells N", "Numbers of cells", 4, MAX_SIDE**2, many=int)]
 Activity = Annotated[
     float, about("Activity", "The share of dark cells in the patterns", 0.001, 0.999)
 ]
@@ -36,6 +39,60 @@ Forgiven = Annotated[
     about("Forgiven %", "The cells that may be wrong in a recalled pattern, in per cent", 0, 50),
 ]
 SetCount = Annotated[int, about("Sets", "Fresh random sets of patterns for each point", 1, 10**6)]
+Covered = Annotated[
+    float, about("Cue covered %", "The cells covered in each cue, in per cent", 0, 100)
+]
+Unknown = Annotated[
+    bool, about("Covered cells are unknown", "Covered cells are unknown, and not white")
+]
+
+
+class RandomSetSpec(Spec, frozen=True):
+    """The keywords that `loading` and `scaling` share. Each has its own defaults for some."""
+
+    cells: Sizes = ()
+    activity: Activity = 0.5
+    noise: Noise = 10.0
+    covered: Covered = 0.0
+    unknown: Unknown = False
+    forgiven: Forgiven = 0.0
+    sets: SetCount = 1
+    seed: Seed = 0
+
+    def ineffective(self) -> dict[str, str]:
+        """Return the keywords that mean nothing beside the others, each with the reason."""
+        return {} if self.covered else {"unknown": "no cell is covered"}
+
+    def sets_of(self, stored: int, cells: int) -> "RandomSets":
+        """Return the sets of so many patterns of so many cells that these settings ask for."""
+        return RandomSets(
+            stored,
+            cells,
+            self.activity,
+            self.noise,
+            self.forgiven,
+            self.seed,
+            self.covered,
+            self.unknown,
+        )
+
+
+_Spec = TypeVar("_Spec", bound=RandomSetSpec)
+
+
+def implied_by(settings: Mapping[str, Any]) -> dict[str, float]:
+    """Return the defaults that follow from `settings`: a covered cue has no flips unless asked."""
+    return {"noise": 0.0} if settings.get("covered") and settings.get("noise") is None else {}
+
+
+def as_random_set_spec(kind: type[_Spec], experiment: str, keywords: Mapping[str, Any]) -> _Spec:
+    """Return the checked `keywords` of `loading` or `scaling`, as a spec of this `kind`."""
+    spec = as_spec(kind, experiment, {**keywords, **implied_by(keywords)})
+    if not spec.cells:
+        raise ValueError("give at least one number of cells")
+    check_some_damage("noise", spec.noise, min(spec.cells))
+    check_some_damage("covered", spec.covered, min(spec.cells))
+    return spec
 
 
 class Tally(NamedTuple):
@@ -50,11 +107,12 @@ class Tally(NamedTuple):
 
 
 class _DrawnSet(NamedTuple):
-    """Cue k is made from the pattern `sources[k]`."""
+    """Cue k is made from the pattern `sources[k]`. Its `hidden` cells are unknown."""
 
     patterns: Cells
     sources: Indices
     cues: Cells
+    hidden: Mask | None
 
 
 @dataclass(frozen=True)
@@ -64,6 +122,7 @@ class RandomSets:
     They follow from these fields alone, so every rule meets the same sets and the same cues.
     noise: the cells that are flipped in each cue, in per cent.
     forgiven: the cells that may end wrong before a cue counts as lost, in per cent.
+    covered: the cells that are covered in each cue, in per cent. They are white, or `unknown`.
     """
 
     stored: int
@@ -72,11 +131,13 @@ class RandomSets:
     noise: float
     forgiven: float
     seed: int
+    covered: float = 0
+    unknown: bool = False
 
     @property
     def cues_per_set(self) -> int:
-        """A clean cue always ends alike, so with no noise each pattern is tried at most once."""
-        return _CUES_PER_SET if self.noise else min(self.stored, _CUES_PER_SET)
+        """A clean cue always ends alike, so with no damage each pattern is tried at most once."""
+        return _CUES_PER_SET if self.noise or self.covered else min(self.stored, _CUES_PER_SET)
 
     def tally(
         self, memory: MemorySpec, recalls: Sequence[RecallSpec], cues: int, progress: Progress
@@ -95,7 +156,7 @@ class RandomSets:
             first_stream = len(recalls) * (self.stored * sets + number)
             for index, recall in enumerate(recalls):
                 ended = learned.recall(
-                    drawn.cues, recall, stream=first_stream + index, progress=progress
+                    drawn.cues, recall, drawn.hidden, stream=first_stream + index, progress=progress
                 )
                 wrong = np.count_nonzero(ended.states != targets, axis=1)
                 lost = int(np.count_nonzero(wrong > most_wrong))
@@ -112,7 +173,13 @@ class RandomSets:
         flips = random_masks(
             len(sources), self.cells, flipped_cells(self.noise, self.cells), stream
         )
-        return _DrawnSet(patterns, sources, from_dark((patterns[sources] > 0) ^ flips))
+        dark = (patterns[sources] > 0) ^ flips
+        if not self.covered:
+            return _DrawnSet(patterns, sources, from_dark(dark), None)
+        covered_cells = cells_in_share(self.covered / 100, self.cells)
+        covers = random_masks(len(sources), self.cells, covered_cells, stream)
+        hidden = covers if self.unknown else None
+        return _DrawnSet(patterns, sources, from_dark(dark & ~covers), hidden)
 
 
 def stored_at(load: float, cells: int) -> int:
@@ -152,6 +219,19 @@ def recall_words(models: Sequence[Model]) -> str:
     if all(model.recall.mode != Mode.STEP and model.recall.limit > 1 for model in models):
         return "Repeated recall"
     return "Each rule's recall"
+
+
+def cue_words(spec: RandomSetSpec) -> str:
+    """Return the words that say how the cues are damaged."""
+    damage = [f"{spec.noise:g} % flipped"] if spec.noise else []
+    if spec.covered:
+        damage.append(cover_words(spec))
+    return f"cues {' and '.join(damage)}" if damage else "clean cues"
+
+
+def cover_words(spec: RandomSetSpec) -> str:
+    """Return the words that say how the cues are covered."""
+    return f"{spec.covered:g} % {'unknown' if spec.unknown else 'covered white'}"
 
 
 def lost_words(forgiven: float) -> str:

@@ -5,22 +5,21 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from hebbpad.core.base.arrays import Floats
-from hebbpad.core.base.grids import MAX_SIDE
-from hebbpad.core.base.parameters import Seed, Spec, about
+from hebbpad.core.base.parameters import about
 from hebbpad.core.base.progress import Progress, part_of, silent
+from hebbpad.core.base.signatures import keywords_of
 from hebbpad.core.display.views.chart import Chart, Series
 from hebbpad.core.display.views.result import Update, ignore
-from hebbpad.core.experiments.arguments import as_spec, check_some_damage
 from hebbpad.core.experiments.contenders import GivenRules
 from hebbpad.core.experiments.curves import Curves, column_of, empty_curves
 from hebbpad.core.experiments.random_sets import (
     MOST_STORED_CELLS,
-    Activity,
-    Forgiven,
-    Noise,
-    RandomSets,
+    RandomSetSpec,
     SetCount,
+    Sizes,
     activity_words,
+    as_random_set_spec,
+    cue_words,
     flipped_cells,
     forgiven_cells,
     is_one_step,
@@ -35,28 +34,27 @@ from hebbpad.core.memory.spec import Mode, Model
 _PRECISION = 0.03
 
 
-class ScalingSpec(Spec, frozen=True):
+class ScalingSpec(RandomSetSpec, frozen=True):
     """The keywords of `scaling`."""
 
-    cells: Annotated[
-        tuple[int, ...], about("Cells N", "Numbers of cells", 4, MAX_SIDE**2, many=int)
-    ] = (20, 30, 40, 50, 60, 70, 80)
-    activity: Activity = 0.5
-    noise: Noise = 10.0
-    forgiven: Forgiven = 0.0
+    cells: Sizes = (20, 30, 40, 50, 60, 70, 80)
+    recalled: Annotated[
+        float, about("Must recall %", "The cues that must come back, in per cent", 1, 100)
+    ] = 50.0
     most: Annotated[int, about("Most patterns", "Where the search stops", 1, 10**6)] = 5000
     sets: SetCount = 3
-    seed: Seed = 0
 
 
 @dataclass(frozen=True)
 class ScalingPoint:
     """One rule at one size.
 
-    held: the most patterns at which half of the cues end at most `forgiven` per cent wrong.
+    held: the most patterns at which `recalled` per cent of the cues come back.
+    forgiven: the cells that may be wrong in a cue that has come back, in per cent.
     at_least: the search stopped there, so the rule may hold more.
     theory: the number that is expected, if that is known.
-    noise: the cells flipped in each cue, in per cent.
+    noise, covered: the cells flipped and covered in each cue, in per cent.
+    unknown: the covered cells are unknown, and not white.
     """
 
     rule: str
@@ -68,6 +66,9 @@ class ScalingPoint:
     theory: float | None
     noise: float
     forgiven: float
+    covered: float
+    unknown: bool
+    recalled: float
 
 
 @dataclass(frozen=True)
@@ -80,19 +81,18 @@ class Scaling(Curves[ScalingPoint]):
     def summary(self) -> str:
         """A line on the cues, and on when patterns count as held."""
         return (
-            f"Held: at most half of the cues are lost; cues have {self.spec.noise:g} % flipped; "
-            f"lost is {lost_words(self.spec.forgiven)}"
+            f"Held: at least {self.spec.recalled:g} % of the cues come back; "
+            f"{cue_words(self.spec)}; lost is {lost_words(self.spec.forgiven)}"
         )
 
     def view(self) -> list[Chart]:
         """Return the one chart, of the patterns held against N."""
         spec = self.spec
         margin = 0.02 * (max(spec.cells) - min(spec.cells)) or 1
-        cues = f"cues {spec.noise:g} % flipped" if spec.noise else "clean cues"
         chart = Chart(
-            f"{recall_words(self.models)}, {cues}, {spec.forgiven:g} % wrong forgiven",
+            f"{recall_words(self.models)}, {cue_words(spec)}, {spec.forgiven:g} % wrong forgiven",
             f"Cells N (patterns are {activity_words(spec.activity)})",
-            "Patterns held (logarithmic)",
+            f"Patterns held, with {spec.recalled:g} % recalled (logarithmic)",
             tuple(self._series()),
             log_y=True,
             whole_x=True,
@@ -107,13 +107,16 @@ class Scaling(Curves[ScalingPoint]):
             yield Series(label, *_against_cells(points, "held"), color, markers=True)
             known = [point for point in points if point.theory]
             if known:
-                yield Series("its theory", *_against_cells(known, "theory"), color, "dashed")
+                name = f"{curve.rule_title}, in theory"
+                theory = _against_cells(known, "theory")
+                yield Series(name, *theory, self.theory_color(curve), "dashed")
         stopped = [point for point in self.points if point.at_least]
         if stopped:
             name = "at least: the search stopped here"
             yield Series(name, *_against_cells(stopped, "held"), line="none", markers=True)
 
 
+@keywords_of(ScalingSpec)
 def scaling(
     rules: GivenRules = "hebb",
     *,
@@ -121,19 +124,18 @@ def scaling(
     on_update: Update = ignore,
     **settings: object,
 ) -> Scaling:
-    """Find the most random patterns at which each of `rules` loses at most half of the cues.
+    """Find the most random patterns at which each of `rules` still recalls enough of the cues.
 
     Recall is repeated, unless a rule names another mode. The keywords are:
     cells: the numbers of cells N. most: the number of patterns at which the search stops.
     activity: the share of dark cells in the patterns.
-    noise: the cells flipped in each cue, in per cent.
+    recalled: the cues that must come back, in per cent.
+    noise: the cells flipped in each cue, in per cent. With `covered` its default is 0.
+    covered: the cells covered in each cue, in per cent. unknown: they are unknown, and not white.
     forgiven: the cells that may end wrong before a cue counts as lost, in per cent.
     sets: the number of fresh sets at each try. seed: the seed of the random numbers.
     """
-    spec = as_spec(ScalingSpec, "scaling", settings)
-    if not spec.cells:
-        raise ValueError("give at least one number of cells")
-    check_some_damage("noise", spec.noise, min(spec.cells))
+    spec = as_random_set_spec(ScalingSpec, "scaling", settings)
     result = Scaling(empty_curves(learning_models(rules, spec.seed)), spec)
     for done, cells in enumerate(spec.cells):
         report = part_of(progress, done / len(spec.cells), 0)
@@ -146,11 +148,11 @@ def _search(model: Model, spec: ScalingSpec, cells: int, progress: Progress) -> 
     zero_diagonals = []
 
     def holds(stored: int) -> bool:
-        sets = RandomSets(stored, cells, spec.activity, spec.noise, spec.forgiven, spec.seed)
+        sets = spec.sets_of(stored, cells)
         cues = spec.sets * sets.cues_per_set
         (ended,) = sets.tally(model.memory, [model.recall], cues, progress)
         zero_diagonals.append(ended.zero_diagonal)
-        return ended.lost.mean <= 0.5
+        return 100 * (cues - ended.lost.total) >= spec.recalled * cues
 
     most = min(spec.most, MOST_STORED_CELLS // cells)
     held = _largest(holds, most)
@@ -164,6 +166,9 @@ def _search(model: Model, spec: ScalingSpec, cells: int, progress: Progress) -> 
         theory=_theory(model, spec, cells, most),
         noise=spec.noise,
         forgiven=spec.forgiven,
+        covered=spec.covered,
+        unknown=spec.unknown,
+        recalled=spec.recalled,
     )
 
 
@@ -191,9 +196,9 @@ def _theory(model: Model, spec: ScalingSpec, cells: int, most: int) -> float | N
     most_wrong = forgiven_cells(spec.forgiven, cells)
     # The theory is of one step. That also decides whether a clean cue stays right in every cell.
     first_step_decides = is_one_step(model) or (flips == 0 and most_wrong == 0)
-    if spec.activity != BALANCED or not first_step_decides:
+    if spec.activity != BALANCED or spec.covered or not first_step_decides:
         return None
-    return patterns_held(model, cells, flips / cells, most_wrong, most)
+    return patterns_held(model, cells, flips / cells, most_wrong, most, spec.recalled / 100)
 
 
 def _against_cells(points: Sequence[ScalingPoint], field: str) -> tuple[Floats, Floats]:

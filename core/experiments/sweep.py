@@ -14,9 +14,14 @@ from hebbpad.core.base.numbers import counted
 from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.progress import Progress, part_of, silent
 from hebbpad.core.base.sampling import MAX_TRIALS
+from hebbpad.core.base.signatures import keywords_of
 from hebbpad.core.display.views.chart import Chart
 from hebbpad.core.display.views.result import Update, ignore
-from hebbpad.core.experiments.arguments import as_spec, as_stored, check_some_damage
+from hebbpad.core.experiments.arguments import (
+    as_spec,
+    as_stored,
+    check_some_damage,
+)
 from hebbpad.core.experiments.contenders import GivenRules, as_models
 from hebbpad.core.experiments.curves import Curves, column_of, empty_curves
 from hebbpad.core.experiments.error_rates import (
@@ -121,7 +126,10 @@ class Sweep(Curves[ErrorPoint]):
         if self.across != Axis.STORED:
             return [self._chart(Axis.STORED, count, f"{count} stored") for count in spec.stored]
         if spec.flips:
-            return [self._chart(Axis.FLIPS, flips, counted(flips, "flip")) for flips in spec.flips]
+            return [
+                self._chart(Axis.FLIPS, flips, f"Cues with {counted(flips, 'flip')}")
+                for flips in spec.flips
+            ]
         return [
             self._chart(Axis.OCCLUSION, share, f"{share:g} % occluded") for share in spec.occlusions
         ]
@@ -147,6 +155,7 @@ class Sweep(Curves[ErrorPoint]):
         )
 
 
+@keywords_of(SweepSpec)
 def sweep(
     patterns: ArrayLike,
     rules: GivenRules = "hebb",

@@ -24,6 +24,7 @@ from hebbpad.core.rules import Rule
 _MOST_CHARTS = 6
 _MOST_POINTS = 30
 _TEXTBOOK_CELLS = 30
+_ON_RANDOM_SETS = ("noise", "covered", "unknown", "forgiven", "activity", "sets")
 
 
 def _always(value: Any) -> Callable[[Any], Any]:
@@ -47,6 +48,7 @@ class Experiment:
     title: its name in the window, or "" if it is not there.
     across: tells apart, by their x axes, the experiments that share one title.
     function: takes the patterns, the models, and the settings of `spec` as keywords.
+    question: what the window asks above its result.
     shown: the settings that the window offers.
     suggest: gives the window's defaults for a grid of N cells.
     rules: how many rules it compares: 0, 1, or with None any number.
@@ -64,6 +66,7 @@ class Experiment:
     summary: str
     function: Callable[..., Result]
     spec: type[Spec]
+    question: str = "How many patterns can it hold?"
     shown: tuple[str, ...] = ()
     suggest: Callable[[int], dict[str, Value]] = _NO_SETTINGS
     across: str = ""
@@ -188,6 +191,7 @@ _TABLE = (
         name="flips",
         title="Error against flips",
         summary="Flip more and more random cells of each stored pattern.",
+        question="How much noise can it undo?",
         shown=("flips", "trials", "exact"),
         suggest=_range_of_flips,
         command=False,
@@ -197,6 +201,7 @@ _TABLE = (
         name="occlusion",
         title="Error against occlusion",
         summary="Cover more and more of each stored pattern.",
+        question="How much of a cue can be missing?",
         shown=("occlusions", "side", "trials", "exact"),
         suggest=_always({"occlusions": "0-90/10"}),
         command=False,
@@ -207,6 +212,7 @@ _TABLE = (
         "Start at each stored pattern, repeat recall with noise, and see how near the state stays.",
         temperature,
         TemperatureSpec,
+        question="How hot can it get and still remember?",
         shown=("temperatures", "relative", "sweeps", "trials"),
         suggest=_temperature_defaults,
         in_place_of_step=Mode.ASYNC,
@@ -223,6 +229,7 @@ _TABLE = (
         "Cut more and more of the links, and count the cues that fail.",
         pruning,
         PruningSpec,
+        question="How many links can it lose?",
         shown=("shares", "flips", "trials", "exact"),
         suggest=_pruning_defaults,
         required=("flips",),
@@ -235,6 +242,7 @@ _TABLE = (
         "Vary one parameter of a rule, and count the cues that fail.",
         tuning,
         TuningSpec,
+        question="Which value works best?",
         shown=("parameter", "values", "flips", "trials", "exact"),
         suggest=partial(_scaled_flips, 4),
         required=("flips",),
@@ -258,7 +266,7 @@ _TABLE = (
         name="capacity",
         title="Capacity",
         across="the load P/N",
-        shown=("cells", "loads", "activity", "noise", "forgiven", "sets"),
+        shown=("cells", "loads", *_ON_RANDOM_SETS),
         suggest=_always({"cells": "500", "loads": "0.02-0.2/0.02, 0.3-1/0.1", "noise": 0.0}),
         command=False,
     ),
@@ -267,7 +275,7 @@ _TABLE = (
         name="capacity_across_n",
         title="Capacity",
         across="the number of cells N",
-        shown=("cells", "most", "activity", "noise", "forgiven", "sets"),
+        shown=("cells", "recalled", *_ON_RANDOM_SETS, "most"),
         suggest=_always({"cells": "20-80/10"}),
         command=False,
     ),
@@ -277,6 +285,7 @@ _TABLE = (
         "Count which pattern becomes which.",
         partial(_with_first_rule, confusion),
         FlipSpec,
+        question="Which patterns does it confuse?",
         shown=("flips", "trials", "exact"),
         suggest=partial(_scaled_flips, 7),
         rules=1,

@@ -12,6 +12,7 @@ from hebbpad.core.base.numbers import counted
 from hebbpad.core.base.parameters import Seed, Spec, about
 from hebbpad.core.base.progress import Progress, part_of, silent
 from hebbpad.core.base.sampling import MAX_TRIALS, Z_95, chunk_length
+from hebbpad.core.base.signatures import keywords_of
 from hebbpad.core.display.views.chart import Chart, Series
 from hebbpad.core.display.views.result import Update, ignore
 from hebbpad.core.experiments.arguments import as_spec, as_stored
@@ -118,6 +119,7 @@ class TemperatureCurves(Curves[TemperaturePoint]):
             yield _theory("theory for one pattern: m = tanh(m/T)", 1, hottest, None)
 
 
+@keywords_of(TemperatureSpec)
 def temperature(
     patterns: ArrayLike,
     rules: GivenRules = "hebb",

@@ -38,16 +38,16 @@ def critical_load(model: Model, forgiven: float) -> float | None:
 
 
 def patterns_held(
-    model: Model, cells: int, flipped: float, most_wrong: int, most: int
+    model: Model, cells: int, flipped: float, most_wrong: int, most: int, share: float = 0.5
 ) -> float | None:
-    """Return the P at which one step leaves half of the cues with at most `most_wrong` cells wrong.
+    """Return the P at which one step leaves a `share` of the cues at most `most_wrong` cells wrong.
 
     The share `flipped` of each cue is wrong. The P is None if it is unknown, or over `most`.
     """
 
     def holds(stored: float) -> bool:
         chance = wrong_after_one_step(model, cells, stored / cells, flipped)
-        return chance is not None and _chance_of_at_most(most_wrong, cells, chance) >= 0.5
+        return chance is not None and _chance_of_at_most(most_wrong, cells, chance) >= share
 
     stored = 1.0
     if not holds(stored):

@@ -13,6 +13,7 @@ from hebbpad.core.base.grids import to_vectors
 from hebbpad.core.base.numbers import LARGEST, counted
 from hebbpad.core.base.parameters import Parameter, about
 from hebbpad.core.base.progress import Progress, part_of, silent
+from hebbpad.core.base.signatures import keywords_of
 from hebbpad.core.display.text.sentences import listed
 from hebbpad.core.display.views.chart import Chart, Table
 from hebbpad.core.display.views.result import Update, ignore
@@ -155,6 +156,7 @@ class Varied(Curves[VariedPoint]):
         return [chart]
 
 
+@keywords_of(PruningSpec)
 def pruning(
     patterns: ArrayLike,
     rules: GivenRules = "hebb",
@@ -185,6 +187,7 @@ def pruning(
     return _vary(empty, cells, spec, cut, progress, on_update)
 
 
+@keywords_of(TuningSpec)
 def tuning(
     patterns: ArrayLike,
     rules: GivenRules | None = None,

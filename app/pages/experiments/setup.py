@@ -1,43 +1,55 @@
 """The card that sets an experiment up."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from hebbpad.app.model import experiment
 from hebbpad.app.model.edits import changed
 from hebbpad.app.state.bindings import Bindings
-from hebbpad.app.widgets.base.layout import STRETCH, column, form, holding, row
-from hebbpad.app.widgets.base.text import Caption, label
-from hebbpad.app.widgets.cards.card import Card, Scroller
+from hebbpad.app.widgets.base.layout import GAP, STRETCH, column, form, holding, row
+from hebbpad.app.widgets.base.text import label
+from hebbpad.app.widgets.cards.card import Card, Extras, Scroller
 from hebbpad.app.widgets.controls.buttons import menu_button
+from hebbpad.app.widgets.controls.choice_buttons import ChoiceButtons
 from hebbpad.app.widgets.controls.fields import Choice, Switch
 from hebbpad.app.widgets.controls.parameter_form import ParameterForm
-from hebbpad.core.base.numbers import counted
 from hebbpad.core.experiments import IN_WINDOW, Experiment
-from hebbpad.core.memory.spec import ComparedRule, Mode, Model
+from hebbpad.core.memory.spec import MODE_TITLES, ComparedRule, Mode, Model
 from hebbpad.core.pad.fields import Pad
-from hebbpad.core.pad.patterns import switched_on
 from hebbpad.core.rules import RULES, Rule
+
+_DIGITS = "The ten digits"
+_OWN = "Your patterns"
+_RARE_SETTINGS = {"trials", "exact", "seed", "sets", "activity", "most", "sweeps", "relative"}
 
 
 class SetupCard(Card):
     """The choice of experiment, its settings, the rules that take part, and the `run` button."""
 
     def __init__(self, bindings: Bindings, run: QToolButton, sets: QMenu) -> None:
-        patterns = Caption(align=Qt.AlignmentFlag.AlignRight)
-        self._sets = menu_button(sets, "Sets", "Load a set of patterns")
-        super().__init__("Experiment", (patterns, 1), self._sets)
+        super().__init__("Experiment")
         self._document = bindings.document
         self._summary = label(role="muted", wrap=True)
         self._form = ParameterForm()
-        self._form.edited.connect(self._set)
-        self._form.refused.connect(self._document.refused)
+        self._rare_form = ParameterForm()
+        for each in (self._form, self._rare_form):
+            each.edited.connect(self._set)
+            each.refused.connect(self._document.refused)
         self._across = holding(form(("Across", _across_choice(bindings))))
-        rules = holding(_rules_grid(bindings))
-        note = label("Their other settings are the Memory page's.", "muted", wrap=True)
-        settings = column(self._summary, self._across, self._form, rules, note, STRETCH, gap=5)
+        self._whose = _WhosePatterns(bindings, sets)
+        more = Extras("Settings", "experiment settings", self)
+        settings = column(
+            self._summary,
+            self._whose,
+            self._across,
+            self._form,
+            more.fold_button("Settings"),
+            more.showing(self._rare_form),
+            label("Rules", "heading"),
+            *(_RuleFields(bindings, rule) for rule in RULES.values()),
+            label("Their other settings are the Memory page's.", "muted", wrap=True),
+            STRETCH,
+        )
         self.add(_experiment_choice(bindings), (Scroller(holding(settings)), 1), row(run))
-        bindings.watch(_subject, patterns.setText)
         bindings.watch(
             lambda pad: (pad.experiment, pad.size, pad.seed),
             lambda _: self._show(self._document.pad),
@@ -53,10 +65,35 @@ class SetupCard(Card):
         chosen = experiment.chosen(pad)
         parameters = [chosen.spec.described()[name] for name in (*chosen.shown, "seed")]
         values = experiment.values_of(pad) | {"seed": pad.seed}
-        self._form.show_values(parameters, values, chosen.suggest(pad.size))
+        defaults = experiment.defaults_of(pad)
+        usual = [each for each in parameters if each.name not in _RARE_SETTINGS]
+        rare = [each for each in parameters if each.name in _RARE_SETTINGS]
+        self._form.show_values(usual, values, defaults)
+        self._rare_form.show_values(rare, values, defaults)
         self._summary.setText(_summary(pad))
         self._across.setVisible(bool(chosen.across))
-        self._sets.setVisible(chosen.on_patterns)
+        self._whose.setVisible(chosen.on_patterns)
+
+
+class _WhosePatterns(QWidget):
+    """The choice between the ten digits and the user's patterns, which `sets` can replace."""
+
+    def __init__(self, bindings: Bindings, sets: QMenu) -> None:
+        super().__init__()
+        choice = ChoiceButtons("Patterns")
+        choice.set_options([_DIGITS, _OWN])
+        load = menu_button(sets, "Replace yours with a set", "Load a set of patterns", wide=True)
+        self.setLayout(column(choice, load))
+
+        def show(on_digits: bool) -> None:
+            choice.show_value(_DIGITS if on_digits else _OWN)
+            load.setVisible(not on_digits)
+
+        def choose() -> None:
+            bindings.document.set("Patterns", "experiment.on_digits", choice.chosen == _DIGITS)
+
+        choice.edited.connect(choose)
+        bindings.watch(lambda pad: pad.experiment.on_digits, show)
 
 
 def _first_with_title(title: str) -> Experiment:
@@ -80,12 +117,6 @@ def _across_choice(bindings: Bindings) -> Choice:
     return bindings.bind(choice, "Experiment", "experiment.kind")
 
 
-def _subject(pad: Pad) -> str:
-    if not experiment.chosen(pad).on_patterns:
-        return "on random patterns"
-    return "on " + counted(len(switched_on(pad.patterns)), "pattern")
-
-
 def _summary(pad: Pad) -> str:
     """What the experiment does, and which rules take part if those are not just the ticked ones."""
     chosen = experiment.chosen(pad)
@@ -98,31 +129,19 @@ def _summary(pad: Pad) -> str:
     return " ".join(sentences)
 
 
-def _rules_grid(bindings: Bindings) -> QGridLayout:
-    grid = QGridLayout()
-    grid.setContentsMargins(0, 4, 0, 0)
-    grid.setSpacing(2)
-    grid.setHorizontalSpacing(6)
-    grid.setColumnStretch(1, 1)
-    for place, title in enumerate(("Rules", "Recall", "Zero diag.")):
-        grid.addWidget(label(title, "heading"), 0, place)
-    for place, rule in enumerate(RULES.values(), 1):
-        fields = _RuleFields(bindings, rule)
-        grid.addWidget(fields.ticked, place, 0)
-        grid.addWidget(fields.mode, place, 1)
-        grid.addWidget(fields.zero_diagonal, place, 2, Qt.AlignmentFlag.AlignHCenter)
-    return grid
-
-
-class _RuleFields:
+class _RuleFields(QWidget):
     """One rule's tick, recall mode and diagonal. They show the model that the experiment runs."""
 
     def __init__(self, bindings: Bindings, rule: Rule) -> None:
+        super().__init__()
         self._rule = rule
         self.ticked = Switch(rule.title, rule.summary)
-        self.mode = Choice(f"Recall mode of {rule.title}", Mode)
+        self.mode = Choice(f"Recall mode of {rule.title}", MODE_TITLES)
         self.zero_diagonal = Switch(f"Zero diagonal for {rule.title}")
-        self.zero_diagonal.setText("")
+        self.zero_diagonal.setText("Zero diagonal")
+        settings = row((self.mode, 1), self.zero_diagonal, gap=GAP)
+        settings.setContentsMargins(2 * GAP, 0, 0, 0)
+        self.setLayout(column(self.ticked, settings, gap=2))
         bindings.bind(self.ticked, "Rules", self._is_ticked, self._tick)
         bindings.watch(self._modes, self._show_modes)
         bindings.bind(
@@ -138,7 +157,7 @@ class _RuleFields:
             lambda pad, on: self._change(pad, zero_diagonal=on),
         )
         # Only a ticked rule shows its settings, so that the list stays short and quiet.
-        bindings.watch(self._suits, self.ticked.setVisible)
+        bindings.watch(self._suits, self.setVisible)
         bindings.watch(self._takes_part, self.mode.setVisible)
         bindings.watch(
             lambda pad: self._takes_part(pad) and rule.has_matrix, self.zero_diagonal.setVisible
@@ -169,7 +188,7 @@ class _RuleFields:
 
     def _show_modes(self, modes: list[Mode]) -> None:
         shown = self.mode.currentData()
-        self.mode.set_options(modes)
+        self.mode.set_options({mode: MODE_TITLES[mode] for mode in modes})
         self.mode.show_value(shown)
 
     def _tick(self, pad: Pad, on: bool) -> Pad:

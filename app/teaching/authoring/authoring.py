@@ -22,7 +22,7 @@ from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.files.atomic import real_path, write_bytes
 from hebbpad.core.files.source import decode, encoding_of
 from hebbpad.core.memory.spec import MemorySpec
-from hebbpad.core.pad.fields import Occluded, Pad
+from hebbpad.core.pad.fields import ExperimentSettings, Occluded, Pad
 from hebbpad.core.rules import RULES
 
 _LARGEST_MATRIX = 256
@@ -61,7 +61,9 @@ def add_lesson(path: Path, title: str, pad: Pad, page: str, progress: Progress =
 
 def setup_of(pad: Pad) -> dict[str, Any]:
     """Give the keys of a set-up that makes this pad, leaving out what is as usual."""
-    usual = starting_pad().but(plasticity=PLASTICITY_OF_COURSE_FILES)
+    usual = starting_pad().but(
+        experiment=ExperimentSettings(), plasticity=PLASTICITY_OF_COURSE_FILES
+    )
     names = _distinct_names(pad)
     setup: dict[str, Any] = {}
     if not pad.patterns:

@@ -37,7 +37,7 @@ from hebbpad.core.memory.own_weights import OwnWeights
 from hebbpad.core.memory.spec import MemorySpec, RecallSpec
 from hebbpad.core.pad.associator import AssociatorSettings
 from hebbpad.core.pad.checks import check_pad
-from hebbpad.core.pad.fields import Occluded, Pad
+from hebbpad.core.pad.fields import ExperimentSettings, Occluded, Pad
 from hebbpad.core.pad.plasticity import EARLIER_DEFAULTS, PlasticitySettings
 from hebbpad.core.plasticity.language.tokens import plain_name
 from hebbpad.core.plasticity.samples import cloud_shape
@@ -100,7 +100,8 @@ def named_files(setup: Setup) -> tuple[list[str], list[str]]:
 
 @cache
 def _usual_pad() -> Pad:
-    return cue_edits.restore_cue(starting_pad())
+    """A lesson's experiment is on the lesson's patterns, unless its set-up says otherwise."""
+    return cue_edits.restore_cue(starting_pad()).but(experiment=ExperimentSettings())
 
 
 def _is_file(name: str) -> bool:

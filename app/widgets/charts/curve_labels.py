@@ -34,7 +34,7 @@ def fitted_column(names: Sequence[str], font: QFont, room: QSize) -> LabelColumn
         metrics = QFontMetrics(smaller)
         boxes = [metrics.boundingRect(line, _WRAPPED, name) for name in names]
         width = max(box.width() for box in boxes)
-        heights = [box.height() + 1 for box in boxes]
+        heights = [box.height() + 3 for box in boxes]
         if width <= line.width() and sum(heights) <= room.height():
             return LabelColumn(smaller, width + NAME_OFFSET + 1, heights)
     return None
@@ -47,5 +47,10 @@ def paint_label(painter: QPainter, series: Series, box: QRectF, marked: bool) ->
     painter.drawLine(QLineF(box.left(), middle, box.left() + _SAMPLE_PIXELS, middle))
     if marked:
         paint_marker(painter, series, QPointF(box.left() + _SAMPLE_PIXELS / 2, middle))
+    paint_name(painter, series, box.adjusted(NAME_OFFSET, 0, 0, 0))
+
+
+def paint_name(painter: QPainter, series: Series, box: QRectF) -> None:
+    """Paint the name of `series` alone."""
     painter.setPen(QColor(colors().text))
-    draw_fitted(painter, box.toRect().adjusted(NAME_OFFSET, 0, 0, 0), _WRAPPED, series.name)
+    draw_fitted(painter, box.toRect(), _WRAPPED, series.name)

@@ -1,7 +1,8 @@
 """A `Chart` on screen: its title, and its curves with their names at their ends."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
@@ -16,6 +17,7 @@ from hebbpad.app.widgets.charts.curve_labels import (
     LabelColumn,
     fitted_column,
     paint_label,
+    paint_name,
 )
 from hebbpad.app.widgets.charts.plot import Layer, Plot
 from hebbpad.core.display.views.chart import Chart, Series
@@ -27,8 +29,8 @@ from hebbpad.core.display.views.curve_layout import (
 )
 
 # The names take at most this share of a chart's width, and so many lines' heights.
-_LABEL_SHARE = 0.36
-_LABEL_EMS = 11
+_LABEL_SHARE = 0.3
+_LABEL_EMS = 13
 _LEADER_PIXELS = 12
 # What each curve that hides another adds to the width of that one, and what its rails take.
 _WIDENING = 5.5
@@ -64,7 +66,12 @@ class _LabelledPlot(Plot):
         for series, box in zip(self.chart.named, self.label_boxes(), strict=True):
             end = self._end_pixel(series)
             # A long line from a curve that ends early would look like more of that curve.
-            if series.line != "none" and box.left() - end.x() < 3 * _LEADER_PIXELS:
+            is_near = series.line != "none" and box.left() - end.x() < 3 * _LEADER_PIXELS
+            if is_near and abs(box.center().y() - end.y()) < 2:
+                # Beside its own end, a sample would look like one more point.
+                paint_name(painter, series, box)
+                continue
+            if is_near:
                 painter.setPen(QPen(QColor(colors().faint), 1))
                 painter.drawLine(end + QPointF(4, 0), QPointF(box.left() - 2, box.center().y()))
             paint_label(painter, series, box, _is_marked(self.chart, series))
@@ -200,10 +207,14 @@ class CurvePlot(QWidget):
 
 
 class ChartGrid(QWidget):
-    """Charts side by side. Plots are kept and reused, never abandoned."""
+    """Charts side by side, each in a plot that `new_plot` makes.
 
-    def __init__(self) -> None:
+    Plots are kept and reused, never abandoned.
+    """
+
+    def __init__(self, new_plot: Callable[[], Any] = CurvePlot) -> None:
         super().__init__()
+        self._new_plot = new_plot
         self.plots: list[CurvePlot] = []
         self._arranged = 0, 0
         self._grid = QGridLayout()
@@ -213,7 +224,7 @@ class ChartGrid(QWidget):
     def show_charts(self, charts: Sequence[Chart], across: int) -> None:
         """Show the charts in rows of `across`."""
         while len(self.plots) < len(charts):
-            self.plots.append(CurvePlot())
+            self.plots.append(self._new_plot())
             self.plots[-1].setParent(self)
         if self._arranged != (len(charts), across):
             self._arranged = len(charts), across

@@ -16,7 +16,7 @@ def test_an_experiment_takes_the_pads_seed_and_its_unknown_cells():
     }.items():
         pad = edits.changed(pad, path, value)
     expected = sweep(
-        builtin_set("textbook"),
+        builtin_set("digits"),
         ["hebb", "pseudoinverse"],
         occlusions=range(0, 91, 10),
         unknown=True,
@@ -27,6 +27,7 @@ def test_an_experiment_takes_the_pads_seed_and_its_unknown_cells():
 
 def test_an_example_opens_on_its_own_pattern_past_a_switched_off_one():
     pad = edits.changed(edits.toggle(starting_pad(), 0), "experiment.kind", "confusion")
+    pad = edits.changed(pad, "experiment.on_digits", False)
     opened = experiment.open_example(pad, experiment.result_of(pad)().example(1, 1))
     assert (opened.cue.source, cue_edits.flip_count(opened)) == (2, 7)
     assert replay(opened).verdict.headline == "Recalled “2”"

@@ -56,7 +56,7 @@ def test_a_search_that_stops_says_so():
 @pytest.mark.parametrize(
     ("run", "message"),
     [
-        (lambda: loading(cells=[10, 20, 30, 40]), "1 to 3 sizes"),
+        (lambda: loading(cells=[]), "at least one number of cells"),
         (lambda: loading(cells=[4096], loads=[3]), "the highest load is 2"),
         (lambda: loading([]), "at least one rule"),
         (lambda: scaling(noise=80), "noise must be"),

@@ -225,7 +225,7 @@ def test_back_to_my_work_leaves_nothing_of_the_lesson(user):
     user.press("Back to My Work")
     assert type(user.page).__name__ == "AssociatorPage"
     user.do("Experiments")
-    assert experiments.result is None
+    assert type(experiments.result).__name__ == "Sweep"
 
 
 def test_a_corrected_lesson_reopens_its_changed_question(user, tmp_path):

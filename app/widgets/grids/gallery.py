@@ -43,16 +43,12 @@ class _TileDelegate(QStyledItemDelegate):
 
 @guarded
 class Gallery(QListWidget):
-    """Tiles about `side` lines of text wide, with captions of `lines` lines.
+    """Tiles about `side` lines of text wide, with captions of `lines` lines."""
 
-    With `across`, it is just wide enough for that many tiles in a row.
-    """
-
-    def __init__(self, name: str, side: float, lines: int = 1, across: int = 0) -> None:
+    def __init__(self, name: str, side: float, lines: int = 1) -> None:
         super().__init__()
         self.side = side
         self.lines = lines
-        self._across = across
         self.tiles: Sequence[tuple[Picture, str]] = ()
         self.setAccessibleName(name)
         self.setUniformItemSizes(True)
@@ -62,11 +58,8 @@ class Gallery(QListWidget):
         self.setItemDelegate(_TileDelegate(self))
 
     def minimumSizeHint(self) -> QSize:
-        tiles = max(self._across, 1) * em(self, self.side + 1)
-        return QSize(tiles + self.verticalScrollBar().sizeHint().width() + 10, 60)
-
-    def sizeHint(self) -> QSize:
-        return self.minimumSizeHint() if self._across else super().sizeHint()
+        tile = em(self, self.side + 1)
+        return QSize(tile + self.verticalScrollBar().sizeHint().width() + 10, 60)
 
     def show_tiles(self, tiles: Sequence[tuple[Picture, str]]) -> None:
         """Show these pictures, each with its caption."""

@@ -29,6 +29,13 @@ def answer_to(result: Result) -> str:
     return result.summary
 
 
+def caption_of(result: Result) -> str:
+    """Return the line under a result's picture, which says what was run."""
+    if isinstance(result, Sweep | Varied):
+        return f"{result.summary}. The limit always picks the stored pattern nearest to the cue."
+    return result.summary
+
+
 def _of_each_rule(
     result: Curves[_Point],
     badness: Callable[[_Point], float],

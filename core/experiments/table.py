@@ -179,7 +179,8 @@ _TABLE = (
     Experiment(
         "stored",
         "Error against stored patterns",
-        "Store the first pattern, then the first two, and so on, and count the cues that fail.",
+        "Store one pattern, then two, and so on. Flip cells to make cues, and count those that "
+        "are recalled wrongly.",
         _against_stored,
         SweepSpec,
         shown=("flips", "trials", "exact"),

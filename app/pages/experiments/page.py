@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from hebbpad.app.model import experiment
 from hebbpad.app.model.derivation import Derivation
-from hebbpad.app.model.experiment_answer import answer_to
+from hebbpad.app.model.experiment_answer import answer_to, caption_of
 from hebbpad.app.model.page_name import PageName
 from hebbpad.app.pages.experiments.setup import SetupCard
 from hebbpad.app.pages.experiments.strip import PatternStrip
@@ -62,7 +62,7 @@ class ExperimentsPage(PatternsPage):
         self.question = QuestionBar("")
         self.answer = LiveAnswer(letters=150)
         self.patterns = PatternStrip()
-        self.state = Caption(letters=110)
+        self.state = Caption(letters=130)
         self.notice = label(role="problem", wrap=True)
         self._waiting = label(role="muted")
         self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -199,7 +199,7 @@ class ExperimentsPage(PatternsPage):
         running = self._worker.busy
         self.run_button.setText("Cancel" if running else "Run")
         self._waiting.setText("" if running else "Choose an experiment, and press Run.")
-        summary = self.result.summary if self.result else ""
+        summary = caption_of(self.result) if self.result else ""
         has_cues = self._complete and self._views.currentWidget() is self.table
         hint = "(click a share to open such a cue)" if has_cues and not running else ""
         self.state.setText(summary, hint=hint)

@@ -137,6 +137,7 @@ class _RuleFields(QWidget):
         self._rule = rule
         self.ticked = Switch(rule.title, rule.summary)
         self.mode = Choice(f"Recall mode of {rule.title}", MODE_TITLES)
+        self.mode.setMinimumContentsLength(max(map(len, MODE_TITLES.values())) - 2)
         self.zero_diagonal = Switch(f"Zero diagonal for {rule.title}")
         self.zero_diagonal.setText("Zero diagonal")
         settings = row((self.mode, 1), self.zero_diagonal, gap=GAP)

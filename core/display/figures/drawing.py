@@ -198,7 +198,7 @@ def _draw_share_map(axes: Axes, chart: ShareMap) -> None:
         return
     for row, col in np.argwhere(np.isfinite(chart.percents)).tolist():
         percent = chart.percents[row, col]
-        color = "white" if percent > 65 else "black"
+        color = "white" if percent > 68 else "black"
         axes.text(col, row, f"{percent:.0f}", ha="center", va="center", color=color, size=7)
 
 

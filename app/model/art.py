@@ -6,7 +6,8 @@ import numpy as np
 
 from hebbpad.core.base.arrays import Cells, Mask
 from hebbpad.core.base.grids import Position, Shape, from_art, shape_text, to_art
-from hebbpad.core.pad.fields import Cue, Occluded, Pad
+from hebbpad.core.pad.cue import Cue, Occluded
+from hebbpad.core.pad.fields import Pad
 
 
 def grid_of(art: str, shape: Shape) -> Cells:

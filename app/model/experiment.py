@@ -17,7 +17,8 @@ from hebbpad.core.experiments.contenders import without_settings
 from hebbpad.core.experiments.random_sets import CAPACITY_MODE, implied_by
 from hebbpad.core.landscape.basins import repeated
 from hebbpad.core.memory.spec import ComparedRule, Mode, Model, own_mode
-from hebbpad.core.pad.fields import ExperimentSettings, Occluded, Pad, StoredPattern, empty_pad
+from hebbpad.core.pad.cue import Occluded
+from hebbpad.core.pad.fields import ExperimentSettings, Pad, StoredPattern, empty_pad
 from hebbpad.core.pad.patterns import as_set, stored_set, switched_on
 from hebbpad.core.rules import RULES
 

@@ -18,7 +18,8 @@ from hebbpad.core.files.padfile import PAD_SUFFIX, read_pad
 from hebbpad.core.files.read.reader import files_of
 from hebbpad.core.memory.memory import Memory
 from hebbpad.core.memory.spec import ComparedRule, MemorySpec, Mode, Model, RecallSpec
-from hebbpad.core.pad.fields import Occluded, Pad, empty_pad
+from hebbpad.core.pad.cue import Occluded
+from hebbpad.core.pad.fields import Pad, empty_pad
 from hebbpad.core.pad.patterns import stored_set, switched_on
 from hebbpad.core.rules import RULES
 

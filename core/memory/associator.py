@@ -255,6 +255,8 @@ class Associator(ReadOnly, Shown):
     @cached_property
     def outputs(self) -> Floats:
         """W x + b for each input, (P, M): `signal` plus `crosstalk`."""
+        if not self._is_small and self._exact_weights:
+            return read_only(self._exact_weights[0].apply(self.inputs))
         return self.net_inputs(self.inputs)
 
     @cached_property

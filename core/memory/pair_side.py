@@ -58,7 +58,9 @@ def read_side(values: ArrayLike, what: str) -> tuple[Floats, PairSide]:
     if _is_binary(given):
         side = PairSide(vectors.shape[1], grid, coding_of(given))
         return from_dark(vectors > 0).astype(np.float64), side
-    return as_bounded(vectors, what), PairSide(vectors.shape[1], grid)
+    # Whole numbers are always finite and within bounds.
+    numbers = vectors.astype(np.float64) if given.dtype.kind in "iu" else as_bounded(vectors, what)
+    return numbers, PairSide(vectors.shape[1], grid)
 
 
 def _is_binary(values: CodedCells) -> bool:

@@ -116,8 +116,10 @@ def energies_from_nets(x: Cells, y: Cells, passes: tuple[Pass, ...]) -> Floats:
 def exact_hebbian_weights(
     inputs: Floats, targets: Floats, rate: float
 ) -> tuple[Weights, Weights] | None:
-    """Return Hebb's W and Wᵀ of ±1 pairs in float32, which is quicker, if its sums are exact."""
+    """Return Hebb's W and Wᵀ in float32, which is quicker, if ±1 pairs make its sums exact."""
     if max(inputs.size, targets.size) >= _FLOAT32_WHOLE_NUMBERS:
+        return None
+    if not all(((side == 1) | (side == -1)).all() for side in (inputs, targets)):
         return None
     inputs = inputs.astype(np.float32)
     targets = targets.astype(np.float32)

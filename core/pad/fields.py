@@ -16,8 +16,7 @@ from hebbpad.core.memory.spec import (
     RecallSpec,
 )
 from hebbpad.core.pad.associator import AssociatorSettings
-from hebbpad.core.pad.cue import Cue as Cue
-from hebbpad.core.pad.cue import Occluded as Occluded
+from hebbpad.core.pad.cue import Cue
 from hebbpad.core.pad.plasticity import PlasticitySettings
 
 

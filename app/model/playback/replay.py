@@ -23,7 +23,8 @@ from hebbpad.core.memory.diagnosis import explain_cell
 from hebbpad.core.memory.network import CellSum
 from hebbpad.core.memory.spec import RecallSpec
 from hebbpad.core.memory.trace import Trace
-from hebbpad.core.pad.fields import Cue, Pad
+from hebbpad.core.pad.cue import Cue
+from hebbpad.core.pad.fields import Pad
 
 _CHART_POINTS = 150
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -54,6 +54,7 @@ from hebbpad.core.memory.associator import ASSOCIATOR_RULES
 from hebbpad.core.pad.associator import AssociatorSettings
 from hebbpad.core.pad.fields import Pad
 
+_NEXT_FRAME_MS = 16
 _CENTRED = Qt.AlignmentFlag.AlignHCenter
 
 
@@ -74,6 +75,8 @@ class AssociatorPage(Page):
         self._bar = self.network.playback_bar
         self._bar.stride = PASS_STEPS
         self._bar.moved.connect(self._show_moment)
+        self._next_frame = QTimer(self, interval=_NEXT_FRAME_MS, singleShot=True)
+        self._next_frame.timeout.connect(self._show_moment)
         self._autoplay = Autoplay(document, self._bar, commands.motion)
         self.editing.toggled.connect(self._arrange)
         self.working.fold.toggled.connect(self._arrange)
@@ -333,7 +336,11 @@ class AssociatorPage(Page):
         self._show_any_joining(flow)
         # While a pair is edited, its outputs follow at once.
         self._autoplay.take(None if self.editing.isChecked() else flow.pace())
-        self._show_moment()
+        if self._bar.is_passing and self.document.gesture is not None:
+            # The grid answers a stroke in its own frame. The playback can begin in the next.
+            self._next_frame.start()
+        else:
+            self._show_moment()
 
     def _show_any_joining(self, flow: Flow) -> None:
         pair = self._joining

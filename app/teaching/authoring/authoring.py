@@ -22,7 +22,8 @@ from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.files.atomic import real_path, write_bytes
 from hebbpad.core.files.source import decode, encoding_of
 from hebbpad.core.memory.spec import MemorySpec
-from hebbpad.core.pad.fields import ExperimentSettings, Occluded, Pad
+from hebbpad.core.pad.cue import Occluded
+from hebbpad.core.pad.fields import ExperimentSettings, Pad
 from hebbpad.core.rules import RULES
 
 _LARGEST_MATRIX = 256
@@ -50,6 +51,8 @@ def add_lesson(path: Path, title: str, pad: Pad, page: str, progress: Progress =
     The file's own bytes stay as they are, and the lesson follows their encoding and line ends.
     """
     question = _FIRST_QUESTIONS.get(page, {"text": "Look at this."})
+    if page == PageName.ASSOCIATOR and (pad.associator.target_grids or pad.associator.both_ways):
+        question = {"text": "Does the probe bring back its pair?", "measure": "pair_recalled"}
     lesson = {"title": title, "text": "", "page": page, **setup_of(pad), "question": [question]}
     old = course_bytes(path) if path.exists() else _toml({"title": path.stem}).encode()
     data = _appended(old, _toml({"lesson": [lesson]}))

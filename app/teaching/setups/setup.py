@@ -10,6 +10,8 @@ import numpy as np
 
 from hebbpad.app.model import cue_edits, edits
 from hebbpad.app.model.art import grid_of
+from hebbpad.app.model.associator.examples import examples
+from hebbpad.app.model.associator.pairs import PROBES
 from hebbpad.app.model.edits import changed, starting_pad
 from hebbpad.app.model.page_name import PageName
 from hebbpad.app.model.plasticity.own_rule import check_formula
@@ -35,9 +37,10 @@ from hebbpad.core.base.parameters import Spec
 from hebbpad.core.files.migration import current_experiment
 from hebbpad.core.memory.own_weights import OwnWeights
 from hebbpad.core.memory.spec import MemorySpec, RecallSpec
-from hebbpad.core.pad.associator import AssociatorSettings
+from hebbpad.core.pad.associator import AssociatorSettings, Layer
 from hebbpad.core.pad.checks import check_pad
-from hebbpad.core.pad.fields import ExperimentSettings, Occluded, Pad
+from hebbpad.core.pad.cue import Occluded
+from hebbpad.core.pad.fields import ExperimentSettings, Pad
 from hebbpad.core.pad.plasticity import EARLIER_DEFAULTS, PlasticitySettings
 from hebbpad.core.plasticity.language.tokens import plain_name
 from hebbpad.core.plasticity.samples import cloud_shape
@@ -293,6 +296,11 @@ def _with_table(pad: Pad, key: str, table: object) -> Pad:
     if key == "experiment":
         given = current_experiment(given)
     if key == "associator":
+        given = dict(given)
+        if "example" in given:
+            name = expect(given.pop("example"), str)
+            check_name(name, examples(), "example")
+            pad = pad.but(associator=examples()[name].settings)
         given = _with_fitting_probe(pad.associator, given)
     pad = pad.but(**{key: _with_fields(getattr(pad, key), given)})
     check_pad(pad)
@@ -304,15 +312,23 @@ def _with_table(pad: Pad, key: str, table: object) -> Pad:
 def _with_fitting_probe(settings: AssociatorSettings, given: dict[str, Any]) -> dict[str, Any]:
     """Check the table's shape. Where the probe is left out and no longer fits, it is an input."""
     rows = {}
-    for key in ("inputs", "targets"):
-        with mistakes_in(key):
-            rows[key] = expect(given.get(key, getattr(settings, key)), list[list[Any]])
-            if len(set(map(len, rows[key]))) != 1 or not rows[key][0]:
+    for layer in Layer:
+        if given.get(layer):
+            # Typed rows take the place of any grids.
+            given = {layer.grids_field: None} | given
+        if given.get(layer.grids_field, settings.grids(layer)):
+            given = {str(layer): [], layer.probe_field: []} | given
+            continue
+        with mistakes_in(str(layer)):
+            rows[layer] = expect(given.get(layer, settings.rows(layer)), list[list[Any]])
+            if len(set(map(len, rows[layer]))) != 1 or not rows[layer][0]:
                 raise ValueError("give one or more rows of numbers, all equally long")
-    inputs = rows["inputs"]
-    if len(inputs) != len(rows["targets"]):
+    if Layer.INPUTS not in rows:
+        return given
+    inputs = rows[Layer.INPUTS]
+    if len(inputs) != len(rows.get(Layer.TARGETS, inputs)):
         count = counted(len(inputs), "row")
-        raise ValueError(f"inputs has {count}, but targets has {len(rows['targets'])}")
+        raise ValueError(f"inputs has {count}, but targets has {len(rows[Layer.TARGETS])}")
     with mistakes_in("probe"):
         length = len(expect(given.get("probe", settings.probe), list[Any]))
         if "probe" in given and length != len(inputs[0]):
@@ -324,7 +340,7 @@ def _with_fields(settings: Spec, given: Mapping[str, Any]) -> Spec:
     fields = msgspec.to_builtins(settings)
     for key, value in given.items():
         check_name(key, fields, "key")
-        if isinstance(settings, AssociatorSettings) and key in ("inputs", "targets", "probe"):
+        if isinstance(settings, AssociatorSettings) and key in (*Layer, *PROBES):
             fields[key] = _as_typed(value)
         elif key == "rule" and isinstance(value, str):
             fields[key] = {"rule": value}

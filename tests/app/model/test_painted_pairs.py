@@ -1,11 +1,16 @@
 import msgspec
 import pytest
+import tomlkit
 
 from hebbpad.app.model import edits
 from hebbpad.app.model.associator import painting, pairs, probes
 from hebbpad.app.model.associator.answers import answers_of
 from hebbpad.app.model.associator.examples import examples
 from hebbpad.app.model.associator.flow import flow_of, learn
+from hebbpad.app.teaching.authoring.authoring import setup_of
+from hebbpad.app.teaching.course.course import parse_course
+from hebbpad.app.teaching.questions.tasks import Task
+from hebbpad.app.teaching.setups.sources import Sources
 from hebbpad.core import random_set
 from hebbpad.core.files.padfile import VERSION, pad_from_json
 from hebbpad.core.pad.associator import AssociatorSettings, Layer
@@ -101,3 +106,11 @@ def test_a_pair_of_the_wrong_size_in_a_file_is_named(field, value, message):
     pad = edits.changed(pad_of("halves"), f"associator.target_grids.{field}", value)
     with pytest.raises(ValueError, match=message):
         pad_from_json(msgspec.json.decode(msgspec.json.encode(pad)), VERSION)
+
+
+@pytest.mark.parametrize("name", examples())
+def test_an_example_comes_back_from_the_set_up_that_is_written_for_it(name):
+    pad = pad_of(name)
+    text = tomlkit.dumps({"title": "T", "lesson": [{"title": "L", "text": "", **setup_of(pad)}]})
+    course = parse_course(text, Sources())
+    assert Task(course, course.lessons[0], 0).pad.associator == pad.associator

@@ -25,7 +25,7 @@ from hebbpad.core.pad.fields import StoredPattern
 def test_the_course_has_no_mistake_and_every_lesson_asks():
     course = built_in_course()
     check_course(course)
-    assert len(course.lessons) == 23
+    assert len(course.lessons) == 24
     assert all(any(step.asks for step in lesson.steps) for lesson in course.lessons)
 
 
@@ -34,6 +34,7 @@ ANSWERS = {
     "similarity": ["3", "3/5"],
     "orthonormal": ["yes", "1 0 0 -1; 0 1 -1 0", "0"],
     "fruit": ["0 2/sqrt(3) 0", "-2/3 2/3"],
+    "two-way": ["1 1 1 -1 -1 -1", "yes"],
     "digits": ["16", ".###./#...#/#...#/#...#/#...#/.###.", "no", "0"],
     "capacity": ["5", "1", "70"],
     "energy": ["1", "2", "no"],
@@ -86,6 +87,7 @@ SOLUTIONS = {
     "postulate.2": adding("#.."),
     "similarity.3": setting("associator.probe", ("-4", "3")),
     "fruit.3": setting("associator.rule.rule", "pseudoinverse"),
+    "two-way.3": setting("associator.rule.rule", "pseudoinverse"),
     "capacity.3": only(0, 1, 2, 3, 4, 9),
     "temperature.3": setting("recall.temperature", 0.8),
     "damage.2": setting("memory.pruned", 0.95),

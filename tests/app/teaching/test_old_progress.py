@@ -32,8 +32,8 @@ def opened(folder, **changes):
 def test_every_question_that_stays_keeps_its_answer_and_only_new_ones_are_open(tmp_path):
     file = opened(tmp_path)
     sheet = file.sheet
-    new = "postulate.2 capacity.4 temperature.1 sequences.2 sparse.1 dense.2 oja.2"
-    new += " fields.1 fields.2 fields.3 fields.4"
+    new = "postulate.2 capacity.4 two-way.1 two-way.2 two-way.3 temperature.1 sequences.2 sparse.1"
+    new += " dense.2 oja.2 fields.1 fields.2 fields.3 fields.4"
     waiting = [task.key for task in sheet.questions if sheet.is_open(task)]
     assert waiting == [*new.split(), "own.1", "own.2", "own.3"]
     assert not any(answer.wrong for answer in sheet.answers.values())

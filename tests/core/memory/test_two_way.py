@@ -84,6 +84,7 @@ def test_a_large_memory_is_recalled_through_its_factors_alone(rule, seed):
     x, y, _ = plain_loop(pairs.weights, back, to_vectors(inputs[0] * known), None)
     assert_array_equal(to_vectors(end.input), x)
     assert_array_equal(to_vectors(end.target), y)
+    assert_allclose(pairs.outputs, pairs.inputs @ pairs.weights.T, atol=1e-9)
     lengths = np.linalg.norm(pairs.weights, axis=1) * 182**0.5
     assert_allclose(probe.row_cosines, pairs.weights @ pairs.inputs[0] / lengths, atol=1e-12)
 

@@ -74,7 +74,7 @@ def test_a_mistake_in_a_course_is_named_and_the_lessons_stay(user, dialogs, tmp_
     (path := tmp_path / "bad.toml").write_text(HOMEWORK.read_text().replace("is_stable", "stabel"))
     user.window.open_paths([path])
     assert all(word in dialogs.messages[0] for word in ("Arrows", "question 4", "stabel"))
-    assert user.find("Lesson").count() == 23
+    assert user.find("Lesson").count() == 24
 
 
 def test_the_work_on_screen_becomes_a_lesson(user, dialogs, tmp_path):

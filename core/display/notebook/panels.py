@@ -138,9 +138,10 @@ def _of_two_way_recall(recall: TwoWayRecall) -> Sequence[Panel]:
 
 def _side_picture(vector: Cells | Floats, shape: Shape | None) -> Picture:
     """An input or a target: as a pattern if it is one, and otherwise as a heat map."""
-    if np.isin(vector, (-1, 0, 1)).all():
-        return Picture(_as_grid(vector, shape))
-    return Picture(to_grids(vector.astype(np.float64), shape or (1, len(vector))), heat=True)
+    values = to_grids(vector, shape or (1, len(vector)))
+    if np.isin(values, (-1, 0, 1)).all():
+        return Picture(values.astype(np.int16))
+    return Picture(values.astype(np.float64), heat=True)
 
 
 @panels.register

@@ -19,7 +19,6 @@ from hebbpad.core.base.notices import give_notice
 # Many fonts have Chinese characters, some in unusual forms. These are each system's usual ones.
 _PREFERRED = ("Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC", "Hiragino Sans GB")
 _REGULAR_WEIGHT = 400
-_MOST_CHARACTERS_NAMED = 8
 # What matplotlib raises for a font file that is gone, is damaged, or has only bitmaps.
 _UNUSABLE = (OSError, RuntimeError, ValueError)
 
@@ -37,12 +36,12 @@ def report_missing(characters: Set[str]) -> None:
     """Give notice of these `characters`, if there are any, which no installed font has."""
     if not characters:
         return
-    named = [f"{each} (U+{ord(each):04X})" for each in sorted(characters)]
-    if len(named) > _MOST_CHARACTERS_NAMED:
-        named[_MOST_CHARACTERS_NAMED:] = ["…"]
+    # By its name, since the character itself would be a box in the message too.
+    first = min(characters)
+    example = f"{unicodedata.name(first, 'the character')} (U+{ord(first):04X})"
     notice = (
-        f"The picture shows a box in place of {', '.join(named)}, because no installed font can "
-        "draw that. Install a font for that script, and make the picture again."
+        f"The picture shows a box for each character that no installed font has, such as {example}."
+        " Install a font for that script, and make the picture again."
     )
     give_notice(notice)
 

@@ -18,7 +18,7 @@ from hebbpad.core.files.write.writers import write_view
 
 GRIDS = builtin_set("textbook").grids
 NAMED = PatternSet((NO_FONT_HAS, "b", "c"), GRIDS)
-NOTICE = "box in place of .*U\\+96F6.*no installed font"
+NOTICE = r"no installed font has, such as CJK UNIFIED IDEOGRAPH-96F6 \(U\+96F6\)"
 
 
 pytestmark = pytest.mark.usefixtures("install_font")
@@ -98,7 +98,7 @@ def test_the_command_line_says_what_it_could_not_draw(tmp_path, capsys, monkeypa
     files.write_patterns(NAMED, "p.txt")
     assert main(["weights", "p.txt", "-o", "w.png"]) == 0
     (line,) = capsys.readouterr().err.splitlines()
-    assert line.startswith("hebbpad: The picture shows a box") and "零 (U+96F6)" in line
+    assert line.startswith("hebbpad: The picture shows a box") and "U+96F6" in line
     assert (tmp_path / "w.png").exists()
 
 

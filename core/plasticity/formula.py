@@ -22,6 +22,11 @@ class Formula(ReadOnly):
         Formula("w += eta*v*(u - alpha*v*w)", alpha=1)
 
     A mistake raises a `FormulaError`, which is a ValueError that names its line and column.
+
+    >>> from hebbpad.plasticity import train
+    >>> oja = Formula("w += eta*v*(u - alpha*v*w)", alpha=4)
+    >>> train([[1.0]], oja, start=[1.0], rate=0.01).weights.round(3).tolist()
+    [[0.5]]
     """
 
     # What a built-in rule states of itself. Nothing is assumed of what a formula will find.

@@ -29,6 +29,11 @@ class Run(FrozenArrays, Tabulated):
     message: why the run stopped or learns nothing; otherwise empty.
     samples: what it learned from.
     rate_changes: the steps so far at which the rate was changed.
+
+    >>> from hebbpad.plasticity import train
+    >>> run = train([[1.0]], "hebb", steps=3, start=[1.0], rate=1)
+    >>> run.weights.tolist(), run.steps, run.diverged
+    ([[8.0]], 3, False)
     """
 
     rule: PlasticityRule | Formula

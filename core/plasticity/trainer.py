@@ -19,6 +19,7 @@ from hebbpad.core.base.numbers import counted, number_text
 from hebbpad.core.base.parameters import does_not_apply
 from hebbpad.core.base.progress import Progress, silent
 from hebbpad.core.base.shown import Shown
+from hebbpad.core.base.signatures import keywords, keywords_of
 from hebbpad.core.plasticity import arguments
 from hebbpad.core.plasticity.built_in_learner import BuiltInLearner
 from hebbpad.core.plasticity.formula import Formula
@@ -26,7 +27,7 @@ from hebbpad.core.plasticity.formula_learner import FormulaLearner
 from hebbpad.core.plasticity.history import LONGEST_PASS, Moment, Recorder, stride_at
 from hebbpad.core.plasticity.leading import first_components
 from hebbpad.core.plasticity.learner import Batch, Learner, State, values_text
-from hebbpad.core.plasticity.rules import RATE
+from hebbpad.core.plasticity.rules import ALPHA, RATE, TAU, THRESHOLD
 from hebbpad.core.plasticity.run import Run
 from hebbpad.core.plasticity.sampler import Order, Sampler
 from hebbpad.core.plasticity.samples import Samples
@@ -46,8 +47,16 @@ class _SingleStep(NamedTuple):
 
 
 class Trainer(Shown):
-    """A run that can be advanced a little at a time. The arguments are those of `train`."""
+    """A run that can be advanced a little at a time. The arguments are those of `train`.
 
+    >>> trainer = Trainer([[1.0]], "hebb", start=[1.0], rate=1)
+    >>> trainer.advance(2)
+    >>> trainer.advance(1)
+    >>> trainer.steps
+    3
+    """
+
+    @keywords({"rate": None} | {each.name: each.default for each in (ALPHA, THRESHOLD, TAU)})
     def __init__(
         self,
         inputs: ArrayLike | Samples,
@@ -103,7 +112,14 @@ class Trainer(Shown):
         return self._state.weights.shape
 
     def change_rate(self, rate: float | None) -> None:
-        """Carry on from the present weights at this constant rate; None is the default rate."""
+        """Carry on from the present weights at this constant rate; None is the default rate.
+
+        >>> trainer = Trainer([[1.0]], "hebb", start=[1.0], rate=1)
+        >>> trainer.change_rate(0.5)
+        >>> trainer.advance(1)
+        >>> trainer.snapshot().weights.tolist()
+        [[1.5]]
+        """
         self.plan_rates({self.steps: rate})
 
     def plan_rates(self, changes: Mapping[int, float | None]) -> None:
@@ -116,7 +132,13 @@ class Trainer(Shown):
         self._change_steps = sorted(plan)
 
     def advance(self, steps: int, progress: Progress = silent) -> None:
-        """Make `steps` more steps. The result does not depend on how a run is split up."""
+        """Make `steps` more steps. The result does not depend on how a run is split up.
+
+        >>> trainer = Trainer([[1.0]], "hebb", start=[1.0], rate=1)
+        >>> trainer.advance(3)
+        >>> trainer.snapshot().weights.tolist()
+        [[8.0]]
+        """
         last = self.steps + as_count(steps, "steps")
         if self.diverged or stride_at(last) <= self._recorder.stride:
             self._run_to(last, progress)
@@ -136,7 +158,14 @@ class Trainer(Shown):
             self._run_to(exploded_at + 1, lambda _: progress(1))
 
     def snapshot(self) -> Run:
-        """Return the run so far. It stays as it is when the trainer goes on."""
+        """Return the run so far. It stays as it is when the trainer goes on.
+
+        >>> trainer = Trainer([[1.0]], "hebb", start=[1.0], rate=1)
+        >>> before = trainer.snapshot()
+        >>> trainer.advance(1)
+        >>> before.weights.tolist(), trainer.snapshot().weights.tolist()
+        ([[1.0]], [[2.0]])
+        """
         variables = {name: read_only(each.copy()) for name, each in self._state.variables.items()}
         return Run(
             rule=self.rule,
@@ -314,6 +343,7 @@ class Trainer(Shown):
         return unit_rows(np.array(nearest))
 
 
+@keywords_of(Trainer)
 def train(
     inputs: ArrayLike,
     rule: str | Formula = "oja",
@@ -345,6 +375,10 @@ def train(
     averaged: follow the mean update over all samples in place of single ones.
     prototypes: (K, N) vectors whose responses the history should follow.
     component_angles: record the angle between a formula's w and the first principal component.
+
+    >>> run = train([[3.0, 0.0], [0.0, 1.0]], "oja", steps=2000)
+    >>> abs(run.weights).round(1).tolist()
+    [[1.0, 0.0]]
     """
     trainer = Trainer(inputs, rule, outputs, seed, **options)
     _refuse_unused(trainer, as_count(steps, "steps"), seed, options)

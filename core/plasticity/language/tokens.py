@@ -58,6 +58,11 @@ class FormulaError(ValueError):
     cause: what is wrong, in plain words.
     start, stop: the characters of the text that are at fault.
     line, column: where they start, counted from 1.
+
+    >>> from hebbpad.plasticity import Formula
+    >>> Formula("w += eta*(v")
+    Traceback (most recent call last):
+    hebbpad.core.plasticity.language.tokens.FormulaError: line 1, column 10: this bracket is ...
     """
 
     def __init__(self, cause: str, text: str, start: int, stop: int) -> None:

@@ -25,7 +25,7 @@ from examples import ROOT, Words
 from hebbpad.app.model.edits import starting_pad
 from hebbpad.core.files import write_pad
 
-MOST_MEGABYTES = 220
+MOST_MEGABYTES = 270
 MOST_START_RATIO = 1.2
 EXE = ".exe" if sys.platform == "win32" else ""
 # The other formats record when they were written.

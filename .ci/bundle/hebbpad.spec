@@ -14,16 +14,16 @@ sys.path.append(SPECPATH)
 
 import licences
 
-# Of scipy only the .mat files are wanted. check.py fails if Hebbpad imports one of these.
-UNUSED_SCIPY = "fft integrate interpolate linalg ndimage optimize signal spatial special stats"
+# Of scipy only .mat files and eigsh are wanted. check.py fails if Hebbpad imports one of these.
+UNUSED_SCIPY = "fft integrate interpolate ndimage optimize signal spatial special stats"
 UNUSED_MODULES = [
-    *(f"scipy.{name}" for name in (*UNUSED_SCIPY.split(), "sparse.csgraph", "sparse.linalg")),
+    *(f"scipy.{name}" for name in (*UNUSED_SCIPY.split(), "sparse.csgraph")),
     *("PIL._avif", "PIL.AvifImagePlugin", "PySide6.QtNetwork", "pyqtgraph.examples"),
     *("pkg_resources", "setuptools", "pydoc_data", "readline", "ssl", "tkinter"),
     "_hashlib",  # hashlib has its own algorithms, without OpenSSL's 5 MB
 ]
 UNUSED_FILES = (
-    *("scipy.libs/", "libscipy_openblas-", "mpl-data/sample_data/", "/translations/"),
+    *("mpl-data/sample_data/", "/translations/"),
     *("opengl32sw", "libqgtk3", "egldeviceintegrations/", "plugins/generic/", "EglF", "libqeglfs"),
     *("libqvnc", "libqlinuxfb", "virtualkeyboard", "qpdf", "Qt6Network", "Qt6Qml", "Qt6Quick", "_fmm_core"),
 )

@@ -4,7 +4,7 @@ All the eigenvectors take a time that grows as the cube of the size. Lanczos's m
 first from products of the samples with a vector, and each of those takes one pass through them.
 """
 
-from typing import NamedTuple
+from contextlib import suppress
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,26 +16,21 @@ from hebbpad.core.plasticity.samples import Samples
 # With no more samples or no more inputs than this, it is as quick to find all the eigenvectors.
 _SMALL = 400
 _TOLERANCE = 1e-7
-# The most passes through the samples. A component that stands out is found within the first number,
-# and the largest eigenvalue even of pure noise within the second.
-_PASSES_FOR_A_COMPONENT = 40
-_PASSES_FOR_A_VALUE = 200
+# A round of the search makes about this many passes through the samples. Two rounds find a
+# component that stands out.
+_PASSES_IN_A_ROUND = 24
+_ROUNDS_FOR_A_COMPONENT = 2
 _SAME_COSINE = 0.9999
 
 _components: WeakKeyDictionary[Samples, Floats] = WeakKeyDictionary()
-
-
-class _Estimate(NamedTuple):
-    value: float
-    vector: Floats
-    has_converged: bool
 
 
 def largest_eigenvalue(samples: Samples) -> float:
     """Return the largest eigenvalue of ⟨u uᵀ⟩."""
     if min(samples.values.shape) <= _SMALL:
         return float(samples.correlation.values[0])
-    return _lanczos(samples.values, np.zeros(samples.size), _PASSES_FOR_A_VALUE).value
+    value, _ = _leading_pair(samples.values, np.zeros(samples.size))
+    return value
 
 
 def first_components(samples: Samples) -> Floats:
@@ -53,38 +48,37 @@ def first_components(samples: Samples) -> Floats:
 
 
 def _clear_component(samples: Samples) -> Floats:
-    one = _lanczos(samples.values, samples.mean, _PASSES_FOR_A_COMPONENT)
-    if one.has_converged:
+    from scipy.sparse.linalg import ArpackError
+
+    with suppress(ArpackError):
+        _, one = _leading_pair(samples.values, samples.mean, _ROUNDS_FOR_A_COMPONENT)
         # Where several have the largest variance, each start leads to another one.
-        other = _lanczos(samples.values, samples.mean, _PASSES_FOR_A_COMPONENT, seed=1)
-        if abs(one.vector @ other.vector) > _SAME_COSINE:
-            return one.vector[None]
+        _, other = _leading_pair(samples.values, samples.mean, _ROUNDS_FOR_A_COMPONENT, seed=1)
+        if abs(one @ other) > _SAME_COSINE:
+            return one[None]
     return np.zeros((0, samples.size))
 
 
-def _lanczos(values: Floats, centre: Floats, most_passes: int, seed: int = 0) -> _Estimate:
-    """The largest eigenvalue of ⟨u uᵀ⟩ for the `values` less `centre`, and its eigenvector.
+def _leading_pair(
+    values: Floats, centre: Floats, most_rounds: int | None = None, seed: int = 0
+) -> tuple[float, Floats]:
+    """The largest eigenvalue of ⟨u uᵀ⟩ for the `values` less `centre`, and its eigenvector."""
+    # Imported here, since most runs are too small to need it.
+    from scipy.sparse.linalg import LinearOperator, eigsh
 
-    SciPy has this too, but in a part that the bundles leave out for its size.
-    """
     count, size = values.shape
-    # Orthonormal rows, and the matrix as it acts on them, of which the lower triangle is filled.
-    basis = np.zeros((most_passes, size))
-    projected = np.zeros((most_passes, most_passes))
-    rest = Stream(seed).normal((size,))
-    for used in range(1, most_passes + 1):
-        newest = rest / np.linalg.norm(rest)
-        basis[used - 1] = newest
-        rows = basis[:used]
-        outputs = values @ newest - centre @ newest
-        rest = (outputs @ values - outputs.sum() * centre) / count
-        projected[used - 1, :used] = rows @ rest
-        # Once leaves rounding errors that would grow.
-        for _ in range(2):
-            rest -= rows @ rest @ rows
-        eigenvalues, mixtures = np.linalg.eigh(projected[:used, :used])
-        error = abs(mixtures[-1, -1]) * np.linalg.norm(rest)
-        has_converged = bool(error <= _TOLERANCE * eigenvalues[-1])
-        if has_converged:
-            break
-    return _Estimate(float(eigenvalues[-1]), mixtures[:, -1] @ rows, has_converged)
+    # The search's tolerance is relative only for eigenvalues that are not tiny.
+    unit = float(max(values.max(), -values.min())) ** 2
+    start = Stream(seed).normal((size,))
+    if not unit:
+        return 0.0, start
+
+    def times(vector: Floats) -> Floats:
+        outputs = values @ vector - centre @ vector
+        return np.asarray((outputs @ values - outputs.sum() * centre) / (count * unit))
+
+    matrix = LinearOperator((size, size), times, dtype=np.float64)
+    (value,), vectors = eigsh(
+        matrix, k=1, v0=start, ncv=_PASSES_IN_A_ROUND, maxiter=most_rounds, tol=_TOLERANCE
+    )
+    return float(value) * unit, vectors[:, 0]

@@ -25,7 +25,7 @@ from hebbpad.app.teaching.mistakes import check_name
 from hebbpad.core import experiments
 from hebbpad.core.base.arrays import Cells, Floats, as_count, unit_rows
 from hebbpad.core.base.choices import Option
-from hebbpad.core.base.grids import to_grids
+from hebbpad.core.base.grids import to_grids, to_vectors
 from hebbpad.core.base.numbers import number_text
 from hebbpad.core.display.text.glossary import OVERLAP
 from hebbpad.core.display.text.sentences import (
@@ -346,8 +346,10 @@ def probe(subject: Subject) -> Measured:
     """Give the associator's output for the probe, after one pass."""
     settings = subject.pad.associator
     associator = subject.associator
-    (net,) = associator.net_inputs(associator.presented(probe_vector(settings, Layer.INPUTS))[None])
-    output = np.where(net >= 0, 1.0, -1.0) if settings.hardlims else net
+    given = associator.input_side.shaped(probe_vector(settings, Layer.INPUTS))
+    output = associator.probe(given, settings.hardlims).output
+    if settings.target_grids:
+        output = to_vectors(output)
     return Measured(output, "Step 4 of the working shows it.")
 
 

@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
 from hebbpad.core import Associator, builtin_set, flip, random_set
-from hebbpad.core.base.grids import to_vectors
+from hebbpad.core.base.grids import from_art, to_vectors
 from hebbpad.core.memory.associator import ASSOCIATOR_RULES
 
 INPUTS = [[1, -1, 1, -1, 1, -1], [1, 1, 1, -1, -1, -1]]
@@ -102,6 +102,17 @@ def test_koskos_example(cue, x, y, energy, pair):
     end = Associator(INPUTS, TARGETS).recall(**cue)
     assert (end.input.tolist(), end.target.tolist(), end.energy, end.pair) == (x, y, energy, pair)
     assert end.unknown_input.tolist() == [value == 0 for value in x]
+
+
+def test_the_pseudoinverse_can_go_round_in_a_cycle():
+    inputs = from_art(["#####/#.#.#/.##.#/..#.#/##..."], (5, 5))[0]
+    targets = from_art(["###../..#.#/##..#/.##../.#.##"], (5, 5))[0]
+    cue = np.array([-1, -1, 1, 1, -1])
+    there, back = (np.linalg.pinv(a) @ b for a, b in ((inputs, targets), (targets, inputs)))
+    x, y, settled = plain_loop(there.T, back.T, cue, None)
+    end = Associator(inputs, targets, "pseudoinverse").recall(cue)
+    assert (end.stop, settled) == ("cycle", False)
+    assert (end.input.tolist(), end.target.tolist()) == (x.tolist(), y.tolist())
 
 
 @pytest.mark.parametrize("code", [lambda a: a, lambda a: a > 0, lambda a: (a + 1) // 2])

@@ -36,12 +36,12 @@ def test_a_first_wrong_answer_gets_the_hint_and_the_second_the_answer(user):
     user.type("Your answer", "7")
     user.type("Your answer", "7")
     assert "Hint: Multiply" in said(user) and "The answer is" not in said(user)
-    assert not user.page.working.isVisible()
+    assert not user.page.answer.isVisible()
     assert user.window.close()
     later = Driver(MainWindow())
     begin(later, "similarity")
     later.type("Your answer", "8")
-    shown = said(later), later.page.working.isVisible()
+    shown = said(later), later.page.answer.isVisible()
     later.close()
     assert "Not quite. The answer is 3." in shown[0] and shown[1]
 

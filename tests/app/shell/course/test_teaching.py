@@ -175,4 +175,4 @@ def test_the_list_has_a_heading_over_each_chapter(user):
     user.do("Lessons")
     lessons = user.find("Lesson")
     opening = [row + 1 for row in range(lessons.count()) if lessons.itemData(row, CHAPTER_ROLE)]
-    assert opening == [1, 6, 9, 13, 17]
+    assert opening == [1, 6, 10, 14, 18]

@@ -86,8 +86,8 @@ def _failure_words(
     worst = max(points, key=lambda point: getattr(point, rate))
     if not getattr(worst, rate):
         last = max(points, key=lambda point: getattr(point, along))
-        return f"recalls every cue, {'up to' if len(points) > 1 else 'at'} {place(last)}"
-    return f"fails on {percent_text(getattr(worst, rate))} at worst, at {place(worst)}"
+        return f"recalls every cue tried, {'up to' if len(points) > 1 else 'at'} {place(last)}"
+    return f"fails on {percent_text(getattr(worst, rate))} of the cues at worst, at {place(worst)}"
 
 
 _PLACES: dict[Axis, Callable[[Any], str]] = {
@@ -180,7 +180,7 @@ def _of_confusion(result: Confusion) -> str:
     mistakes[rows, (rows + table.shift) % len(rows)] = 0
     opening = f"With {counted(result.flips, 'flip')},"
     if not mistakes.any():
-        return f"{opening} every cue is recalled."
+        return f"{opening} every cue tried is recalled."
     row, column = np.unravel_index(mistakes.argmax(), mistakes.shape)
     ends = [*map(quoted, result.names), "an inverse", "a state that nobody stored"]
     right = percent_text(1 - mistakes.sum() / table.counts.sum())

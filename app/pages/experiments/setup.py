@@ -6,6 +6,7 @@ from hebbpad.app.model import experiment
 from hebbpad.app.model.edits import changed
 from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.widgets.base.layout import GAP, STRETCH, column, form, holding, row
+from hebbpad.app.widgets.base.tab_order import order_tabs
 from hebbpad.app.widgets.base.text import label
 from hebbpad.app.widgets.cards.card import Card, Extras, Scroller
 from hebbpad.app.widgets.controls.buttons import menu_button
@@ -88,6 +89,9 @@ class _WhosePatterns(QWidget):
         def show(on_digits: bool) -> None:
             choice.show_value(_DIGITS if on_digits else _OWN)
             load.setVisible(not on_digits)
+            # Tab would stop at the group as well as at its chosen button, and go round in a loop.
+            choice.setFocusProxy(None)  # type: ignore[arg-type]
+            order_tabs(self.window())
 
         def choose() -> None:
             bindings.document.set("Patterns", "experiment.on_digits", choice.chosen == _DIGITS)

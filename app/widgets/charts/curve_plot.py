@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
@@ -63,11 +63,12 @@ class _LabelledPlot(Plot):
         if not self.labels:
             return
         painter.setFont(self.labels.font)
-        for series, box in zip(self.chart.named, self.label_boxes(), strict=True):
-            end = self._end_pixel(series)
+        ends = [self._end_pixel(series) for series in self.chart.named]
+        for series, end, box in zip(self.chart.named, ends, self.label_boxes(), strict=True):
+            is_alone = sum(QLineF(end, other).length() < _LEADER_PIXELS for other in ends) == 1
             # A long line from a curve that ends early would look like more of that curve.
             is_near = series.line != "none" and box.left() - end.x() < 3 * _LEADER_PIXELS
-            if is_near and abs(box.center().y() - end.y()) < 2:
+            if is_near and is_alone and abs(box.center().y() - end.y()) < 2:
                 # Beside its own end, a sample would look like one more point.
                 paint_name(painter, series, box)
                 continue

@@ -24,8 +24,8 @@ def test_it_names_the_point_from_which_most_cues_fail():
 @pytest.mark.parametrize(
     ("flips", "words"),
     [
-        ([1, 3], "recalls every cue, up to 3 flips"),
-        ([3, 4], "fails on 0.2 % at worst, at 4 flips"),
+        ([1, 3], "recalls every cue tried, up to 3 flips"),
+        ([3, 4], "fails on 0.2 % of the cues at worst, at 4 flips"),
     ],
 )
 def test_it_claims_no_breakdown_where_there_is_none(flips, words):
@@ -38,7 +38,7 @@ def test_of_many_rules_it_names_the_worst_and_the_best():
 
 
 def test_the_other_kinds():
-    assert answer_to(confusion(TEXTBOOK, flips=1)) == "With 1 flip, every cue is recalled."
+    assert answer_to(confusion(TEXTBOOK, flips=1)) == "With 1 flip, every cue tried is recalled."
     assert "10.0 % of the cues are recalled" in answer_to(confusion(DIGITS, flips=0))
     tuned = tuning(DIGITS, "dense", parameter="degree", values=[2, 5], trials=1)
     assert "fails on 0.0 % of the cues at best" in answer_to(tuned)

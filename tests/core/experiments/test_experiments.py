@@ -80,7 +80,11 @@ def test_a_sweep_fills_in_as_it_goes_with_a_chart_for_each_flip_count():
     )
     assert [len(update.points) for update in updates] == list(range(2, 37, 2))
     assert shares == sorted(shares)
-    assert [chart.title for chart in result.view()] == ["2 flips", "4 flips", "6 flips"]
+    assert [chart.title for chart in result.view()] == [
+        "Cues with 2 flips",
+        "Cues with 4 flips",
+        "Cues with 6 flips",
+    ]
     curve = result.view()[1].series[1]
     wanted = [p for p in result.points if (p.flips, p.rule) == (4, "pseudoinverse")]
     assert curve.x.tolist() == [2, 3, 4, 5, 6, 7]

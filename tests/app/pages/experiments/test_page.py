@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from driver import LEFT
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
@@ -53,6 +54,16 @@ def test_it_opens_on_one_chart_of_the_digits_and_follows_the_choice_of_patterns(
     catch_up(user)
     assert page.question.example.text() == "Your 3 patterns."
     assert page.result.spec.stored == (1, 2, 3) and user.pad.patterns == before
+
+
+def test_tab_reaches_whichever_patterns_are_chosen(user):
+    user.do("Experiments")
+    for name in ("Your patterns", "The ten digits"):
+        user.find(name).setFocus()
+        QTest.keyClick(user.find(name), Qt.Key.Key_Space)
+        user.find("Experiment").setFocus()
+        QTest.keyClick(user.find("Experiment"), Qt.Key.Key_Tab)
+        assert user.window.focusWidget().accessibleName() == name
 
 
 def test_many_sizes_of_covered_cues_are_a_heat_map_of_the_librarys_numbers(user):

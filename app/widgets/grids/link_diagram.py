@@ -118,7 +118,9 @@ class LinkDiagram(QWidget):
             return 0
         words = (*nodes.names, "✓ target −1" if nodes.notes else "")
         widest = max(map(self.fontMetrics().horizontalAdvance, words))
-        return min(round(widest * TYPE_SCALE["headline"] * self._zoom) + 12, self.width() // 4)
+        # A column of cells has no words, which leaves more room for the other's.
+        most = self.width() * (0.4 if self.columns[1 - column].are_cells else 0.25)
+        return round(min(widest * TYPE_SCALE["headline"] * self._zoom + 12, most))
 
     def centres(self, column: int) -> list[QPointF]:
         """Return the middle of each cell of a column."""

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from driver import LEFT
+from fitting import misfits
 from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtTest import QTest
 from samples import lesson_task
@@ -166,3 +167,14 @@ def test_each_example_is_painted_at_any_moment_with_a_bias_and_its_working(user,
         user.find("Position in the probe").setValue(position)
         user.page.grab()
     assert "4 The probe" in working(user)
+
+
+def test_each_example_fits_beside_the_lessons(user):
+    user.do("Associator", "Lessons")
+    found = {}
+    for example in examples().values():
+        user.do(example.title)
+        found[example.title] = misfits(user.window)
+        user.do("Edit Pairs")
+        found[example.title] += misfits(user.window)
+    assert [(title, each) for title in found for each in found[title]] == []

@@ -13,10 +13,10 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def shorten_signatures(*subjects: object) -> None:
-    """Leave the annotations out of the signature of each function, and of each class's methods."""
+    """Leave out the annotations of each function, and of the methods of a class and subclasses."""
     for subject in subjects:
         if inspect.isclass(subject):
-            shorten_signatures(*_methods_of(subject))
+            shorten_signatures(*_methods_of(subject), *subject.__subclasses__())
         elif inspect.isfunction(subject):
             parameters = inspect.signature(subject).parameters.values()
             _show(subject, [each.replace(annotation=Parameter.empty) for each in parameters])

@@ -4,6 +4,7 @@ Every experiment takes `progress`, which is called with the share of the work th
 `on_update`, which is given the result so far.
 """
 
+from hebbpad.core.base.signatures import shorten_signatures
 from hebbpad.core.display.views.result import Result
 from hebbpad.core.experiments.capacity import capacity, theoretical_error
 from hebbpad.core.experiments.confusion import confusion
@@ -37,3 +38,5 @@ __all__ = [
     "theoretical_error",
     "tuning",
 ]
+
+shorten_signatures(*(globals()[name] for name in __all__))

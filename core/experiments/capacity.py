@@ -163,6 +163,9 @@ def theoretical_error(load: float) -> float:
     """Return the share of cells that Hebb's rule gets wrong in one step at P/N = `load`.
 
     It is for a zero diagonal and a clean cue, and is the same for any large number of cells.
+
+    >>> round(theoretical_error(0.138), 4)
+    0.0036
     """
     return wrong_after_one_step(_CLASSIC, cells=1, load=load, flipped=0) or 0.0
 
@@ -183,6 +186,9 @@ def capacity(
     trials: the number of patterns to recall at each load, from as many fresh sets as that takes.
     forgiven: the cells that may end wrong before a pattern counts as lost, in per cent.
     seed: the seed of the random numbers.
+
+    >>> result = capacity(cells=100, loads=[0.05, 0.3], trials=50)
+    >>> result.plot().figure.savefig("capacity.png")
     """
     spec = as_spec(CapacitySpec, "capacity", settings | {"cells": cells, "loads": loads})
     if not spec.loads:

@@ -75,6 +75,10 @@ def confusion(
     flips: the flipped cells in each cue. names: those of the patterns.
     trials: the number of random cues for each pattern. exact: try every cue instead.
     seed: the seed of the random numbers.
+
+    >>> from hebbpad import builtin_set
+    >>> result = confusion(builtin_set("textbook"), flips=8, trials=100)
+    >>> result.plot().figure.savefig("confusion.png")
     """
     spec = as_spec(FlipSpec, "confusion", settings | {"flips": flips})
     cells = as_stored(patterns)

@@ -46,6 +46,12 @@ def Contender(
     rule: a name from `RULES`, or a function as `Memory` takes it.
     mode: `step`, `sync` or `async`. Left out, it is the rule's own, and for capacity `sync`.
     options: the rule's parameters, and any other settings of the memory or of the recall.
+
+    >>> from hebbpad import builtin_set
+    >>> from hebbpad.experiments import sweep
+    >>> cubic = Contender("dense", options={"degree": 3})
+    >>> sweep(builtin_set("textbook"), [cubic], flips=[2], exact=True).points[0].errors
+    0
     """
     settings = dict(options or {})
     if zero_diagonal:

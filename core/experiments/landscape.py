@@ -47,6 +47,10 @@ def landscape(
     Each comes with the share of states that ends there, under repeated recall without noise. Up to
     20 cells every state is recalled, unless `trials` asks for so many random ones. `names` are
     those of the patterns, and `seed` seeds the random states and a random order of updates.
+
+    >>> from hebbpad import builtin_set
+    >>> result = landscape(builtin_set("textbook"), trials=1000)
+    >>> result.plot().figure.savefig("attractors.png")
     """
     refuse_memory(patterns)
     spec = as_spec(LandscapeSpec, "landscape", settings)

@@ -209,6 +209,10 @@ def loading(
     covered: the cells covered in each cue, in per cent. unknown: they are unknown, and not white.
     forgiven: the cells that may end wrong before a cue counts as lost, in per cent.
     sets: the number of fresh sets at each load. seed: the seed of the random numbers.
+
+    >>> result = loading(["hebb", "pseudoinverse"], cells=[100], loads=[0.5], noise=0)
+    >>> [(point.rule, point.lost_patterns > 0.05) for point in result.points]
+    [('hebb', True), ('pseudoinverse', False)]
     """
     spec = as_random_set_spec(LoadingSpec, "loading", settings)
     _check_loads(spec)

@@ -134,6 +134,10 @@ def scaling(
     covered: the cells covered in each cue, in per cent. unknown: they are unknown, and not white.
     forgiven: the cells that may end wrong before a cue counts as lost, in per cent.
     sets: the number of fresh sets at each try. seed: the seed of the random numbers.
+
+    >>> hebb, pseudoinverse = scaling(["hebb", "pseudoinverse"], cells=[40]).points
+    >>> pseudoinverse.held > hebb.held
+    True
     """
     spec = as_random_set_spec(ScalingSpec, "scaling", settings)
     result = Scaling(empty_curves(learning_models(rules, spec.seed)), spec)

@@ -174,6 +174,11 @@ def sweep(
     trials: the number of random cues for each pattern. exact: try every cue instead.
     across: the charts' x axis, `stored`, `flips` or `occlusion`. Left out, it is the longer list.
     seed: the seed of the random numbers.
+
+    >>> from hebbpad import builtin_set
+    >>> result = sweep(builtin_set("textbook"), "hebb", flips=[3, 4], exact=True)
+    >>> [(point.flips, point.cues, point.errors) for point in result.points]
+    [(3, 12180, 0), (4, 82215, 175)]
     """
     cells = as_stored(patterns)
     spec = _completed(as_spec(SweepSpec, "sweep", settings), len(cells))

@@ -134,6 +134,11 @@ def temperature(
     temperatures: the temperatures. relative: they are in units of each rule's signal.
     sweeps: the length of each run, whose later half is averaged.
     trials: the number of runs at each temperature. seed: the seed of the noise.
+
+    >>> from hebbpad import builtin_set
+    >>> result = temperature(builtin_set("textbook"), temperatures=[0.5, 0.8])
+    >>> [round(point.theory, 2) for point in result.points]
+    [0.96, 0.71]
     """
     cells = as_stored(patterns)
     spec = as_spec(TemperatureSpec, "temperature", settings)

@@ -171,6 +171,11 @@ def pruning(
     shares: the shares of the links to cut, from 0 to 1. flips: the flipped cells in each cue.
     trials: the number of random cues for each pattern. exact: try every cue instead.
     seed: the seed of the cues and of the cuts.
+
+    >>> from hebbpad import builtin_set
+    >>> result = pruning(builtin_set("textbook"), shares=[0, 0.9], flips=2, exact=True)
+    >>> [point.errors for point in result.points]
+    [0, 1155]
     """
     cells = as_stored(patterns)
     spec = as_spec(PruningSpec, "pruning", settings)
@@ -205,6 +210,12 @@ def tuning(
     flips: the flipped cells in each cue.
     trials: the number of random cues for each pattern. exact: try every cue instead.
     seed: the seed of the random numbers.
+
+    >>> from hebbpad import builtin_set
+    >>> digits = builtin_set("digits")
+    >>> result = tuning(digits, "dense", parameter="degree", values=[2, 5], trials=1)
+    >>> [point.cues - point.errors for point in result.points]
+    [1, 10]
     """
     cells = as_stored(patterns)
     parameter = _own_parameter(rules, settings.get("parameter"))

@@ -30,18 +30,24 @@ from PySide6.QtWidgets import (
     QSlider,
     QSpinBox,
     QTabBar,
+    QToolButton,
     QWidget,
 )
 from shiboken6 import isValid
 
 from hebbpad.app.pages.plasticity.small_fields import FormulaLink
 from hebbpad.app.shell.help import Keys, Manual
+from hebbpad.app.teaching.authoring.publishing import publish_homework
+from hebbpad.app.widgets.cards.question import QuestionBar
+from hebbpad.app.widgets.charts.numbers_dialog import NumbersDialog
+from hebbpad.app.widgets.controls.equation_line import EquationLine
+from hebbpad.app.widgets.grids.link_diagram import LinkDiagram
 from hebbpad.app.widgets.grids.pattern_grid import PatternGrid
 
 # These leave the pad's history, or the window.
 SKIPPED = ("New", "Open", "Open Recent", "Close", "Quit", "Full Screen", "Delete All")
 TEXTS = ["", "0", "1", "3", "0,5", "-1/2", "0.07", "1e9", "x", "<b>", "2-5"]
-KEYS = [Qt.Key[f"Key_{name}"] for name in ("Up", "Down", "Left", "Right", "Space", "Return")]
+KEYS = [Qt.Key[f"Key_{name}"] for name in ("Up", "Down", "Left", "Right", "Space", "Return", "T")]
 FORMULAS = [
     "w += eta*v*(u - alpha*v*w)",
     "theta += (v^2 - theta)/tau; w += eta*u*v*(v - theta)",
@@ -114,6 +120,7 @@ def walk(driver, steps, seed, folder):
     driver.unfold()
     written = asking("written = true", "", "Why?")
     (folder / "homework.toml").write_text(arrows(more=written).text, "utf-8")
+    publish_homework(folder / "homework.toml", folder / "for-students.toml")
     Image.linear_gradient("L").resize((40, 40)).save(folder / "picture.png")
     with User(rng, folder).present():
         for step in range(steps):
@@ -155,7 +162,7 @@ def on_a_page(driver, rng, folder):
 
 def in_a_homework(driver, rng, folder):
     courses = driver.window.courses
-    courses.open_course(folder / "homework.toml")
+    courses.open_course(folder / rng.choice(["homework.toml", "for-students.toml"]))
     if not courses.hand_in_path:
         # The ID is confirmed or not by chance.
         for _ in range(5):
@@ -208,6 +215,22 @@ def with_an_example_in_motion(driver, rng, folder):
     return driver.page
 
 
+def with_an_example_of_a_page(driver, rng, folder):
+    close_help(driver.window)
+    driver.document.leave_lesson()
+    driver.window.pages.show_page(rng.choice(["Associator", "Landscape", "Plasticity"]))
+    (button,) = driver.page.findChild(QuestionBar).findChildren(QToolButton)
+    button.menu().aboutToShow.emit()
+    examples = [each for each in button.menu().actions() if each.text() and not each.menu()]
+    rng.choice(examples).trigger()
+    return driver.page
+
+
+def in_a_narrow_window(driver, rng, folder):
+    driver.window.resize(*rng.choice([(960, 490), (1280, 720), (1280, 720)]))
+    return on_a_page(driver, rng, folder)
+
+
 SCENES = (
     with_an_example_in_motion,
     in_a_homework,
@@ -217,13 +240,15 @@ SCENES = (
     on_a_page,
     over_the_marks,
     in_a_lesson,
-    on_a_page,
+    with_an_example_of_a_page,
+    in_a_narrow_window,
 )
 
 
 def close_help(window):
-    for each in (*window.findChildren(Manual), *window.findChildren(Keys)):
-        each.close()
+    for kind in (Manual, Keys, NumbersDialog):
+        for each in window.findChildren(kind):
+            each.close()
     flush()
 
 
@@ -237,7 +262,9 @@ def commands(window):
 
 def controls(window):
     kinds = (
+        EquationLine,
         FormulaLink,
+        LinkDiagram,
         PatternGrid,
         QAbstractButton,
         QAbstractScrollArea,

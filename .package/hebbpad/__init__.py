@@ -7,7 +7,7 @@ number of numpy's threads before numpy loads.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from hebbpad import diagnosis, experiments, files, patterns, plasticity

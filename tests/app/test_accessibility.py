@@ -74,12 +74,12 @@ def test_a_cell_is_announced_where_qt_passes_no_description_on(user, monkeypatch
 
 
 @pytest.mark.parametrize("page", PageName)
-def test_no_name_or_description_holds_markup(user, page):
+def test_no_name_or_description_holds_markup_or_only_a_number(user, page):
     user.do(page, "Lessons")
     user.unfold()
     for widget in user.window.findChildren(QWidget):
         words = f"{widget.accessibleName()} {widget.accessibleDescription()}"
-        assert not re.search(r"</?[a-z]+[ />]|&[a-z]+;", words)
+        assert not re.search(r"</?[a-z]+[ />]|&[a-z]+;|Chart \d", words)
 
 
 def test_draw_has_the_focus_at_first_and_hints_at_its_keys(user):
@@ -179,10 +179,9 @@ def test_in_a_grid_only_paste_does_anything_and_that_imports_patterns(user, dial
 
 @pytest.mark.parametrize("page", PageName)
 def test_at_twice_the_size_a_page_beside_a_lesson_scrolls_one_way_only(user, page):
-    user.do(page, "Lessons")
     # What 200 % leaves of a screen of 1920×1080.
     user.window.resize(960, 490)
-    user.settle()
+    user.do(page, "Lessons")
     assert user.window.size().toTuple() == (960, 490)
     scroller = user.window.pages.currentWidget()
     assert user.page.width() <= scroller.viewport().width()

@@ -1,6 +1,7 @@
 """Turns a pad's art into arrays and back. Art is a grid as one line of text, such as `#./.#`."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
@@ -41,6 +42,12 @@ def cue_grid(clean_art: str, cue: Cue, shape: Shape) -> Cells:
 def visible_flips(cue: Cue, shape: Shape) -> Mask:
     """Return the flips that reach the memory: those that are not under the cover."""
     return mask_of(cue.flipped, shape) & ~mask_of(cue.occluded, shape)
+
+
+@lru_cache(maxsize=4)
+def count_visible_flips(cue: Cue, shape: Shape) -> int:
+    """Return the number of the `visible_flips`. Several controls ask for it after each edit."""
+    return int(visible_flips(cue, shape).sum())
 
 
 def art_for(pad: Pad, grid: Cells) -> str:

@@ -5,7 +5,7 @@ from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
-from hebbpad.app.model.art import art_for, mask_of, painted, visible_flips
+from hebbpad.app.model.art import art_for, count_visible_flips, mask_of, painted
 from hebbpad.core.base.arrays import Cells, Indices, Mask, as_count
 from hebbpad.core.base.corruption import Side, cells_in_share, occlusion_mask
 from hebbpad.core.base.grids import DARK, Position, Shape, cell_index, to_art, to_grids, to_vectors
@@ -45,7 +45,7 @@ def visible_count(pad: Cued) -> int:
 
 def visible_flip_count(pad: Cued) -> int:
     """Return the number of flips that reach the memory."""
-    return int(visible_flips(pad.cue, pad.shape).sum())
+    return count_visible_flips(pad.cue, pad.shape)
 
 
 def cue_from_pattern(pad: Pad, index: int) -> Pad:

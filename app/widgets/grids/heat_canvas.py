@@ -19,6 +19,8 @@ from hebbpad.core.base.grids import Position
 _ZOOM_KEYS = {"+": 1, "=": 1, "-": -1, "0": None}
 _ZOOM_STEP = 1.6
 _FEWEST_IN_VIEW = 3
+# Odd, so that 0 has a step of its own. Over 256, or pyqtgraph builds a palette for each frame.
+_COLOR_STEPS = 257
 # pyqtgraph scales by 1.02 ** (angle · factor). Two notches of a wheel, 240, are to be one step.
 _WHEEL_FACTOR = -math.log(_ZOOM_STEP, 1.02) / 240
 
@@ -29,7 +31,7 @@ class _SharpImage(pg.ImageItem):  # type: ignore[misc]
 
     def render(self) -> None:
         super().render()
-        # Qt stretches a picture of indexed colours ten times slower than a plain one.
+        # Qt stretches a picture of this format several times quicker than any other.
         self.qimage: QImage = self.qimage.convertToFormat(QImage.Format.Format_RGB32)
 
     def paint(self, painter: QPainter, *options: object) -> None:
@@ -110,7 +112,8 @@ class HeatCanvas(pg.GraphicsView):  # type: ignore[misc]
     def follow_theme(self) -> None:
         """Take the colour map of the present theme."""
         scale = heat_colors(colors())
-        self.image.setColorMap(pg.ColorMap(None, scale[[0, len(scale) // 2, -1]]))
+        color_map = pg.ColorMap(None, scale[[0, len(scale) // 2, -1]])
+        self.image.setLookupTable(color_map.getLookupTable(nPts=_COLOR_STEPS))
 
     def zoom(self, steps: int | None) -> None:
         """Zoom in or out about the entry that is pointed at, or with None show the whole matrix."""

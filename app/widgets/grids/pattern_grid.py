@@ -117,6 +117,7 @@ class PatternGrid(QWidget):
         if selected == self.selected and picture.looks_like(self.picture):
             return
         reshaped = picture.values.shape != self.shape
+        stale = self._stale_part(picture) if selected == self.selected else self.rect()
         self.picture = picture
         self.selected = selected
         if reshaped:
@@ -128,7 +129,19 @@ class PatternGrid(QWidget):
             if isinstance(holder, GridHolder):
                 holder.fit()
         self._describe()
-        self.update()
+        self.update(stale)
+
+    def _stale_part(self, picture: Picture) -> QRect:
+        """The part to repaint for a new `picture`. Most clicks change one cell of a large grid."""
+        changed = self.picture.changed_cells(picture)
+        # A prompt comes and goes with the first dark cell.
+        is_blank = min(self.picture.values.max(), picture.values.max()) < 0
+        if changed is None or is_blank or not changed.any():
+            return self.rect()
+        rows, cols = np.nonzero(changed)
+        first = cell_rect(self.rect(), self.shape, rows[0], cols.min())
+        last = cell_rect(self.rect(), self.shape, rows[-1], cols.max())
+        return first.united(last).toAlignedRect().adjusted(-2, -2, 2, 2)
 
     def light(self, cells: Sequence[Position]) -> None:
         """Outline these cells, in place of those that were lit."""
@@ -198,13 +211,14 @@ class PatternGrid(QWidget):
         self._use_keyboard(True)
         self._point_at(self._cursor)
         self._describe()
+        self.update()
 
     def _use_keyboard(self, by_keyboard: bool) -> None:
         """The cursor is shown only to those who use it."""
         if by_keyboard != self.is_used_by_keyboard:
             self.is_used_by_keyboard = by_keyboard
             self.keyboard_used.emit()
-        self.update()
+            self.update()
 
     def _describe(self) -> None:
         """Tell a screen reader of the cell at the cursor, or of all cells if there is no cursor."""

@@ -31,6 +31,18 @@ class Picture:
     #: Where a heat map's scale ends, if not at its own largest value.
     limit: float = 0
 
+    def changed_cells(self, other: "Picture") -> Mask | None:
+        """Return the cells that look different in `other`, or None if its whole look may differ."""
+        if self.heat or other.heat or self.values.shape != other.values.shape:
+            return None
+        if self.values.dtype != other.values.dtype:
+            return None
+        changed = self.values != other.values
+        for kind in ("flipped", "occluded", "wrong", "ties"):
+            ours, theirs = getattr(self, kind), getattr(other, kind)
+            changed |= (False if ours is None else ours) != (False if theirs is None else theirs)
+        return np.asarray(changed)
+
     def looks_like(self, other: "Picture") -> bool:
         """Return whether `other` has the same values, marks and scale."""
         return all(map(_is_same, vars(self).values(), vars(other).values()))

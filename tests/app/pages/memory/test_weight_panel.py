@@ -1,6 +1,7 @@
 import numpy as np
 import pyqtgraph as pg
 from numpy.testing import assert_array_equal
+from PySide6.QtCore import QPoint
 
 from hebbpad.app.model import edits
 from hebbpad.core import builtin_set, random_set
@@ -30,7 +31,9 @@ def test_each_weight_is_painted_in_its_place_and_in_the_colour_of_its_sign(user)
     canvas = user.find("Weight matrix")
     pixels = canvas.grab().toImage()
     for (row, col), weight in np.ndenumerate(VECTORS.T @ VECTORS):
-        color = pixels.pixelColor(canvas.entry_rect(row, col).center().toPoint())
+        # Above the minus sign that a negative weight bears.
+        spot = canvas.entry_rect(row, col).center().toPoint() - QPoint(0, 3)
+        color = pixels.pixelColor(spot)
         assert np.sign(color.red() - color.blue()) == np.sign(weight)
 
 

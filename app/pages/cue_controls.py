@@ -25,7 +25,7 @@ from hebbpad.core.pad.fields import Pad
 
 NOISE_TIP = "Flip this many cells, chosen at random."
 
-_HELP = "The cue. Space damages a cell with the chosen brush, and Backspace mends it"
+_HELP = "The cue. Space damages a cell with the chosen brush, and Backspace repairs it"
 
 
 class CueControls:

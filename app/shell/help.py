@@ -22,7 +22,7 @@ _PAGES = (
 _WIDEST_PICTURE = 760
 _KEYS_IN_PLACES = {
     "A grid": "Arrows move, space paints or selects, Backspace erases, and Return reads it aloud.",
-    "Stored patterns": "Arrows choose the cue, space switches, Return edits and Delete removes.",
+    "Stored patterns": "Arrows choose the cue, space ticks, Return edits and Delete removes.",
     "A heat map": "Arrows move, + and − zoom, 0 shows all, and Return edits a weight.",
     "An equation": "Left and Right explain its symbols.",
     "The cloud": "Space chooses a handle, and arrows move it.",

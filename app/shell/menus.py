@@ -166,7 +166,9 @@ class Menus(QObject):
             for name in THEMES
         }
         self._large_text = command(menu, "&Large Text", self._prefer_text_size, "Ctrl+Shift+L")
-        self.motion = command(menu, "&Motion", self._prefer_motion, tip="Play each recall unasked")
+        self.motion = command(
+            menu, "&Motion", self._prefer_motion, tip="Play each recall automatically"
+        )
         for action in (*self._themes.values(), self._large_text, self.motion):
             action.setCheckable(True)
         command(menu, "&Full Screen", self._toggle_full_screen, Key.FullScreen)
@@ -233,7 +235,7 @@ class Menus(QObject):
 
     def _unless_hidden(self, spoiler: Spoiler, run: Callable[[Page], None]) -> None:
         if spoiler in self._pages.spoilers:
-            self._pages.say("That is hidden just now.")
+            self._pages.say("That is hidden at the moment.")
         else:
             run(self._pages.page)
 

@@ -188,7 +188,7 @@ class Autosave(QObject):
     def _finish(self, error: Exception | None) -> None:
         if error:
             self._is_written = False
-            self.failed.emit(f"No recovery copy, so save your work: {error}")
+            self.failed.emit(f"No recovery copy could be written, so save your work: {error}")
         else:
             self._restored = None
 

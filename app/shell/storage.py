@@ -63,7 +63,7 @@ class Storage:
 
     def clear_shelf(self) -> None:
         """Delete the work that was shelved from pads of format 1."""
-        text = f"Delete {counted(len(shelved_files()), 'shelved pad')} for good?"
+        text = f"Delete {counted(len(shelved_files()), 'shelved pad')} permanently?"
         if dialogs.ask(self._window, text, Button.Yes | Button.No, Button.No) == Button.Yes:
             attempt(self._window, "Deleting", lambda _: delete_shelved())
 

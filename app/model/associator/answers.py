@@ -137,7 +137,7 @@ def _picture_answer(flow: Flow) -> Answer:
         return Answer(f"✗ From {given}, the target of {name} has {count} wrong.", "bad")
     target = flow.learned.associator.targets[flow.pair]
     error = number_text(float(np.abs(flow.passes[0].target - target).max()), 2)
-    return Answer(f"From {given}, the output is up to {error} off the target of {name}.")
+    return Answer(f"From {given}, the output is up to {error} away from the target of {name}.")
 
 
 def _given_words(flow: Flow, layer: Layer) -> str:

@@ -76,7 +76,7 @@ def _as_grids(settings: AssociatorSettings, layer: Layer) -> AssociatorSettings:
         pair, entry = others[0]
         raise ValueError(
             f"a cell of a grid is +1 or −1, but entry {entry + 1} of {layer.noun} {pair + 1} is "
-            f"{settings.rows(layer)[pair][entry]}. To begin afresh, choose Examples > Blank grids"
+            f"{settings.rows(layer)[pair][entry]}. To start again, choose Examples > Blank grids"
         )
     length = vectors.shape[1]
     shape = squarest_shape(length) or _shape_for(length)

@@ -74,9 +74,9 @@ def _advise_fewer(problem: str, memory: Memory, progress: Progress) -> Advice:
     if not kept:
         return Advice(problem)
     if kept == 1:
-        remedy = "Alone, the first would be."
+        remedy = "Stored alone, the first would work."
     else:
-        remedy = f"Stored alone, the first {kept:,} would be."
+        remedy = f"Stored alone, the first {kept:,} would work."
     return Advice(f"{problem} {remedy}", "Switch the others off", memory.spec, kept)
 
 
@@ -128,7 +128,7 @@ def _cause_in_patterns(vectors: Floats, unstable: Indices, names: Sequence[str])
     # The mean squared overlap of two random patterns is N.
     if np.square(overlaps, dtype=np.float64).sum() < _AS_RANDOM**2 * size * count * (count - 1):
         if count > size / (4 * np.log(size)):
-            return f"they are too many for {size:,} cells"
+            return f"there are too many for {size:,} cells"
         return "the rule has not learned them"
     background = -1 if vectors.mean() <= 0 else 1
     if _share_most_cells(vectors == background):

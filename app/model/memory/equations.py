@@ -46,7 +46,10 @@ _IN_STORING: Meanings = {
     "W": _WEIGHTS,
     "Σ": ("the sum over the stored patterns", Part.PATTERNS),
     "x": ("a stored pattern, as a column of +1 and −1", Part.PATTERNS),
-    "xᵀ": ("the same pattern as a row, so that each cell meets each other cell", Part.PATTERNS),
+    "xᵀ": (
+        "the same pattern as a row, so that each cell is multiplied by each other cell",
+        Part.PATTERNS,
+    ),
     "t": ("the pattern that follows x in the sequence", Part.PATTERNS),
     "X": ("all the stored patterns, as columns", Part.PATTERNS),
     "z": (SYMBOLS["z"], Part.PATTERNS),

@@ -298,7 +298,7 @@ class Simulation:
         if isinstance(rule, Formula) and settings.averaged:
             return "a formula has no averaged run."
         if rule.selective and settings.source == Source.PICTURE:
-            return "a linear neuron finds no edges. The one under Examples has no negative output."
+            return "a linear neuron finds no edges. Try Edge detectors, under Examples."
         return ""
 
     def _trainer(self, rule: AnyRule, averaged: bool) -> Trainer:

@@ -9,13 +9,15 @@ _SUMMING = (
     "its sum so far. Then each goes dark or white by the sign of its sum."
 )
 _VOTING = (
-    "Every pattern is matched against the state, cell after cell, and votes the more the better "
-    "it matches. Then each cell goes dark or white by the sign of the vote."
+    "Every pattern is matched against the state, cell after cell, and a better match gets "
+    "a larger vote. Then each cell goes dark or white by the sign of the vote."
 )
-_ASYNCHRONOUS = "The cells take turns. Each adds up its inputs, and goes dark or white by the sign."
+_ASYNCHRONOUS = (
+    "The cells take turns. Each adds up its inputs, and goes dark or white by the sum's sign."
+)
 _HEATED = (
-    "Each cell adds up its inputs. The larger the sum, the likelier the cell is to go dark; and "
-    "the hotter it is, the more is left to chance."
+    "Each cell adds up its inputs. The larger the sum, the more likely the cell is to go dark. "
+    "A higher temperature makes this more random."
 )
 
 

@@ -163,7 +163,7 @@ class Replay:
         signal = self.verdict.intended
         where = cell_words(cell, self.stored.patterns.shape).capitalize()
         if update.time is None:
-            return update.total, signal, f"{where} was never drawn, so it keeps its value."
+            return update.total, signal, f"{where} was never chosen, so it keeps its value."
         if signal is not None and memory.spec.sequence:
             sweeps_before = (update.time - 1) // self.trace.size
             signal = (signal + sweeps_before) % len(memory)

@@ -20,7 +20,9 @@ from hebbpad.core.display.views.picture import Picture
 from hebbpad.core.pad.associator import Layer
 from hebbpad.core.pad.fields import Pad
 
-_PAINT_HELP = "Click or drag to paint, with the right button to erase; or use the arrows and space"
+_PAINT_HELP = (
+    "Click or drag to paint, and use the right button to erase. Or use the arrows and Space"
+)
 _LEAST_SIDE = 36
 
 

@@ -34,7 +34,7 @@ _MOST_PASSES = 8
 # A larger W is left to the Weights card, which computes only what is in view.
 _MOST_DRAWN = 128**2
 _SLIP = (
-    "Some lecture notes print 1.547 here, and ∓0.8932 for the outputs. That is a slip: "
+    "Some lecture notes print 1.547 here, and ∓0.8932 for the outputs. That is a mistake: "
     "the weight is 2/√3 = 1.1547."
 )
 _CELL = "padding-right:8px; white-space:nowrap"
@@ -50,7 +50,7 @@ _GRAM_VERDICTS = {
     ),
     (False, True): (
         "✗ Of length 1, but not orthogonal.",
-        "Under Hebb's rule each entry off the diagonal leaks one target into another output.",
+        "Under Hebb's rule each entry off the diagonal mixes one target into another output.",
     ),
     (False, False): (
         "✗ Neither orthogonal nor of length 1.",

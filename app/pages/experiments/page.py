@@ -201,7 +201,7 @@ class ExperimentsPage(PatternsPage):
         self._waiting.setText("" if running else "Choose an experiment, and press Run.")
         summary = caption_of(self.result) if self.result else ""
         has_cues = self._complete and self._views.currentWidget() is self.table
-        hint = "(click a share to open such a cue)" if has_cues and not running else ""
+        hint = "(click a number to open one of its cues)" if has_cues and not running else ""
         self.state.setText(summary, hint=hint)
         self._show_answer()
         shows_stale_result = self.result is not None and self._is_stale

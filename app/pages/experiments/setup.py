@@ -127,7 +127,7 @@ def _summary(pad: Pad) -> str:
     sentences = [chosen.summary]
     for entry in experiment.taking_part(pad):
         if entry not in experiment.ticked_rules(pad):
-            sentences.append(f"{RULES[entry.rule].title} has it, so it takes part.")
+            sentences.append(f"{RULES[entry.rule].title} is added, since it has this parameter.")
     if chosen.rules == 1:
         sentences.append("This one uses the first ticked rule.")
     return " ".join(sentences)

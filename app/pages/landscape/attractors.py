@@ -31,8 +31,11 @@ _KINDS = {
     "stored": (STORED_COLOR, "Recall leaves it as it is."),
     "inverse": (INVERSE_COLOR, "Dark and white are swapped."),
     "mixture": (OTHER_COLOR, "Each cell follows the majority of the three."),
-    "spurious": (OTHER_COLOR, "It is stable, but no pattern, inverse or mixture of three."),
-    "cycle": (UNSETTLED_COLOR, "Recall goes round them for ever, and this is one of them."),
+    "spurious": (
+        OTHER_COLOR,
+        "It is stable, but it is not a pattern, an inverse or a mixture of three.",
+    ),
+    "cycle": (UNSETTLED_COLOR, "Recall repeats these states for ever. This is one of them."),
 }
 _GLOSSARY = {
     "inverse": "An inverse swaps dark and white.",
@@ -182,7 +185,7 @@ def _note_on_stored(holdings: Holdings) -> str:
     if holdings.unlisted_stored:
         return _UNLISTED.format(holdings.unlisted_stored)
     if any(isinstance(each, UnstablePattern) and not each.successor for each in holdings.stored):
-        return "Recall does not stay at the faint ones."
+        return "Recall changes the faint ones."
     return ""
 
 

@@ -69,7 +69,7 @@ class BasinsCard(Card):
             self,
             "&Follow the Cue",
             lambda: self._document.edit("Map", follow_cue),
-            tip="Lay the map between the cue's pattern and the one that recall ends at",
+            tip="Draw the map between the cue's pattern and the one where recall ends",
         )
         self._map = self._laid_out_map()
         self._empty = label(role="muted", wrap=True)

@@ -75,7 +75,11 @@ class ExampleActions(QObject):
             "Dark cells (%)": (0, 100, 50),
             "Seed": (0, 2**31 - 1, stored),
         }
-        note = "They join the stored ones." if adding else "They take the place of the stored ones."
+        note = (
+            "They are added to the stored ones."
+            if adding
+            else "They take the place of the stored ones."
+        )
         chosen = dialogs.ask_numbers(self._window, "Random Patterns", note, fields)
         if chosen:
             count, per_cent, seed = chosen

@@ -61,7 +61,7 @@ class NetworkTab(QWidget):
         else:
             words = (
                 f"Each neuron sends its own value along the {links} into {where}. An orange link "
-                "passes it on, and a blue one turns it over."
+                "passes it on, and a blue one reverses its sign."
             )
         if incoming_links.total.binary:
             return f"{words} The threshold, {number_text(-bias)}, pushes too."

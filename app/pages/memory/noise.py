@@ -51,7 +51,7 @@ class NoiseCard(Card):
         self.temperature.set_span((0, 2 * signal), signal if critical else None)
         words = f"A stored pattern's net inputs are about {number_text(signal, 2)}."
         if critical:
-            words = f"Above the mark, T ≈ {number_text(signal, 2)}, no pattern holds."
+            words = f"Above the mark, T ≈ {number_text(signal, 2)}, every pattern is lost."
         if memory.has_matrix and not memory.spec.divide_by_n:
             words += " Courses divide the weights by N (under Settings)"
             words += ", which puts it near 1." if critical else "."

@@ -246,7 +246,7 @@ class WeightsCard(Card):
         verb = "would be" if self.is_preview else "is"
         words = f"The link from {sender} to {receiver} {verb} {weight_sum(self.memory, *entry)}."
         if self.memory.strengths is not None:
-            words += " Each pattern adds if the two cells agree, and takes away if they differ."
+            words += " A pattern raises it if the two cells agree, and lowers it if they differ."
         self.reading.setText(words)
 
     def _legend(self) -> str:

@@ -53,7 +53,7 @@ class OwnRuleCard(Card):
             self.mistake.setText(f"It runs, but {advice}" if advice else "")
             return
         self.editor.mark((mistake.start, mistake.stop))
-        stays = " The last good rule runs on." if settings.last_good_formula else ""
+        stays = " Your last correct rule still runs." if settings.last_good_formula else ""
         self.mistake.setText(f"Line {mistake.line}: {mistake.cause}.{stays}")
 
     def _show_sliders(self, parameters: Sequence[Parameter], values: Mapping[str, float]) -> None:

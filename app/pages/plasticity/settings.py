@@ -205,7 +205,7 @@ class SettingsCard(Card):
     def _add_run_rows(self) -> None:
         self._add(self._setting("outputs"), _has_several_neurons)
         self._add(self._setting("start"), _runs_rules)
-        tip = "A row for all neurons, or one for each, parted by “;”"
+        tip = "A row for all neurons, or one for each, separated by “;”"
         start = MatrixBox("Starting weights", tip, "0 1, or 1 0; 0 1")
         self._bindings.bind(start, "Start", _typed_start, typed_numbers.set_start)
         self._add(("w =", start), _has_typed_start)
@@ -215,7 +215,7 @@ class SettingsCard(Card):
         toggle = self._more.fold_button("Settings")
         self._bindings.watch(_uses_folded_rows, self._more.call_for)
         self._add(toggle, _runs_rules)
-        covariance = MatrixBox("Covariance matrix", "The cloud's two rows, parted by “;”")
+        covariance = MatrixBox("Covariance matrix", "The cloud's two rows, separated by “;”")
         bind(covariance, "Covariance", _covariance, typed_numbers.set_covariance)
         # Under its title, since four numbers need the card's whole width.
         with_title = holding(column(label("Covariance matrix"), covariance, gap=1))

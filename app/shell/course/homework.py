@@ -57,7 +57,7 @@ class Homework:
         if not student:
             dialogs.warn(self._window, "Type your student ID first. It chooses your questions.")
             return
-        text = f"Is your ID {quoted(student)}?\n\nIt chooses your questions, and gets your marks."
+        text = f"Is your ID {quoted(student)}?\n\nYour questions and marks depend on it."
         if not dialogs.confirm(self._window, text, "&Yes, That Is My ID", "&No"):
             return
         stem = re.sub(r"[^\w -]", "_", f"{course.title[:40]} {student}")
@@ -173,7 +173,7 @@ class Homework:
         sheet = session.sheet
         found = attempt(
             self._window,
-            "Looking over your answers",
+            "Checking your answers",
             lambda job: reports.left_to_do(sheet, job.progress),
         )
         if not found:
@@ -195,7 +195,7 @@ class Homework:
         try:
             hand_in = read_hand_in(copy.path)
             if not isinstance(hand_in, HandIn) or not copy.origin:
-                raise ReadError("it is not whole")
+                raise ReadError("it is incomplete")
             sheet = hand_in.own_sheet()
         except ValueError as error:
             copy.put_away(self._window, error)
@@ -232,7 +232,7 @@ class Homework:
         except ReadError:
             is_theirs = False
         if not is_theirs:
-            text = f"{path.name} exists, and is not your hand-in for this. Choose another name."
+            text = f"{path.name} exists, and is not your hand-in for this homework. Use a new name."
             dialogs.warn(self._window, text)
             return False
         course_path = self._controller.path

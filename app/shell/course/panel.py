@@ -210,7 +210,7 @@ def _about(course: Course) -> str:
 
 def _saved_text(session: AnswerSession) -> str:
     if session.purpose == Purpose.REVIEW:
-        return "Their hand-in, to read only"
+        return "This student's hand-in (read-only)"
     if session.problem:
         return "Not saved"
     return "Saving…" if session.file.modified else f"Saved in {session.file.path.name}"

@@ -70,7 +70,7 @@ class CourseParts:
         if session and may_be_correction(session.sheet, course):
             choice = self.homework.offer_correction(course, _ANOTHER)
             if not choice:
-                self._pages.say("Your hand-in answers this very homework.")
+                self._pages.say("Your hand-in is already for this version of the homework.")
             if choice != _ANOTHER:
                 return
         if self.homework.may_leave():

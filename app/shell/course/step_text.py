@@ -97,11 +97,11 @@ def after_html(task: Task) -> str:
 def homework_goal_html(judgement: Judgement, was_reached: bool) -> str:
     """Say whether a homework's goal is reached."""
     if judgement.right:
-        words = "The pad that reached it is kept as your answer, whatever you change afterwards."
+        words = "This work is kept as your answer, even if you change it afterwards."
         return _verdict("✓ Reached.", "good", words)
     html = _verdict("✗", "bad", judgement.words)
     if was_reached:
-        html += _muted("An earlier pad of yours reached the goal, and is still your answer.")
+        html += _muted("Your earlier work reached the goal, and is still your answer.")
     return html
 
 
@@ -113,7 +113,7 @@ def last_step_html() -> str:
 def hidden_html(hidden: Sequence[Task]) -> str:
     """Say why parts of the pages are hidden."""
     if hidden[0].course.homework:
-        return _muted("What would give an answer away stays hidden.")
+        return _muted("Anything that would show an answer stays hidden.")
     steps = "steps" if len(hidden) > 1 else "step"
     numbers = listed(str(task.place + 1) for task in hidden)
     return _muted(f"Part of the page stays hidden until you answer {steps} {numbers}.")

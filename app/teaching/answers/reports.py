@@ -40,14 +40,16 @@ def _effect(sheet: AnswerSheet, revised: AnswerSheet) -> str:
     if not changed and not reworded:
         return "No question has changed in what it asks, so your answers stay."
     if len(revised.unseen) == len(revised.questions):
-        return "Every question is different, so you would answer them all anew."
+        return "Every question is different, so you would answer them all again."
     sentences = []
     if reopened := [task for task in changed if task.key in revised.unseen]:
-        sentences.append(f"New or changed, and so open again: {_named(reopened)}.")
+        sentences.append(f"These are new or changed, so answer them again: {_named(reopened)}.")
     if restored := [task for task in changed if task.key not in revised.unseen]:
-        sentences.append(f"As in an earlier copy, with your answers to that: {_named(restored)}.")
+        sentences.append(
+            f"These are as in an earlier copy, so your earlier answers return: {_named(restored)}."
+        )
     if reworded:
-        sentences.append(f"Reworded, so check that your answer still fits: {_named(reworded)}.")
+        sentences.append(f"These have new wording, so check your answers: {_named(reworded)}.")
     return " ".join([*sentences, "Your other answers stay." if changed else "Your answers stay."])
 
 
@@ -101,7 +103,9 @@ def left_to_do(sheet: AnswerSheet, progress: Progress) -> str:
     sentence = f"You have {counted(len(left), 'question')} left: {_named(left)}."
     unreadable = [task for task in left if not sheet.is_open(task)]
     if unreadable:
-        sentence += f" What you gave at {_named(unreadable)} is not of the form that is asked for."
+        sentence += (
+            f" What you gave at {_named(unreadable)} is not the kind of answer that is asked for."
+        )
     return sentence
 
 

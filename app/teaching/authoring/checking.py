@@ -60,7 +60,7 @@ def check_task(task: Task, progress: Progress = silent) -> Hashable:
         rule = RULES[task.pad.memory.rule]
         if task.course.homework and task.step.measure and not rule.reproducible:
             raise ValueError(
-                f"{rule.name} learns slightly other weights on each machine, so it cannot be marked"
+                f"{rule.name} learns different weights on each machine, so it cannot be marked"
             )
         _check_goal(task, subject)
     if task.step.goal:

@@ -175,7 +175,9 @@ def read_class_list(path: Path, known: Collection[str]) -> ClassList:
         raise ValueError(f"{path.name}: it needs a first row with the columns' titles")
     if rivals := [column for column in rivals if matches[column] != matches[best]]:
         titles = listed(quoted(cells.rows[title_row][column]) for column in (best, *rivals))
-        raise ValueError(f"{path.name}: the IDs fit the columns {titles} alike: delete all but one")
+        raise ValueError(
+            f"{path.name}: the IDs fit the columns {titles} equally: delete all but one"
+        )
     return ClassList(cells, title_row, best, matches[best])
 
 

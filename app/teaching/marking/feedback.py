@@ -80,7 +80,7 @@ def feedback_report(marks: Marks, path: Path, count: int) -> str:
     report = f"Wrote {counted(count, 'feedback sheet')} to {path}."
     unnamed = sum(bool(row.sheet) and not row.submitter for row in marks.latest.values())
     if unnamed and _is_zip(path):
-        report += f" No submitter is known for {unnamed:,}, which Moodle or Canvas will pass over."
+        report += f" No submitter is known for {unnamed:,}, which Moodle or Canvas will ignore."
     return report
 
 
@@ -135,7 +135,7 @@ def _marked_html(marked: Marked, sheet: AnswerSheet, progress: Progress, task: T
 
 def _why_no_points(marked: Marked, sheet: AnswerSheet, task: Task) -> str:
     if task.key in sheet.unseen:
-        return "Not marked: your copy of the homework did not have this question as it stands."
+        return "Not marked: your copy of the homework did not have this version of the question."
     if task.key in marked.reasons:
         return f"Not reached: {_out_of(0, task.step.points)}"
     answer = sheet.answers[task.key]

@@ -79,7 +79,7 @@ class Gradebook:
                 groups[f"No mark yet ({marked.status})"].append(marked.student)
         unmarked = sorted(self._submitters_rows - hand_ins.keys())
         groups["Sent a file that gives them no mark"] = list(map(class_list.label_of, unmarked))
-        groups["Excused (EX), and left so"] = list(map(class_list.label_of, self._excused_rows))
+        groups["Excused (EX), and not changed"] = list(map(class_list.label_of, self._excused_rows))
         groups["Absent"] = self.absent
         groups["Not on the list"] = self.unknown
         several = [student for student, rows in self.marks.by_student.items() if len(rows) > 1]

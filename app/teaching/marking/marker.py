@@ -300,7 +300,7 @@ def _sparing_reworded(marked: Marked, hand_in: HandIn) -> Marked:
         return marked
     points = {key: value for key, value in marked.points.items() if key not in keys}
     marked = replace(marked, points=points, sheet=replace(sheet, unseen=(*sheet.unseen, *keys)))
-    note = f"its answer to {listed(keys)} may have been right for those words, so is left unmarked"
+    note = f"its answer to {listed(keys)} may have been right for that wording, so it is not marked"
     return marked.leaving(keys, Status.OTHER_VERSION, note)
 
 

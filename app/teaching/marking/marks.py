@@ -102,7 +102,9 @@ class Marks:
         )
         for key, count in lost.items():
             students = counted(count, "student")
-            lines.append(f"{key}: {students} answered other words, and lost points. See the notes.")
+            lines.append(
+                f"{key}: {students} answered an older wording, and lost points. See the notes."
+            )
         return lines
 
     def with_typed(self, path: Path) -> "Marks":

@@ -27,7 +27,7 @@ LETTERS = builtin_set("letters")
         (Memory(random_set(60)), "Attention keeps all 60."),
         (
             Memory(random_set(60), sequence=True),
-            "leads to its successor, as they are too many for 30 cells. Stored alone, the first",
+            "leads to its successor, as there are too many for 30 cells. Stored alone, the first",
         ),
     ],
 )

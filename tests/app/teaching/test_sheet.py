@@ -212,7 +212,7 @@ def test_a_copy_with_an_earlier_draft_is_a_conflict(tmp_path):
 
 def test_a_reworded_question_is_named_and_its_answer_keeps_the_old_words():
     revised = SHEET.revised(arrows(("the first pattern", "“up”")), "a1")
-    assert "still fits: step 4." in correction_question(SHEET, revised)
+    assert "check your answers: step 4." in correction_question(SHEET, revised)
     reopened = parse_hand_in(hand_in_bytes(revised)).own_sheet()
     assert reopened.answers["arrows.4"].old_wording == "Is the first pattern stable?"
     assert not reopened.with_answer("arrows.4", given="no").answers["arrows.4"].old_wording

@@ -180,7 +180,7 @@ def test_a_sum_of_weights_that_are_all_zero_is_shown_under_way(user):
 def test_a_heated_recall_is_not_said_to_follow_the_sign(user):
     user.open_example("A picture that melts")
     user.do("Rewind", "Step Forward")
-    assert "left to chance" in user.page.explanation.detail.text()
+    assert "makes this more random" in user.page.explanation.detail.text()
 
 
 def test_play_after_pause_goes_on_from_where_it_stood(user, clock):

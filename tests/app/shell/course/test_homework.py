@@ -204,7 +204,7 @@ def test_a_corrected_homework_reopens_only_what_has_changed(user, dialogs, path,
     dialogs.answers = ["Update"]
     user.window.open_paths([written_course(tmp_path / "c.toml", *changes)])
     user.settle()
-    assert "open again: step 4." in dialogs.messages[0]
+    assert "answer them again: step 4." in dialogs.messages[0]
     assert "has changed since you answered it" in said(user)
     del answers["arrows.4"]
     assert saved(user, path) == answers
@@ -223,7 +223,7 @@ def test_a_written_answer_can_be_read_after_a_correction_and_comes_back(
     assert "You wrote: It is <b>near</b>" in said(user)
     dialogs.answers = ["Update"]
     user.window.open_paths([written_course(tmp_path / "old.toml", more=OWN)])
-    assert "with your answers to that: step 7." in dialogs.messages[1]
+    assert "your earlier answers return: step 7." in dialogs.messages[1]
     assert saved(user, path) == answers
 
 
@@ -233,7 +233,7 @@ def test_a_miss_after_a_goal_was_reached_says_which_pad_counts(user, path):
     turn(user, 4)
     user.press("Put the set-up back")
     user.press("Check the answer")
-    assert "An earlier pad of yours reached the goal" in said(user)
+    assert "Your earlier work reached the goal" in said(user)
     assert saved(user, path) == answers
 
 

@@ -181,7 +181,7 @@ def test_the_excused_the_test_student_and_totals_get_no_mark_and_are_not_absent(
     text += f'"Student, Test",905,,{"0a" * 20},S,,0\nTotal,,,,,7,70\nLast E,906,e5,,S,ex,0\n'
     book = book_of(marks, tmp_path, text)
     assert [row[2::3] for row in rows_of(book.upload().text)[2:]] == [["b2", "1"]]
-    assert book.absent == ["c3"] and "Excused (EX), and left so: a1 and e5." in book.report()
+    assert book.absent == ["c3"] and "Excused (EX), and not changed: a1 and e5." in book.report()
 
 
 def test_another_maximum_is_refused_unless_the_marks_are_to_be_scaled(

@@ -105,7 +105,7 @@ def test_new_points_tolerance_and_wording_just_mark_again(tmp_path):
 def test_a_wrong_answer_to_other_words_is_pointed_out(tmp_path):
     hand_in(tmp_path / "in" / "a.handin", COURSE, "a1", {"arrows.4": "no"})
     marks = mark_class(arrows(("the first pattern", "“up”")), tmp_path / "in")
-    assert marks.warnings()[0].startswith("arrows.4: 1 student answered other words")
+    assert marks.warnings()[0].startswith("arrows.4: 1 student answered an older wording")
     write_feedback(marks, tmp_path)
     assert "read:</b> Is the first pattern stable?" in (tmp_path / "a1.html").read_text("utf-8")
 

@@ -23,11 +23,13 @@ def test_any_card_fills_the_window_with_larger_text_and_comes_back(user, page):
     user.do(page, "Lessons")
     cards, usual = shown_cards(user), user.page.font().pointSizeF()
     sizes = [card.width() for card in cards]
+    # The Associator's answer stays under the card that it speaks of.
+    least_height = 560 if page == PageName.ASSOCIATOR else 620
     for card in cards:
         choose(card, "Fill Window")
         user.settle()
         assert shown_cards(user) == [card]
-        assert 1240 < card.width() < 1280 and 620 < card.height() < 720
+        assert 1240 < card.width() < 1280 and least_height < card.height() < 720
         assert card.heading.font().pointSizeF() > usual
         user.do("Show All Cards")
         assert [card.width() for card in shown_cards(user)] == sizes

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QPoint
 from PySide6.QtGui import QCursor, QFont, QGuiApplication
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QWidget
 
 from hebbpad.app.shell.page_stack import PageStack
 from hebbpad.app.state.choosers import ask_save_path
@@ -36,6 +36,7 @@ class Presenter(QObject):
         view_menu.aboutToHide.connect(self._note_menu_closing)
         self._cards: list[Card] = []
         self._put_away: list[QWidget] = []
+        self._usual_policy = QSizePolicy()
         self.enlarged: Card | None = None
         view_menu.addSeparator()
         self._commands = {
@@ -62,6 +63,7 @@ class Presenter(QObject):
         if card := self.enlarged:
             self.enlarged = None
             card.setFont(QFont())
+            card.setSizePolicy(self._usual_policy)
             for widget in self._put_away:
                 widget.show()
             self.way_back.setEnabled(False)
@@ -99,6 +101,8 @@ class Presenter(QObject):
         for widget in self._put_away:
             widget.hide()
         card.setFont(font)
+        self._usual_policy = card.sizePolicy()
+        card.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.enlarged = card
         self.way_back.setEnabled(True)
 

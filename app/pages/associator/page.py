@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from hebbpad.app.model.associator import painting, pairs, probes
 from hebbpad.app.model.associator.answers import answers_of, progress_words
@@ -116,7 +116,9 @@ class AssociatorPage(Page):
         self._answer_box = SpoilerBox(column(self.answer, self.detail, gap=2))
         layout = column(self.problem, self._answer_box)
         layout.setContentsMargins(GAP, 0, GAP, GAP)
-        return holding(layout)
+        answer = holding(layout)
+        answer.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        return answer
 
     def _pairs_card(self) -> Card:
         self.pairs = PairList()
@@ -175,6 +177,8 @@ class AssociatorPage(Page):
         self.network.spoilers = spoilers
         self._bar.finish()
         self._bar.setEnabled(Spoiler.OUTCOME not in spoilers)
+        # A page that is not shown may still hold the result of an earlier pad.
+        self.bindings.refresh()
         self._show_pairs()
         self._show_flow()
 

@@ -189,6 +189,9 @@ class WeightsCard(Card):
             self.tabs.setCurrentIndex(0)
 
     def _show_matrix(self, memory: Memory) -> None:
+        # The map goes first: the rest may resize it, and it then reads the entry at its cursor.
+        self.map.stop_joining()
+        self.map.show_weights(memory.matrix, memory.shape)
         bias = memory.network.bias
         self.departure.setText(departure_sentence(memory.spec))
         self._departed.setVisible(bool(self.departure.text()))
@@ -196,8 +199,6 @@ class WeightsCard(Card):
             self.tabs.setTabVisible(self._bias_tab, bias is not None)
         if bias is not None and memory.shape:
             self.bias.show_picture(Picture(to_grids(bias, memory.shape), heat=True))
-        self.map.stop_joining()
-        self.map.show_weights(memory.matrix, memory.shape)
         self._show_moment()
         self._follow_tab()
 

@@ -168,3 +168,10 @@ def test_a_long_entry_keeps_its_room_under_large_text(user):
     user.do("Large Text")
     table = user.find("Inputs")
     assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance("-1234.5678") + 6
+
+
+def test_hiding_the_answer_of_a_page_that_is_not_shown_uses_the_present_pairs(user):
+    user.do("Associator", "Memory")
+    user.document.load(lesson_task("similarity.2").pad, None)
+    user.do("Hide Answers", "Hide Answers", "Associator")
+    assert user.page.flow.learned.associator.weights.shape[1] == 2

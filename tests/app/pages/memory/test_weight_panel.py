@@ -1,7 +1,7 @@
 import numpy as np
 import pyqtgraph as pg
 from numpy.testing import assert_array_equal
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 
 from hebbpad.app.model import edits
 from hebbpad.core import builtin_set, random_set
@@ -54,3 +54,16 @@ def test_a_selected_cell_just_past_a_smaller_grid_is_forgotten(user):
     user.document.edit("Grid Size", edits.resize, (5, 4))
     user.settle()
     assert user.page.weights.map.outlined in range(20)
+
+
+def test_an_entry_that_is_pointed_at_goes_with_its_matrix(user):
+    small = user.pad
+    user.document.edit("Load", edits.load_set, random_set(3, (8, 8)))
+    user.press("More views")
+    user.find("Weight matrix").setFocus()
+    user.key("Weight matrix", *[Qt.Key.Key_Right] * 40)
+    assert user.find("Weight matrix").entry == (0, 40)
+    # Its message and its tab Bias resize the map while the new matrix comes in.
+    user.document.edit("Load", lambda _: edits.with_settings(small, "covariance", pruned=0.1))
+    user.settle()
+    assert user.find("Weight matrix").entry is None

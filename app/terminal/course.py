@@ -170,7 +170,7 @@ def _check_paths(arguments: Namespace) -> None:
     if arguments.gradebook and not arguments.class_list:
         raise ValueError("--gradebook is made from the class list: give --class-list too")
     if arguments.scale and not arguments.gradebook:
-        raise ValueError("--scale applies to the upload: give --gradebook too")
+        raise ValueError("--scale changes the marks in the gradebook's file: give --gradebook too")
     format_of(arguments.output, TABLE_FORMATS)
     if arguments.gradebook:
         format_of(arguments.gradebook, UPLOAD_FORMATS)

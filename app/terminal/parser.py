@@ -53,7 +53,7 @@ class _EitherOrder(argparse.Action):
         name = "cell_order" if word in list(Order) else "order"
         earlier = getattr(arguments, name)
         if earlier not in (None, word):
-            advice = ": the weights' own is --weights-order" if name == "cell_order" else ""
+            advice = ": for the weights, use --weights-order" if name == "cell_order" else ""
             parser.error(f"--order cannot be both {earlier} and {word}{advice}")
         setattr(arguments, name, word)
 
@@ -132,12 +132,14 @@ def build_parser(with_course: bool = False) -> argparse.ArgumentParser:
 def _define_show(parser: _Parser) -> None:
     _add_pattern_flags(parser)
     parser.add_argument("--json", action="store_true", help="print JSON")
-    _add_output(parser, "write them instead", PATTERN_FORMATS)
+    _add_output(parser, "write the patterns to a file", PATTERN_FORMATS)
 
 
 def _define_weights(parser: _Parser) -> None:
     _add_memory_flags(parser, [*MemorySpec.described(), "seed"])
-    _add_output(parser, "the file, or - to print with tabs", MEMORY_FORMATS, required=True)
+    _add_output(
+        parser, "the file to write, or - to print the weights", MEMORY_FORMATS, required=True
+    )
 
 
 def _define_recall(parser: _Parser) -> None:
@@ -149,13 +151,13 @@ def _define_recall(parser: _Parser) -> None:
         "--occlude",
         type=_as_type(lambda text: parse_number(text.removesuffix("%"))),
         metavar="PERCENT",
-        help="cover this share of the cells",
+        help="cover this percentage of the cells",
     )
-    parser.add_argument("--side", choices=list(Side), help="where to cover from (default: bottom)")
+    parser.add_argument("--side", choices=list(Side), help="the side to cover (default: bottom)")
     _add_setting(parser, SweepSpec.described()["unknown"])
-    parser.add_argument("--pattern", metavar="NAME", help="only the cue of this name")
+    parser.add_argument("--pattern", metavar="NAME", help="recall only the cue with this name")
     parser.add_argument("--json", action="store_true", help="print JSON")
-    _add_output(parser, "one cue's filmstrip or animation", FILM_FORMATS)
+    _add_output(parser, "draw the steps of one recall in a file", FILM_FORMATS)
 
 
 def _define_experiment(parser: _Parser, experiment: Experiment) -> None:
@@ -170,7 +172,7 @@ def _define_experiment(parser: _Parser, experiment: Experiment) -> None:
         if not already_added:
             _add_setting(parser, parameter, required=name in experiment.required)
     parser.add_argument("--json", action="store_true", help="print JSON")
-    _add_output(parser, "write the result, not print it", RESULT_FORMATS)
+    _add_output(parser, "write the result to a file", RESULT_FORMATS)
 
 
 def _add_output(
@@ -188,36 +190,36 @@ def _add_pattern_flags(parser: _Parser, with_update_order: bool = False) -> None
         "patterns",
         metavar="PATTERNS",
         nargs="+",
-        help=f"files or folders, a pad, {', '.join(BUILTIN_NAMES)}, or random[:COUNT[:SEED]]",
+        help=f"files, folders, a .hebb file, {', '.join(BUILTIN_NAMES)}, or random[:COUNT[:SEED]]",
     )
     orders: list[str] = list(Order)
-    order_help = "how flat vectors, or --weights, number the cells (column, row)"
+    order_help = "how vectors or --weights number the cells (column, row)"
     if with_update_order:
         orders += list(UpdateOrder)
         order_help += "; or the order of asynchronous updates. Give it twice for both"
     number = _as_type(parse_number)
-    add = parser.add_argument_group("where the file does not say").add_argument
-    add("--shape", type=_as_type(parse_shape), metavar="ROWSxCOLS", help="the grid")
+    add = parser.add_argument_group("how to read the file").add_argument
+    add("--shape", type=_as_type(parse_shape), metavar="ROWSxCOLS", help="the size of the grid")
     add("--order", action=_EitherOrder, choices=orders, help=order_help)
     parser.set_defaults(cell_order=None)
-    add("--layout", choices=list(Layout), help="where a table has its patterns")
-    add("--array", metavar="NAME,NAME", help="which arrays, variables or sheets")
-    add("--dark-below", type=number, metavar="T", help="darker than this (0 to 1) is dark")
-    add("--threshold", type=number, metavar="T", help="the same; but under covariance, its θ")
+    add("--layout", choices=list(Layout), help="how the patterns are arranged in a table")
+    add("--array", metavar="NAME,NAME", help="the arrays, variables or sheets to read")
+    add("--dark-below", type=number, metavar="T", help="a grey below T (0 to 1) is dark")
+    add("--threshold", type=number, metavar="T", help="the same, or the θ of the rule covariance")
     add("--invert", action="store_true", help="swap dark and white")
 
 
 def _add_memory_flags(parser: _Parser, settings: Collection[str], many_rules: bool = False) -> None:
     """Add the flags of the patterns, the rules and these `settings`."""
     _add_pattern_flags(parser, with_update_order="order" in settings)
-    group = parser.add_argument_group("the memory (a pad's own settings are the defaults)")
+    group = parser.add_argument_group("the memory (a .hebb file's settings are the defaults)")
     # Reading has flags of these names, which serve for both.
     _add_rule_flags(group, settings, many_rules, skipped=("threshold", "order"))
-    group.add_argument("--weights", metavar="FILE", help="use this matrix, and not a rule's")
+    group.add_argument("--weights", metavar="FILE", help="use this matrix in place of a rule")
     group.add_argument(
         "--weights-order",
         choices=list(Order),
-        help="how that matrix numbers the cells, where --order is needed for the patterns",
+        help="how that matrix numbers the cells, if --order is needed for the patterns",
     )
 
 
@@ -230,7 +232,9 @@ def _add_rule_flags(
 ) -> None:
     """Add the choice of rule, every rule's parameters and these `settings`, but the `skipped`."""
     if many_rules:
-        group.add_argument("--rules", metavar="R,R", help="each RULE[:MODE][:zero-diagonal]")
+        group.add_argument(
+            "--rules", metavar="R,R", help="rules, each as RULE[:MODE][:zero-diagonal]"
+        )
     else:
         group.add_argument("--rule", dest="rules", choices=RULES, help="default: hebb")
     for name, parameter in RULE_PARAMETERS.items():

@@ -142,12 +142,12 @@ class Sources:
 def _check_threshold_for_grey(arguments: Namespace) -> None:
     if arguments.dark_below is not None:
         raise ValueError(
-            "--dark-below is given, and no rule takes one, so --threshold does not apply"
+            "--dark-below is given, and no rule has a threshold, so --threshold does not apply"
         )
     if not 0 <= arguments.threshold <= 1:
         raise ValueError(
             f"--threshold {arguments.threshold:g} does not apply: "
-            "no rule here has a threshold, and one for grey runs from 0 to 1"
+            "no rule here has a threshold, and a threshold for grey must be from 0 to 1"
         )
 
 

@@ -63,7 +63,7 @@ class FrozenDict(dict[str, _Value]):
         return FrozenDict, (dict(self),)
 
     def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
-        raise TypeError("these settings are read-only: make new ones, as a spec's `but` does")
+        raise TypeError("these settings are read-only: make a changed copy with spec.but(...)")
 
     __setitem__ = __delitem__ = __ior__ = _refuse
     clear = pop = popitem = setdefault = update = _refuse

@@ -81,7 +81,7 @@ class PatternSet(FrozenArrays, Shown):
             grid: Cells = self.grids[int(places)]
             return grid
         if places.ndim > 1:
-            raise IndexError(f"{abridged(key)} is not a place, a name, or a list of them")
+            raise IndexError(f"{abridged(key)} is not an index, a name, or a list of them")
         return PatternSet(tuple(self.names[place] for place in places), self.grids[places])
 
     def _place_of(self, name: str) -> int:
@@ -89,7 +89,7 @@ class PatternSet(FrozenArrays, Shown):
         if count == 0:
             raise KeyError(f"no pattern is named {name!r}: the names are {abridged(self.names)}")
         if count > 1:
-            raise KeyError(f"{count} patterns are named {name!r}: choose one by its place")
+            raise KeyError(f"{count} patterns are named {name!r}: choose one by its index")
         return self.names.index(name)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Cells:

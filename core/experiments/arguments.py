@@ -28,7 +28,7 @@ def refuse_memory(patterns: object) -> None:
     """Raise a `ValueError` that says what to pass, if a `Memory` stands in place of patterns."""
     if isinstance(patterns, Memory):
         raise ValueError(
-            "an experiment learns for itself, so it takes patterns and not a Memory: "
+            "an experiment builds its own memories, so it takes patterns and not a Memory: "
             "pass memory.patterns, and memory.spec as the rule"
         )
 

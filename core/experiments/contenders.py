@@ -148,7 +148,7 @@ def _parsed(rule: object) -> Model:
         return Contender(rule)
     if isinstance(rule, Memory):
         raise ValueError(
-            "an experiment learns for itself, so it takes a rule and not a Memory: "
+            "an experiment builds its own memories, so it takes a rule and not a Memory: "
             f"pass memory.spec, {_WAYS_TO_GIVE_A_RULE}"
         )
     raise ValueError(f"a rule is {_WAYS_TO_GIVE_A_RULE}, and not of the type {type(rule).__name__}")

@@ -24,7 +24,7 @@ class LandscapeSpec(Spec, frozen=True):
         int,
         about(
             "Trials",
-            "Random states; with 0, every state up to 20 cells, or as many as suit the grid",
+            "How many random states to try; 0 chooses a number, or all states up to 20 cells",
             0,
             MAX_TRIALS,
         ),

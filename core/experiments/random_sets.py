@@ -202,7 +202,7 @@ def learning_models(rules: GivenRules, seed: int) -> tuple[Model, ...]:
     """Return the models of these rules. Recall is repeated for any that names no mode."""
     models = as_models(rules, seed, CAPACITY_MODE)
     if any(model.memory.own for model in models):
-        raise ValueError("own weights do not learn, so they have no capacity to measure")
+        raise ValueError("your own weights do not learn, so they have no capacity to measure")
     return models
 
 

@@ -161,7 +161,7 @@ _SWEEP = Experiment(
 _LOADING = Experiment(
     "loading",
     "",
-    "Store more and more random patterns by each rule, and count the cues that are lost.",
+    "Store more and more random patterns with each rule, and count the cues that fail.",
     partial(_on_random_patterns, loading),
     LoadingSpec,
     on_patterns=False,
@@ -169,7 +169,7 @@ _LOADING = Experiment(
 _SCALING = Experiment(
     "scaling",
     "",
-    "Find the most random patterns that each rule holds. A dense memory outgrows the rest.",
+    "Find how many random patterns each rule can store, for each number of cells.",
     partial(_on_random_patterns, scaling),
     ScalingSpec,
     on_patterns=False,
@@ -227,7 +227,7 @@ _TABLE = (
     Experiment(
         "pruning",
         "Error against pruning",
-        "Cut more and more of the links, and count the cues that fail.",
+        "Cut more and more connections, and count the cues that fail.",
         pruning,
         PruningSpec,
         question="How many links can it lose?",
@@ -253,7 +253,7 @@ _TABLE = (
     Experiment(
         "capacity",
         "",
-        "Load Hebb's rule with random patterns, and compare its errors with the theory.",
+        "Store random patterns with Hebb's rule, and compare the errors with the theory.",
         _hebbs_capacity,
         CapacitySpec,
         rules=0,
@@ -283,7 +283,7 @@ _TABLE = (
     Experiment(
         "confusion",
         "Confusion table",
-        "Count which pattern becomes which.",
+        "Count how often each pattern is recalled as another one.",
         partial(_with_first_rule, confusion),
         FlipSpec,
         question="Which patterns does it confuse?",
@@ -296,7 +296,7 @@ _TABLE = (
     Experiment(
         "landscape",
         "",
-        "Count every fixed point, and list the attractors by energy with their basins' shares.",
+        "Count the fixed points, and list the attractors with their energies and basin sizes.",
         partial(_with_first_rule, landscape),
         LandscapeSpec,
         rules=1,

@@ -45,7 +45,7 @@ class TemperatureSpec(Spec, frozen=True):
         ),
     ] = True
     sweeps: Annotated[
-        int, about("Sweeps", "The length of each run, whose later half is averaged", 2, 10**6)
+        int, about("Sweeps", "The length of each run; its second half is averaged", 2, 10**6)
     ] = 40
     trials: Annotated[
         int, about("Trials", "Runs at each temperature, from the patterns in turn", 2, MAX_TRIALS)
@@ -149,7 +149,9 @@ def temperature(
     learned = list(zip(models, memories, strict=True))
     for model, memory in learned:
         if not memory.signal > 0:
-            raise ValueError(f"{model.name} gives its patterns no signal, so there is none to lose")
+            raise ValueError(
+                f"{model.name} gives its patterns no signal, so noise cannot be measured"
+            )
     signals = tuple(memory.signal for memory in memories)
     result = TemperatureCurves(empty_curves(models), signals, spec)
     for level in range(len(spec.temperatures)):
@@ -164,7 +166,9 @@ def _running_models(rules: GivenRules, spec: TemperatureSpec) -> list[Model]:
     """The models of these rules, each set to run for the spec's number of sweeps."""
     models = as_models(rules, spec.seed)
     if any(model.memory.sequence for model in models):
-        raise ValueError("a sequence leaves its pattern at any temperature, so switch it off")
+        raise ValueError(
+            "a sequence leaves its pattern at any temperature, so do not store a sequence"
+        )
     refuse_overridden(models, _OVERRIDDEN)
     running = []
     for memory, recall in models:

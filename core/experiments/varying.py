@@ -230,7 +230,7 @@ def tuning(
     tuned = [model for model in models if _has_parameter(model, name)]
     if not tuned:
         raise ValueError(
-            f"no rule here has the parameter {name}: {listed(rules_taking(name))} can vary it"
+            f"no rule here has the parameter {name}: it belongs to {listed(rules_taking(name))}"
         )
     asked = spec.values or _values_around_default(parameter, tuned, cells)
     values = tuple(_checked_value(parameter, value) for value in asked)

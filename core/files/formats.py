@@ -31,7 +31,7 @@ def format_of(path: PathLike, formats: Mapping[str, str]) -> str:
     if kind not in formats:
         endings = ", ".join(f".{each}" for each in formats)
         raise ValueError(
-            f"cannot tell the format of {Path(path).name}: end it with one of {endings}"
+            f"cannot tell the format of {Path(path).name}: end its name with one of {endings}"
         )
     return kind
 

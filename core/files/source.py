@@ -135,5 +135,5 @@ def _detected_encoding(data: bytes) -> str:
 
     encoding = detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
-        raise ReadError("it is not a text file, nor of another format that can be read")
+        raise ReadError("it is not a text file, and not in another format that Hebbpad reads")
     return encoding

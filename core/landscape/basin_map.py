@@ -319,7 +319,7 @@ def _spot(memory: Memory, states: Cells, ends: Cells, destinations: Indices) -> 
 
 def _checked_pair(memory: Memory, first: int, second: int | None) -> Pair:
     if not len(memory):
-        raise ValueError("a map lies between stored patterns, so store one first")
+        raise ValueError("a map needs a stored pattern, so store one first")
     first = as_count(first, "a pattern's index", 0, len(memory) - 1)
     if second is not None:
         second = as_count(second, "a pattern's index", 0, len(memory) - 1)

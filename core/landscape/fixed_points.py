@@ -83,7 +83,7 @@ def fixed_points(
         trials = as_count(trials, "trials", 1, MAX_TRIALS)
         if QUICKLY_COUNTABLE.admit(memory):
             raise ValueError(
-                "every state of so small a memory is tried, so “trials” does not apply"
+                "this memory is small enough to try every state, so “trials” does not apply"
             )
     elif COUNTABLE.admit(memory):
         return count_all(memory, most, progress)

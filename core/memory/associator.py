@@ -96,7 +96,7 @@ class Associator(ReadOnly, Shown):
         self.has_bias = bool(bias)
         if not self.rule.heteroassociative:
             raise ValueError(
-                f"{rule} is autoassociative only: choose from {', '.join(ASSOCIATOR_RULES)}"
+                f"{rule} cannot learn pairs: choose from {', '.join(ASSOCIATOR_RULES)}"
             )
         given, self.input_side = read_side(inputs, "inputs")
         numbers = as_numbers(targets, "targets")

@@ -112,13 +112,13 @@ class MemorySpec(RuleSpec, frozen=True):
         bool, about("Divide by N", "Divide the weights by the number of cells")
     ] = False
     ties: Annotated[
-        TieConvention, about("Ties", "Where a net input of 0 sends a cell", choices=_TIE_TITLES)
+        TieConvention, about("Ties", "What a cell does if its net input is 0", choices=_TIE_TITLES)
     ] = TieConvention.PLUS
     sequence: Annotated[
         bool, about("Sequence", "Each pattern leads to the next, and the last to the first")
     ] = False
     pruned: Annotated[
-        float, about("Pruned", "The share of the links that is cut, from 0 to 1", 0, 1, (0, 1))
+        float, about("Pruned", "The fraction of connections to cut, from 0 to 1", 0, 1, (0, 1))
     ] = 0.0
     prune_seed: Annotated[int, Meta(ge=0)] = 0
     own: OwnWeights | None = None
@@ -180,7 +180,7 @@ class RecallSpec(Spec, frozen=True):
         ),
     ] = Mode.STEP
     seed: Seed = 0
-    limit: Annotated[int, about("Limit", "The most sweeps to run", 1, 10**9)] = 100
+    limit: Annotated[int, about("Limit", "The largest number of sweeps", 1, 10**9)] = 100
     order: Annotated[
         UpdateOrder, about("Order", "The order of asynchronous updates", choices=_ORDER_TITLES)
     ] = UpdateOrder.SHUFFLED
@@ -188,7 +188,7 @@ class RecallSpec(Spec, frozen=True):
         float,
         about(
             "Temperature",
-            "Noise: a cell with the net input h goes dark with the chance 1/(1 + exp(−2h/T))",
+            "Noise: a cell with the net input h becomes dark with probability 1/(1 + exp(−2h/T))",
             0,
             1e300,
             (0, 2),

@@ -131,6 +131,6 @@ def check_table_size(pairs: int, inputs: int, targets: int) -> None:
         or pairs * (inputs + targets) > MAX_ENTRIES
     ):
         raise ValueError(
-            f"{pairs:,} pairs of {inputs:,} + {targets:,} typed values are past the limits: "
+            f"{pairs:,} pairs of {inputs:,} + {targets:,} typed values are over the limits: "
             f"{MAX_PATTERNS:,} pairs, {MAX_LENGTH:,} values in a vector, {MAX_ENTRIES:,} in all"
         )

@@ -88,7 +88,7 @@ def _check_layer(settings: AssociatorSettings, layer: Layer) -> None:
     grids = settings.grids(layer)
     if not grids:
         if not rows or not _is_rectangle((*rows, settings.typed_probe(layer))):
-            raise ValueError("the associator's table is empty or ragged")
+            raise ValueError("the associator's table is empty, or its rows differ in length")
         return
     if rows or getattr(settings, layer.probe_field) or not grids.patterns:
         raise ValueError(f"the associator's {layer} must be either typed or painted")

@@ -260,7 +260,7 @@ def check_bounds(settings: PlasticitySettings) -> None:
     check_parameters("plasticity", (BOUND, LOWER_BOUND), given)
     if settings.bounds is None:
         if settings.lower_bound is not None:
-            raise ValueError("lower_bound needs an upper one too: give bound")
+            raise ValueError("lower_bound needs an upper bound too: give bound")
         return
     low, high = settings.bounds
     if low >= high:

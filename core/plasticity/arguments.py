@@ -93,7 +93,7 @@ def check_fit(
     elif samples.constant and rule.learns == Learns.COVARIANCE:
         raise ValueError("the input is constant, so v − ⟨v⟩ is 0 and nothing can be learned")
     if rule.subtractive and samples.size < 2:
-        raise ValueError("a single synapse has none to compete with")
+        raise ValueError("a single synapse has no other to compete with")
     if rule.subtractive and bounds is not None:
         raise ValueError(f"the rule {rule.name} keeps w from 0 to 1, so “bounds” does not apply")
     if bounds is not None and not (len(bounds) == 2 and bounds[0] < bounds[1]):

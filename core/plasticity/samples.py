@@ -35,7 +35,7 @@ class Samples(ReadOnly):
             )
         self.preparation = Preparation(preparation)
         if self.constant and self.preparation != Preparation.RAW:
-            raise ValueError(f"the input is constant, so nothing is left of it once {preparation}")
+            raise ValueError(f"the input is constant, so it is 0 when it is {preparation}")
         self._shift, self._scale = _shift_and_scale(values, self.preparation)
         if self.preparation != Preparation.RAW:
             values = self.prepared(values)

@@ -184,7 +184,7 @@ RULES: Mapping[str, Rule] = {
             decay,
             (
                 replace(_RATE, overridden_by="tied"),
-                Parameter("decay", "Decay d", "The share of W lost each time", 0.1, 0, 1, (0, 1)),
+                Parameter("decay", "Decay d", "The part of W lost at a step", 0.1, 0, 1, (0, 1)),
                 Parameter("tied", "Tie γ to d", "Use the decay as the rate too", False),
             ),
             heteroassociative=True,
@@ -255,7 +255,7 @@ RULES: Mapping[str, Rule] = {
                 Parameter(
                     "threshold",
                     "Threshold θ",
-                    "The input that a cell needs to go dark",
+                    "The input that a cell needs to become dark",
                     default=midway_threshold,
                     low=-LARGEST,
                     high=LARGEST,

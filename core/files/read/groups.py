@@ -12,7 +12,7 @@ from hebbpad.core.files.source import UnsaidError
 
 # Alone on a line, these divide. Other symbols may name a pattern, as + names a cross.
 _SEPARATORS = ";,| \t"
-_EMPTY_ROWS_IN_DOUBT = "the empty rows may be white, or may divide patterns"
+_EMPTY_ROWS_IN_DOUBT = "the empty rows may be white cells, or may divide patterns"
 
 
 class RowGroup(NamedTuple):

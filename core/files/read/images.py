@@ -77,7 +77,7 @@ def open_image(data: bytes) -> tuple["Image", int]:
         try:
             image = Image.open(io.BytesIO(data), formats=_FORMATS)
         except Image.DecompressionBombError:
-            raise ReadError(f"the image is past the limit of {MAX_MEGAPIXELS} megapixels") from None
+            raise ReadError(f"the image is over the limit of {MAX_MEGAPIXELS} megapixels") from None
         except UnidentifiedImageError:
             raise ReadError(_why_unidentified(data)) from None
         # A camera's JPEG (MPO) has previews as further frames.

@@ -108,7 +108,9 @@ def _from_stack(array: NamedArray, sides: Sequence[int], reading: Reading) -> Fi
     if reading.shape in shapes:
         return checked_patterns(possible[shapes.index(reading.shape)], reading)
     if matlab and len(set(shapes)) > 1 and not reading.shape:
-        cause = f"an array of {shape_text(cells.shape)} may stack its grids along either end"
+        cause = (
+            f"an array of {shape_text(cells.shape)} may have a grid for each first or last index"
+        )
         raise UnsaidError(cause, "shape", shapes)
     return checked_patterns(possible[0] if possible else usual, reading)
 
@@ -141,7 +143,7 @@ def _from_block(array: NamedArray, reading: Reading) -> FilePatterns:
 
 def _from_flat(rows: Cells, names: Sequence[str], shape: Shape, reading: Reading) -> FilePatterns:
     if reading.order is None and 1 not in shape:
-        raise UnsaidError("flat patterns do not say which way they were scanned", "order", Order)
+        raise UnsaidError("the vectors may list the cells by column or by row", "order", Order)
     flat = rows.reshape(-1, math.prod(shape))
     grids = flat.reshape(-1, *shape) if reading.order == Order.ROW else to_grids(flat, shape)
     return checked_patterns(grids, reading, names).using("order")

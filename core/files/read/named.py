@@ -79,6 +79,6 @@ def check_as_written(array: NamedArray) -> None:
     """Raise `ReadError` if a script changes the array, so that its values are not those meant."""
     if array.operation:
         raise ReadError(
-            f"the script {array.operation.value} {array.name or 'the array'}, and nothing is run: "
-            "write out the values that result"
+            f"the script {array.operation.value} {array.name or 'the array'}, but is not run: "
+            "write the resulting values in the file"
         )

@@ -12,7 +12,7 @@ from hebbpad.core.memory.numbering import Order
 
 # The keywords that only some files have a use for, each with why another file has none.
 WHY_UNUSED = {
-    "order": "there is no flat pattern whose order is in doubt",
+    "order": "there is no flat pattern whose order is unclear",
     "layout": "there is no table that can be read that way",
     "array": "there are no named arrays or sheets",
     "threshold": "there is no grey",

@@ -99,5 +99,5 @@ class _Workbook:
             if column <= len(fields) and is_cell(fields[column - 1]):
                 raise ReadError(
                     f"the cells {merged} are merged, so “{fields[column - 1]}” may be one value "
-                    "or fill them all: unmerge them"
+                    "or the value of each cell: unmerge them"
                 )

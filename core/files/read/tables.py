@@ -171,7 +171,7 @@ def _number(text: str, decimal_comma: bool) -> float:
     """The number in a field. One that a spreadsheet has formatted is refused as such."""
     if decimal_comma and _POINT_OF_THOUSANDS.fullmatch(text):
         raise ValueError(
-            f"“{text.strip()}” stands among decimal commas, so its point may mark thousands: "
+            f"“{text.strip()}” is among decimal commas, so its point may mark thousands: "
             "write it with a comma, or without the point"
         )
     try:

@@ -121,9 +121,7 @@ def _starts_with_row_numbers(table: NamedArray, first: int) -> bool:
     if table.header and table.header[first].strip().lower() in _INDEX_TITLES:
         return True
     if rows > 3:
-        raise ReadError(
-            "its first column counts the rows, and may or may not be weights: remove it"
-        )
+        raise ReadError("its first column looks like row numbers, not weights: remove it")
     return False
 
 
@@ -202,7 +200,7 @@ def _matrix(arrays: Sequence[NamedArray]) -> NamedArray:
     square = [each for each in arrays if each.values.ndim == 2 and len(set(each.values.shape)) == 1]
     candidates = _first_called(arrays, _WEIGHT_NAMES) or square or arrays
     if len(candidates) > 1:
-        raise ReadError(f"{inventory(candidates)}: name just one of them weights")
+        raise ReadError(f"{inventory(candidates)}: give just one of them the name weights")
     return candidates[0]
 
 

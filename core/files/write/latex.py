@@ -30,7 +30,7 @@ def latex_document(matrix: Matrix) -> str:
     rows, cols = matrix.factors.shape
     if max(rows, cols) > MAX_LATEX_SIDE:
         raise ValueError(
-            f"a {rows}x{cols} matrix is past LaTeX's limit here, "
+            f"a {rows}x{cols} matrix is over the limit for LaTeX, "
             f"{MAX_LATEX_SIDE}x{MAX_LATEX_SIDE}: choose CSV or a picture"
         )
     caption = _caption(matrix)

@@ -25,7 +25,7 @@ def write_workbook(
     count = math.prod(shape)
     if count > MAX_WORKBOOK_VALUES:
         raise ValueError(
-            f"{count:,} values are past the limit of {MAX_WORKBOOK_VALUES:,} for .xlsx: use .csv"
+            f"{count:,} values are over the limit of {MAX_WORKBOOK_VALUES:,} for .xlsx: use .csv"
         )
     book = Workbook(write_only=True)
     sheet = book.create_sheet(title)

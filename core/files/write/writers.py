@@ -102,7 +102,7 @@ def weights_text(source: Weighted, decimal: str = ".") -> str:
     rows, cols = matrix.factors.shape
     if rows * cols > MAX_CLIPBOARD_WEIGHTS:
         raise ValueError(
-            f"{rows * cols:,} weights are past the clipboard's limit of "
+            f"{rows * cols:,} weights are over the clipboard's limit of "
             f"{MAX_CLIPBOARD_WEIGHTS:,}: export them to a file"
         )
     text = b"".join(_csv_lines(matrix, silent)).decode()

@@ -62,7 +62,7 @@ def test_a_value_that_diverges_is_left_out_and_counted():
 @pytest.mark.parametrize(
     ("run", "message"),
     [
-        (lambda: tuning(TEXTBOOK, "hebb", parameter="beta"), "attention can vary it"),
+        (lambda: tuning(TEXTBOOK, "hebb", parameter="beta"), "it belongs to attention"),
         (lambda: tuning(TEXTBOOK, parameter="degree", values=[2.5]), "whole number"),
         (lambda: tuning(TEXTBOOK, "delta", parameter="rate", values=[0.5]), "diverges"),
         (lambda: tuning(DIGITS, flips=12, exact=True), "an exact run"),

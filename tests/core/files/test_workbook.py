@@ -53,7 +53,7 @@ def test_text_stays_text(tmp_path):
 
 
 def test_too_many_weights_are_refused(tmp_path):
-    with pytest.raises(ValueError, match=r"1,050,625 values are past the limit .* use \.csv"):
+    with pytest.raises(ValueError, match=r"1,050,625 values are over the limit .* use \.csv"):
         write_weights(np.eye(1025), tmp_path / "w.xlsx")
     assert not list(tmp_path.iterdir())
 

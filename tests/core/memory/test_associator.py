@@ -69,7 +69,7 @@ def test_rules_agree_with_their_equations_and_split_into_signal_and_crosstalk(da
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((*FRUIT, "storkey"), "autoassociative only"),
+        ((*FRUIT, "storkey"), "cannot learn pairs"),
         (([[1, 0], [0, 0]], [1, 2], "hebb", True), "input 2 is all zeros"),
         (([[1, 0]], [1, 2]), "1 inputs but 2 targets"),
         (([[1e200]], [1]), "1e\\+30"),

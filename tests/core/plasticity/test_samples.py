@@ -36,7 +36,7 @@ def test_prototypes_are_prepared_as_the_samples_were():
 
 @pytest.mark.parametrize(
     ("inputs", "preparation", "message"),
-    [([[2.0]], "centred", "nothing is left"), (TABLE, "white", "raw, centred, standardised")],
+    [([[2.0]], "centred", "so it is 0 when"), (TABLE, "white", "raw, centred, standardised")],
 )
 def test_a_preparation_that_cannot_be_made_is_named(inputs, preparation, message):
     with pytest.raises(ValueError, match=message):

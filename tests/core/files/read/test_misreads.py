@@ -168,7 +168,7 @@ RING = "[[-1, -1, -1], [-1, 1, -1], [-1, -1, -1]]"
 )
 def test_a_negated_array_is_refused(saved, code):
     path = saved(code, "a.m" if code.endswith(";") else "a.py")
-    with pytest.raises(ReadError, match="the script negates ring, and nothing is run"):
+    with pytest.raises(ReadError, match="the script negates ring, but is not run"):
         read_patterns(path)
 
 

@@ -86,7 +86,7 @@ def test_headers_and_row_numbers_are_no_weights(text, expected):
         ("1,2\n3,nan", "line 2: “nan” is not a number"),
         ("#DIV/0!,1,2\n1,0,3\n2,3,0", "line 1: “#DIV/0!” is not a number"),
         ("1,234;2\n3;4", "may mean 1234 or 1.234"),
-        ('{"A": [[1,2],[3,4]], "C": [[1,2],[3,4]]}', "name just one of them weights"),
+        ('{"A": [[1,2],[3,4]], "C": [[1,2],[3,4]]}', "give just one of them the name weights"),
         ('{"W": [[1,2],[3,4]], "b": [1,2,3]}', "the bias has 3 values"),
         ('{"W": [[1,2],[3,Infinity]]}', "must be finite"),
         ("1," * 4200 + "1", "the limits are"),

@@ -62,7 +62,7 @@ def _of_each_rule(
         return f"{best.rule_title} {words(best.points)}. On average, the other rules do as well."
     return (
         f"{worst.rule_title} {words(worst.points)}. "
-        f"{best.rule_title}, which no rule here beats on average, {words(best.points)}."
+        f"The best on average, {best.rule_title}, {words(best.points)}."
     )
 
 

@@ -117,7 +117,10 @@ def _judge_end(
     if stop != Stop.ONE_STEP or not wrong:
         sentences.append(stop_sentence(stop, trace.sweeps))
     headline = f"{counted(wrong, 'cell')} wrong" if wrong else f"Recalled {name}"
-    return Verdict(not wrong, headline, " ".join(sentences), _end_sentence(name, wrong, damage))
+    sentence = _end_sentence(name, wrong, damage)
+    if wrong and stop == Stop.CYCLE:
+        sentence = f"Did not recall {name}: the cells go round a cycle, and never settle."
+    return Verdict(not wrong, headline, " ".join(sentences), sentence)
 
 
 def _end_sentence(name: str, wrong: int, damage: Damage | None) -> str:

@@ -124,7 +124,12 @@ class NetworkCard(Card):
         associator = flow.learned.associator
         is_hidden = Spoiler.OUTCOME in self.spoilers
         given = flow.start[list(Layer).index(layer)]
-        values = (given if is_hidden else moment.side(layer))[self._drawn[layer]].astype(np.float64)
+        side: Floats = (given if is_hidden else moment.side(layer)).astype(np.float64)
+        is_normalised = settings.normalize and not settings.both_ways and not settings.grids(layer)
+        if layer == Layer.INPUTS and is_normalised:
+            # The numbers on the picture must multiply out to its output.
+            side = associator.presented(side)
+        values = side[self._drawn[layer]]
         awaits_output = layer == Layer.TARGETS and (is_hidden or moment.share < 1)
         if settings.both_ways or awaits_output:
             values[values == 0] = np.nan
@@ -157,7 +162,7 @@ class NetworkCard(Card):
         sentences = [] if Spoiler.WEIGHTS in self.spoilers else [_LEGEND]
         length = float(np.linalg.norm(flow.start[0]))
         if settings.normalize and length and not settings.both_ways:
-            sentences.append(f"First x is divided by its length, {number_text(length)}.")
+            sentences.append(f"x is the probe divided by its length, {number_text(length)}.")
         elif any(len(self._drawn[layer]) < settings.length(layer) for layer in Layer):
             sentences.append("Not every link is drawn.")
         return " ".join(sentences)

@@ -34,8 +34,8 @@ _MOST_PASSES = 8
 # A larger W is left to the Weights card, which computes only what is in view.
 _MOST_DRAWN = 128**2
 _SLIP = (
-    "Some lecture notes print 1.547 here, and ∓0.8932 for the outputs. That is a mistake: "
-    "the weight is 2/√3 = 1.1547."
+    "If your lecture notes have 1.547 here, and ∓0.8932 for the outputs, that is a misprint. "
+    "The weight is 2/√3 = 1.1547."
 )
 _CELL = "padding-right:8px; white-space:nowrap"
 # A headline and what follows from it, by whether the inputs are orthogonal and of length 1.

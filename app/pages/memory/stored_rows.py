@@ -66,6 +66,9 @@ class StoredModel(QAbstractListModel):
         if self.stored is None or self.is_answer_hidden:
             return "?" if self.is_answer_hidden else "…", theme.muted
         place = self.stored.places[index]
+        presented = self.stored.memory.presented
+        if presented is not None and place >= presented:
+            return "not added yet", theme.muted
         words = _stability_words(self.stored, place)
         if self.stored.memory.correct[place]:
             return f"✓ {words}", theme.good

@@ -14,6 +14,8 @@ from hebbpad.core.display.text.sentences import listed
 
 STEP_ANCHOR = "step"
 
+_FROM_THE_START = "If you have changed the page, first press “Put the set-up back”."
+
 
 class Judged(NamedTuple):
     """A judgement, with the right answer as text for the step's `after`.
@@ -39,7 +41,7 @@ def question_html(task: Task, sheet: AnswerSheet) -> str:
         hint = f"Hint: {task.worded(step.hint)}" if step.hint else ""
         html += lesson_html(hint) + _muted(points_text(step.points))
     if step.guess:
-        html += _muted("Just guess: it is not marked.")
+        html += _muted("Just guess: it is not graded.")
     if step.asks:
         table = "<table class=tint width='100%' style='margin-top:8px' cellpadding=6>"
         html = f"{table}<tr><td>{html}</td></tr></table>"
@@ -80,7 +82,8 @@ def way_html(task: Task) -> str:
     """Give the author's way to a lesson's goal, for a student whom the hint did not help."""
     if task.course.homework or not task.step.why:
         return ""
-    return f"<p><b>One way:</b> {words_html(task.worded(task.step.why))}</p>"
+    way = words_html(task.worded(task.step.why))
+    return f"<p><b>One way:</b> {way}</p>{_muted(_FROM_THE_START)}"
 
 
 def second_try_html(task: Task, nearness: str) -> str:

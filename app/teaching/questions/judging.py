@@ -53,7 +53,11 @@ def judge(task: Task, given: Given, subject: Subject | None = None) -> Judgement
     if solution.numbers:
         return Judgement(_credit_for_numbers(given, solution.numbers, task.step.partial), words)
     check_choice(given, task.choices, "choice")
-    return Judgement(float(given in (solution.text, *solution.also_right)), words)
+    if given in solution.also_right:
+        return Judgement(
+            1, f"More exactly, it is {_spoken(task, solution)}. {solution.why}".strip()
+        )
+    return Judgement(float(given == solution.text), words)
 
 
 def _judge_form_only(task: Task, given: str) -> Judgement:

@@ -27,8 +27,7 @@ from hebbpad.app.widgets.base.wheel import WheelNeedsFocus
 GAP = 8
 STRETCH = None
 # The height of an area in a stack, in lines of text.
-_LEAST_STACKED_LINES = 24
-_MOST_STACKED_LINES = 36
+_STACKED_LINES = 32
 
 # A widget or layout, one with its stretch factor, or STRETCH for empty space.
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -175,8 +174,8 @@ class Split(QSplitter):
         return [area for area in self._areas() if area.isVisibleTo(self)]
 
     def _stacked_height(self, area: QWidget) -> int:
-        wanted = min(area.sizeHint().height(), em(self, _MOST_STACKED_LINES))
-        return max(area.minimumSizeHint().height(), wanted, em(self, _LEAST_STACKED_LINES))
+        """It must not follow the width, or a scroll bar could come and go for ever."""
+        return max(area.minimumSizeHint().height(), em(self, _STACKED_LINES))
 
     def _remember(self) -> None:
         if not self._unstacked:

@@ -191,6 +191,13 @@ class CurvePlot(QWidget):
         self.canvas.describe(chart.description)
         self._fit_labels()
 
+    def minimumSizeHint(self) -> QSize:
+        """The same with a legend and without, since the size decides whether there is one."""
+        return self.canvas.minimumSize() + QSize(0, em(self, 2))
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_labels()
 

@@ -267,7 +267,9 @@ class LinkDiagram(QWidget):
             painter.setBrush(QColor(*fills[place]))
             painter.drawEllipse(box)
             if radius >= self._em(0.6):
-                text = "?" if np.isnan(value) else number_text(value, 3, signed=True)
+                # A small circle has room for fewer digits.
+                digits = 3 if radius >= self._em(1.6) else 2
+                text = "?" if np.isnan(value) else number_text(value, digits, signed=True)
                 painter.setPen(text_color_on(*fills[place]))
                 scale = min(radius / self._em(1.3), TYPE_SCALE["headline"])
                 inside = box.toRect().adjusted(3, 0, -3, 0)

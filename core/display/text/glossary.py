@@ -2,7 +2,7 @@
 
 import re
 
-OVERLAP = "cells that agree, less cells that differ"
+OVERLAP = "cells that agree, minus cells that differ"
 ENERGY = (
     "Energy is low where cells agree with their links, so stored patterns tend to lie in its "
     "valleys."

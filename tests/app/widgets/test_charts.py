@@ -233,3 +233,19 @@ def test_a_log_axis_does_not_magnify_rounding(qtbot):
     plot.show_chart(Chart("", "", "", (ones,), log_y=True))
     plot.grab()
     assert plot.box.viewRange()[1] == [-1, 1]
+
+
+def test_a_legend_that_comes_and_goes_never_resizes_its_chart(qtbot):
+    """Or the chart would grow until its names fit beside it, and shrink again, for ever."""
+    plot = CurvePlot("Curves")
+    qtbot.addWidget(plot)
+    x = np.arange(3.0)
+    plot.show_chart(Chart(series=tuple(Series(f"rule {k}", x, k * x, k) for k in range(7))))
+    plot.show()
+    hints, has_labels = set(), set()
+    for height in (100, 500):
+        plot.resize(400, height)
+        QApplication.processEvents()
+        hints.add((plot.sizeHint().toTuple(), plot.minimumSizeHint().toTuple()))
+        has_labels.add(plot.canvas.labels is not None)
+    assert has_labels == {False, True} and len(hints) == 1

@@ -2,15 +2,17 @@
 
 import re
 
+import numpy as np
 import pytest
 from driver import Driver, wait_until
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
-from hebbpad.app.model import edits
+from hebbpad.app.model import cue_edits, edits
 from hebbpad.app.widgets.cards import question
 from hebbpad.app.widgets.cards.card import Card
 from hebbpad.app.window import MainWindow
+from hebbpad.core import PatternSet
 
 JARGON = "energy", "overlap", "crosstalk", "signal", "net input", "histogram", "eigenvalue"
 
@@ -70,6 +72,14 @@ def test_a_first_letter_comes_back_and_corrupt_invites_the_next_step(user):
 def test_the_verdict_of_a_failure_says_what_the_cue_was(user):
     user.do("Lower 67 %")
     assert verdict(user) == "✗ Did not recall “0” from 33 % of it: 10 cells are wrong."
+
+
+def test_the_verdict_of_a_cycle_says_so(user):
+    pad = edits.load_set(user.pad, PatternSet(("A",), np.ones((1, 1, 2), np.int16)))
+    pad = cue_edits.flip_cells(cue_edits.restore_cue(pad), [(0, 1)], True)
+    user.document.load(edits.with_settings(pad, mode="sync", zero_diagonal=True), None)
+    user.settle()
+    assert verdict(user) == "✗ Did not recall “A”: the cells go round a cycle, and never settle."
 
 
 def test_the_brush_is_a_switch(user):

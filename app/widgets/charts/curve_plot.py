@@ -193,7 +193,7 @@ class CurvePlot(QWidget):
 
     def minimumSizeHint(self) -> QSize:
         """The same with a legend and without, since the size decides whether there is one."""
-        return self.canvas.minimumSize() + QSize(0, em(self, 2))
+        return QSize(self.canvas.minimumWidth(), self.canvas.minimumHeight() + em(self, 2))
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()

@@ -203,6 +203,8 @@ class RichText(QTextBrowser):
         position = self.verticalScrollBar().value()
         self.document().setDefaultStyleSheet(_CLASSES.format(theme=colors()))
         self.setHtml(html)
+        # A screen reader takes text that cannot be edited for a label, and says only its name.
+        self.setAccessibleDescription(self.toPlainText())
         self.verticalScrollBar().setValue(position)
 
     def changeEvent(self, event: QEvent) -> None:

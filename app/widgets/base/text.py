@@ -193,6 +193,9 @@ class RichText(QTextBrowser):
         super().__init__()
         self.setAccessibleName(name)
         self.setOpenLinks(False)
+        # With a caret, the arrow keys have a screen reader say the text line by line.
+        by_keyboard = Qt.TextInteractionFlag.TextSelectableByKeyboard
+        self.setTextInteractionFlags(self.textInteractionFlags() | by_keyboard)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.viewport().setAutoFillBackground(False)
         self.document().setDocumentMargin(0)
@@ -203,8 +206,6 @@ class RichText(QTextBrowser):
         position = self.verticalScrollBar().value()
         self.document().setDefaultStyleSheet(_CLASSES.format(theme=colors()))
         self.setHtml(html)
-        # A screen reader takes text that cannot be edited for a label, and says only its name.
-        self.setAccessibleDescription(self.toPlainText())
         self.verticalScrollBar().setValue(position)
 
     def changeEvent(self, event: QEvent) -> None:

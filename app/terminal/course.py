@@ -154,7 +154,8 @@ def _answer_of(task: Task) -> tuple[Any, str]:
     """Give a question's answer as JSON, and in words."""
     step = task.step
     if step.written:
-        return None, "(written, for you to read)"
+        model_answer = " ".join(task.worded(step.after).split())
+        return None, f"(written, for you to read) {model_answer}".strip()
     if step.goal:
         wanted = {name: wanted_text(each) for name, each in step.goal.items()}
         return wanted, goal_text(step.goal)

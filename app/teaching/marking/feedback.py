@@ -80,7 +80,10 @@ def feedback_report(marks: Marks, path: Path, count: int) -> str:
     report = f"Wrote {counted(count, 'feedback sheet')} to {path}."
     unnamed = sum(bool(row.sheet) and not row.submitter for row in marks.latest.values())
     if unnamed and _is_zip(path):
-        report += f" No submitter is known for {unnamed:,}, which Moodle or Canvas will ignore."
+        report += (
+            f" Moodle or Canvas will ignore {counted(unnamed, 'sheet')}, whose sender is not known."
+            " To avoid that, mark the zip that you downloaded."
+        )
     return report
 
 

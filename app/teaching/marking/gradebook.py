@@ -72,7 +72,8 @@ class Gradebook:
         class_list = self.class_list
         hand_ins = self.hand_ins
         title = quoted(class_list.titles[class_list.id_column])
-        lines = [f"The IDs are in the column {title}, and {len(self._totals):,} have their mark."]
+        with_marks = counted(len(self._totals), "student")
+        lines = [f"The IDs are in the column {title}. There is a mark for {with_marks}."]
         groups: dict[str, list[str]] = defaultdict(list)
         for marked in hand_ins.values():
             if not marked.is_final:

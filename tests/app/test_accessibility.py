@@ -170,7 +170,12 @@ def test_the_edit_menu_cuts_copies_pastes_and_selects_in_a_text_box(user):
 
 def test_in_a_grid_only_paste_does_anything_and_that_imports_patterns(user, dialogs):
     QApplication.clipboard().setText("##...\n" * 6)
-    dialogs.answers = [lambda dialog: dialogs.messages.append(type(dialog).__name__)]
+
+    def note_and_cancel(dialog):
+        dialogs.messages.append(type(dialog).__name__)
+        dialog.reject()
+
+    dialogs.answers = [note_and_cancel]
     user.find("Cue grid").setFocus()
     user.do("Select All", "Cut", "Copy")
     press(user, Key.Key_V, CTRL)

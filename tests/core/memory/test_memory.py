@@ -212,7 +212,8 @@ def test_a_state_that_one_more_step_moves_has_not_settled():
 )
 def test_only_fixed_points_are_mixtures_or_spurious(patterns, mode, seed):
     memory = Memory(patterns, zero_diagonal=True)
-    result = memory.recall(np.random.default_rng(seed).random((9, memory.size)) < 0.5, mode, seed=0)
+    cues = np.random.default_rng(seed).choice([-1, 1], (9, memory.size))
+    result = memory.recall(cues, mode, seed=0)
     for state, outcome in zip(result.states.tolist(), result.outcome, strict=True):
         if outcome.kind not in ("stored", "inverse"):
             moves = slow.recall(memory.weights, state, "step")[0] != state

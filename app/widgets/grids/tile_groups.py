@@ -208,6 +208,8 @@ class TileGroups(QWidget):
     def _fit(self) -> None:
         # Qt keeps room for the scroll bar when it wraps, whether that is shown or not.
         width = self.width() - self.bottom.verticalScrollBar().sizeHint().width() - 2
+        # Before its first layout the widget may have no width at all.
+        width = max(width, em(self, _NARROWEST))
         titles = sum(each.title_line.sizeHint().height() for each in (self.top, self.bottom))
         height = self.height() - titles - 4
         narrowest = _NARROWEST_IF_FINE if max(self._shape) > _FINE else _NARROWEST

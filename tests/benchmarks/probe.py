@@ -32,7 +32,10 @@ def start(binding, open_window):
     def watched_loop(*_):
         watcher = Watcher()
         for window in widgets.QApplication.topLevelWidgets():
-            window.installEventFilter(watcher)
+            # The bare window is a graphics view, of which only the viewport is painted.
+            is_view = isinstance(window, widgets.QGraphicsView)
+            painted = window.viewport() if is_view else window
+            painted.installEventFilter(watcher)
         return run_loop()
 
     widgets.QApplication.exec = watched_loop

@@ -134,7 +134,7 @@ def content_faults(bundle: Path, scratch: Path) -> Iterator[str]:
         name = path.relative_to(ROOT)
         is_data = path.is_file() and path.suffix not in (".py", ".pyc")
         if is_data and not (bundle / "_internal/hebbpad" / name).exists():
-            yield f"{name} is missing: see package-data in pyproject.toml"
+            yield f"{name} is missing: see the wheel's files in pyproject.toml"
     if sys.platform == "linux" and not list(bundle.glob("_internal/libxcb-cursor.*")):
         yield "libxcb-cursor is missing: build where Hebbpad's window can open"
     listing = scratch / "imports"

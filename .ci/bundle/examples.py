@@ -32,6 +32,9 @@ def documented() -> Iterator[Words]:
 def prepare(folder: Path) -> None:
     """Put into `folder` what the docs' examples take the reader to have already."""
     folder.mkdir(parents=True)
+    manual = (ROOT / "docs/lecturers.md").read_text("utf-8")
+    homework = re.findall(r"^```toml\n(.*?)^```", manual, re.M | re.S)[0]
+    (folder / "week1.toml").write_text(homework, "utf-8")
     with ZipFile(folder / "handins.zip", "w") as archive:
         # A `ZipInfo` has a fixed date, so the two folders get the same file.
         archive.writestr(ZipInfo("essay.txt"), "Not a hand-in, so it gets a row that says so.")

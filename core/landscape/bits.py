@@ -23,7 +23,7 @@ def every_state(size: int) -> Cells:
 def numbers_of(dark: Mask) -> Indices:
     """Return the numbers of the states (B, N) of up to 24 cells that are `dark` in these cells."""
     place_values = (1 << np.arange(dark.shape[1])).astype(np.float32)
-    return (dark.astype(np.float32) @ place_values).astype(np.intp)
+    return np.asarray(dark.astype(np.float32) @ place_values, np.intp)
 
 
 def packed(marks: Mask) -> Bits:

@@ -134,7 +134,7 @@ def _period_of(values: Floats, longest: float) -> float | None:
     """Return the distance at which the values' clusters repeat, if that is `longest` or less."""
     fine, edges = np.histogram(values, _FINE_BARS)
     spectrum = np.abs(np.fft.rfft(fine, _SPECTRUM_LENGTH)) / len(values)
-    frequencies = np.fft.rfftfreq(_SPECTRUM_LENGTH, edges[1] - edges[0])
+    frequencies = np.fft.rfftfreq(_SPECTRUM_LENGTH, float(edges[1] - edges[0]))
     is_peak = (spectrum > np.roll(spectrum, 1)) & (spectrum >= np.roll(spectrum, -1))
     peaks = np.flatnonzero(is_peak & (frequencies * longest >= 1) & (spectrum > _WEAKEST_PEAK))
     if not len(peaks):

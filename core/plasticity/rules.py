@@ -147,7 +147,8 @@ def _sanger_drift(w: Floats, samples: Samples, context: Context) -> Floats:
 
 def _bcm_drift(w: Floats, samples: Samples, context: Context) -> Floats:
     inputs = samples.values
-    return np.asarray(bcm_curve(w @ inputs.T, context.theta) @ inputs / len(inputs))
+    outputs: Floats = w @ inputs.T
+    return np.asarray(bcm_curve(outputs, context.theta) @ inputs / len(inputs))
 
 
 def _subtractive_drift(w: Floats, samples: Samples, context: Context) -> Floats:

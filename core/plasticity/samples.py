@@ -149,7 +149,7 @@ def cloud_axes(angle: float, spread: tuple[float, float]) -> Floats:
 def cloud_covariance(angle: float, spread: tuple[float, float]) -> Floats:
     """Return the covariance matrix of a cloud."""
     axes = cloud_axes(angle, spread)
-    return axes.T @ axes
+    return np.asarray(axes.T @ axes)
 
 
 def cloud_shape(covariance: ArrayLike) -> tuple[float, tuple[float, float]]:

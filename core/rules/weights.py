@@ -78,7 +78,7 @@ class Weights(FrozenArrays):
 
     def products(self, states: Floats | Cells, overlaps: Floats, cells: slice = _ALL) -> Floats:
         """Return the unscaled W s at some receiving `cells`, given the states' `overlaps`."""
-        products = overlaps @ self.left[:, cells]
+        products: Floats = overlaps @ self.left[:, cells]
         if self.correction is not None:
             products += states[:, cells] * self.correction[cells]
         return products

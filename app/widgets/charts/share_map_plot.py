@@ -33,7 +33,7 @@ class _Cells(Plot):
     def reading_at(self, pixel: QPointF) -> str:
         """Return the values of the cell at `pixel`, or "" if there is none."""
         chart = self.chart
-        for row, col in np.argwhere(np.isfinite(chart.percents)):
+        for row, col in np.argwhere(np.isfinite(chart.percents)).tolist():
             if self._cell(row, col).contains(pixel):
                 place = f"({chart.columns[col]:g}, {chart.rows[row]:g})"
                 return f"{place} {chart.quantity}: {chart.percents[row, col]:.3g}"
@@ -45,7 +45,7 @@ class _Cells(Plot):
         numbers_fit = first.width() > self._width("100") + 2 and first.height() > em(self, 0.9)
         percents = self.chart.percents
         shades = shades_of(np.nan_to_num(percents)).tolist()
-        for row, col in np.argwhere(np.isfinite(percents)):
+        for row, col in np.argwhere(np.isfinite(percents)).tolist():
             cell = self._cell(row, col)
             painter.fillRect(cell.toAlignedRect(), QColor(*shades[row][col]))
             if numbers_fit:

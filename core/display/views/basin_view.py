@@ -135,7 +135,7 @@ def inner_places(region: Mask) -> Indices:
     # A name is wide, so it also needs its region to its left and right.
     width = region @ _gaussian_blur(cols, 8)
     deepest_first = np.argsort(-(depth * width**3)[region], kind="stable")
-    return _columns_and_rows(region)[deepest_first]
+    return np.asarray(_columns_and_rows(region)[deepest_first])
 
 
 def _columns_and_rows(marked: Mask) -> Indices:

@@ -360,7 +360,7 @@ def _flip_counts(reach: int) -> Indices:
 def _tags(names: Sequence[str], regions: Indices, steps: Floats) -> tuple[Tag, ...]:
     """A tag for each of the larger regions, the smallest first."""
     areas = np.bincount(regions.ravel()) / regions.size
-    largest = np.argsort(areas, kind="stable")[-_MOST_TAGGED:]
+    largest = np.argsort(areas, kind="stable")[-_MOST_TAGGED:].tolist()
     return tuple(
         Tag(names[index], steps * inner_places(regions == index))
         for index in largest

@@ -147,8 +147,8 @@ def _sanger_drift(w: Floats, samples: Samples, context: Context) -> Floats:
 
 def _bcm_drift(w: Floats, samples: Samples, context: Context) -> Floats:
     inputs = samples.values
-    outputs: Floats = w @ inputs.T
-    return np.asarray(bcm_curve(outputs, context.theta) @ inputs / len(inputs))
+    changes = np.asarray(bcm_curve(w @ inputs.T, context.theta))
+    return np.asarray(changes @ inputs / len(inputs))
 
 
 def _subtractive_drift(w: Floats, samples: Samples, context: Context) -> Floats:

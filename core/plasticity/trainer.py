@@ -225,7 +225,8 @@ class Trainer(Shown):
             weights = weights.clip(*bounds)
         self._state = self._learner.first_state(weights)
         self._message = self._learner.why_nothing_is_learned(self._state)
-        self._ceiling = _EXPLOSION * max(self._learner.natural_size, np.abs(weights).max())
+        largest = float(np.abs(weights).max())
+        self._ceiling = _EXPLOSION * max(self._learner.natural_size, largest)
 
     def _begin_history(self, prototypes: Floats | None) -> None:
         neurons = self.shape[0]

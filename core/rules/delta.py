@@ -85,7 +85,7 @@ def _present_by_doubling(
         # The series sums to (I − Sⁿ)(γ G)⁻¹, where Sⁿ is so small that float32 will do for it.
         errors = _errors(rough_step, solver @ sample, epochs, part_of(progress, 0.15, 0.15))
         remainder = _power(rough_step, len(errors), part_of(progress, 0.3, 0.35))
-        total = np.linalg.solve(scaled, np.eye(count) - remainder.T).T
+        total: Floats = np.linalg.solve(scaled, np.eye(count) - remainder.T).T
     else:
         errors = present(gram, sample, rate, epochs * count, part_of(progress, 0.15, 0.15)).errors
         step = np.eye(count) - solver @ scaled

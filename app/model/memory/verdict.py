@@ -186,7 +186,7 @@ def _is_mixture(mean_overlaps: Floats) -> bool:
 
 def _judge_sequence(memory: Memory, names: Sequence[str], trace: Trace, start: int) -> Verdict:
     """Judge whether each sweep led to the next pattern, beginning at the pattern `start`."""
-    due = (start + np.arange(trace.sweeps + 1)) % len(memory)
+    due = [(start + sweep) % len(memory) for sweep in range(trace.sweeps + 1)]
     wanted = memory.vectors[due].astype(np.int16)
     wrong_by_sweep = np.count_nonzero(trace.states[1:] != wanted[1:], axis=1)
     misses = np.flatnonzero(wrong_by_sweep)

@@ -296,7 +296,7 @@ def _count_patterns(subject: Subject, stable: bool) -> Measured:
     failing = np.flatnonzero(~memory.correct)
     if not len(failing):
         return Measured(count, "Every stored pattern is stable.")
-    return Measured(count, stability_sentence(memory, failing[0], subject.stored.names))
+    return Measured(count, stability_sentence(memory, int(failing[0]), subject.stored.names))
 
 
 @_measure(AnswerForm.CHOICE, topics.STABILITY)

@@ -244,7 +244,7 @@ class CloudView(Plot):
         # The head's corners, from the end of the shaft: a barb, the tip, and the other barb.
         backwards = np.arctan2(y[0] - y[1], x[0] - x[1])
         angles = backwards + np.array([-0.4, 0, 0.4])
-        head_length = min(10 + 1.8 * width, np.hypot(np.ptp(x), np.ptp(y)))
+        head_length = min(10 + 1.8 * width, float(np.hypot(np.ptp(x), np.ptp(y))))
         distances = head_length * np.array([1, -0.3, 1])
         head = x[1] + distances * np.cos(angles), y[1] + distances * np.sin(angles)
         outline = np.append(head[0], head[0][0]), np.append(head[1], head[1][0])

@@ -139,8 +139,8 @@ class PatternGrid(QWidget):
         if changed is None or is_blank or not changed.any():
             return self.rect()
         rows, cols = np.nonzero(changed)
-        first = cell_rect(self.rect(), self.shape, rows[0], cols.min())
-        last = cell_rect(self.rect(), self.shape, rows[-1], cols.max())
+        first = cell_rect(self.rect(), self.shape, int(rows[0]), int(cols.min()))
+        last = cell_rect(self.rect(), self.shape, int(rows[-1]), int(cols.max()))
         return first.united(last).toAlignedRect().adjusted(-2, -2, 2, 2)
 
     def light(self, cells: Sequence[Position]) -> None:

@@ -47,7 +47,8 @@ def _otsu_threshold(lightness: Floats) -> np.float64:
     mean_below = sums[:-1] / count_below
     mean_above = (sums[-1] - sums[:-1]) / count_above
     variance = count_below * count_above * (mean_below - mean_above) ** 2
-    return np.float64(edges[variance.argmax() + 1])
+    best_split = int(variance.argmax()) + 1
+    return np.float64(float(edges[best_split]))
 
 
 def cells_of(array: NamedArray, threshold: float | None) -> Cells:

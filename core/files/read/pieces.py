@@ -55,7 +55,7 @@ def pieces_of(group: RowGroup, dialect: Dialect, size: int) -> list[NamedArray]:
     columns = _in_numbered_order(columns, header)
 
     faulty = (codes == ord(OTHER)) | ((codes == ord(EMPTY)) & filled)
-    for row, place in np.argwhere(faulty[:, columns])[:1]:
+    for row, place in np.argwhere(faulty[:, columns])[:1].tolist():
         raise ReadError(_fault(group, group.rows[row], columns[place], dialect))
     grey = GREY in padded and (codes[:, columns] == ord(GREY)).any()
     values = _numbers(group, dialect, width) if grey else _VALUE_OF_CODE[codes]

@@ -272,7 +272,7 @@ class LinkDiagram(QWidget):
                 text = "?" if np.isnan(value) else number_text(value, digits, signed=True)
                 painter.setPen(text_color_on(*fills[place]))
                 scale = min(radius / self._em(1.3), TYPE_SCALE["headline"])
-                inside = box.toRect().adjusted(3, 0, -3, 0)
+                inside = box.toRect().adjusted(2, 0, -2, 0)
                 draw_fitted(painter, inside, _Flags.AlignCenter, text, max(scale, 0.8))
             self._paint_words(painter, column, place, centre.y())
 

@@ -34,7 +34,7 @@ _NOTATION = (
     "Hebb's Δw~=~η~v~u is a step of τ~dw/dt~=~v~u, with η~=~Δt/τ."
 ).replace("~", "\N{NO-BREAK SPACE}")
 _MOST_CHARTS_AT_FIRST = 2
-_LINES_FOR_TWO_CHARTS = 16
+_LINES_FOR_TWO_CHARTS = 19
 
 
 @guarded

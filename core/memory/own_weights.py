@@ -16,7 +16,7 @@ from hebbpad.core.base.streams import Stream
 from hebbpad.core.rules.training import Learned
 from hebbpad.core.rules.weights import ROUNDING, Weights
 
-# A matrix is checked and copied so many rows at a time, which stay in the processor's cache.
+# A matrix is checked so many rows at a time, which stay in the processor's cache.
 _ROWS_AT_ONCE = 64
 
 
@@ -120,8 +120,8 @@ def pruned(weights: Weights, share: float, seed: int) -> Weights:
     cut = np.zeros((size, size), np.bool_)
     below_diagonal = np.tri(size, k=-1, dtype=np.bool_)
     cut[below_diagonal] = random_masks(1, pairs, round(share * pairs), Stream(seed))[0]
-    kept = np.where(cut | cut.T, 0, weights.unscaled_block(None, None).T)
-    return replace(weights, left=np.ascontiguousarray(kept), right=None, diagonal=None)
+    kept = np.where(cut | cut.T, 0, weights.unscaled_block(None, None))
+    return replace(weights, left=kept.T, right=None, diagonal=None)
 
 
 def _symmetrised(matrix: Floats) -> Floats:
@@ -143,14 +143,10 @@ def checked_written_out(matrix: NDArray[Any]) -> Weights:
 
 def _written_out(matrix: NDArray[Any]) -> Weights:
     """A copy of a plain matrix as `Weights`, which are exact if it holds small whole numbers."""
-    transposed = np.empty(matrix.shape[::-1])
-    is_exact = True
-    for first in range(0, len(matrix), _ROWS_AT_ONCE):
-        part = slice(first, first + _ROWS_AT_ONCE)
-        rows = matrix[part].astype(np.float64, copy=False)
-        transposed[:, part] = rows.T
-        is_exact = is_exact and _has_exact_sums(rows)
-    return Weights(transposed, exact=is_exact)
+    copy = np.array(matrix, np.float64, order="C")
+    firsts = range(0, len(copy), _ROWS_AT_ONCE)
+    is_exact = all(_has_exact_sums(copy[first : first + _ROWS_AT_ONCE]) for first in firsts)
+    return Weights(copy.T, exact=is_exact)
 
 
 def _has_exact_sums(rows: Floats) -> bool:

@@ -93,10 +93,10 @@ class Weights(FrozenArrays):
 
     def unscaled_block(self, rows: Indices | None, cols: Indices | None) -> Floats:
         """Return what `block` does, but without the scale and divisor, in the factors' dtype."""
-        left = self.left if rows is None else self.left.take(rows, axis=1)
         if self.right is None:
-            values = left.T.copy() if cols is None else left[cols].T
+            values = _copied_block(self.left.T, rows, cols)
         else:
+            left = self.left if rows is None else self.left.take(rows, axis=1)
             values = left.T @ (self.right if cols is None else self.right.take(cols, axis=1))
         if self.diagonal is not None:
             _put_diagonal(values, self.diagonal, rows, cols)
@@ -177,6 +177,13 @@ class Weights(FrozenArrays):
             scaled /= self.divisor
         scaled += 0.0  # turns −0.0 into 0.0
         return scaled
+
+
+def _copied_block(matrix: Floats, rows: Indices | None, cols: Indices | None) -> Floats:
+    """A copy of matrix[rows][:, cols]. `take` would first copy the whole of a transposed array."""
+    if cols is None:
+        return matrix.copy() if rows is None else matrix[rows]
+    return matrix[:, cols] if rows is None else matrix[np.ix_(rows, cols)]
 
 
 def _put_diagonal(

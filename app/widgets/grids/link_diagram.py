@@ -272,7 +272,8 @@ class LinkDiagram(QWidget):
                 text = "?" if np.isnan(value) else number_text(value, digits, signed=True)
                 painter.setPen(text_color_on(*fills[place]))
                 scale = min(radius / self._em(1.3), TYPE_SCALE["headline"])
-                inside = box.toRect().adjusted(2, 0, -2, 0)
+                margin = round(radius / 9)
+                inside = box.toRect().adjusted(margin, 0, -margin, 0)
                 draw_fitted(painter, inside, _Flags.AlignCenter, text, max(scale, 0.8))
             self._paint_words(painter, column, place, centre.y())
 

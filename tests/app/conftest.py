@@ -1,9 +1,12 @@
 import gc
 import threading
+from pathlib import Path
 
+import matplotlib
 import pytest
 from driver import Driver, flush, wait_until
 from hypothesis import given, strategies
+from PySide6.QtGui import QFont, QFontDatabase
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from hebbpad.app.widgets.base.theme import apply_theme
@@ -45,6 +48,15 @@ def hypothesis_started():
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HEBBPAD_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def same_font_everywhere(qapp):
+    """What fits depends on the font, and offscreen on Windows Qt finds none. matplotlib has one."""
+    folder = Path(matplotlib.get_data_path(), "fonts", "ttf")
+    for style in ("", "-Bold", "-Oblique", "Mono"):
+        assert QFontDatabase.addApplicationFont(str(folder / f"DejaVuSans{style}.ttf")) >= 0
+    qapp.setFont(QFont("DejaVu Sans", 9))
 
 
 @pytest.fixture(autouse=True)

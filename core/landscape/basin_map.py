@@ -27,6 +27,7 @@ from hebbpad.core.display.views.basin_view import (
     inner_places,
     pixels_of,
 )
+from hebbpad.core.display.views.chart import Table
 from hebbpad.core.display.views.contours import contours
 from hebbpad.core.landscape.basins import settling
 from hebbpad.core.landscape.plane import Plane
@@ -45,6 +46,7 @@ _PLACES_ON_A_LONG_AXIS = 21
 _SMALLEST_TAGGED = 0.02
 _MOST_TAGGED = 10
 _LONGEST_NAME_ON_AXIS = 10
+_Y_LABEL = "Cells flipped away from both"
 
 # The destinations that stand for more than one end.
 _GROUPED_DESTINATIONS = {
@@ -138,6 +140,7 @@ class BasinMap(FrozenArrays, Shown):
         colors = [[DESTINATION_COLORS[spot.destination] for spot in row] for row in self.spots]
         used = set().union(*colors)
         corners = self._corners()
+        x_label = _x_label(corners[0][0], corners[1][0])
         has_contours = self.has_energy and rows > 1
         return BasinView(
             reach=self.plane.reach,
@@ -147,9 +150,19 @@ class BasinMap(FrozenArrays, Shown):
             tags=_tags(region_names, regions, steps),
             corners=corners,
             key=tuple((color, words) for color, words in COLOR_MEANINGS.items() if color in used),
-            x_label=_x_label(corners[0][0], corners[1][0]),
-            y_label="Cells flipped away from both",
+            x_label=x_label,
+            y_label=_Y_LABEL,
+            numbers=self._numbers(x_label),
         )
+
+    def _numbers(self, x_label: str) -> Table:
+        """A row for each place: where it lies, its commonest end, and the share that ends so."""
+        rows = []
+        for row, col in np.ndindex(*self.energies.shape):
+            place = int(self.across[col]), int(self.up[row])
+            percent = 100 * self.spots[row][col].share
+            rows.append((*place, self.region_name(row, col), percent))
+        return Table((x_label, _Y_LABEL, "Commonest end", "Share (%)"), tuple(rows))
 
     def _regions(self) -> tuple[list[str], Indices]:
         """The names of the regions, and for each row and column the index of its own."""

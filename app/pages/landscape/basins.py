@@ -19,6 +19,7 @@ from hebbpad.app.widgets.cards.playback_bar import PlaybackBar
 from hebbpad.app.widgets.cards.spoiler import SpoilerBox
 from hebbpad.app.widgets.charts.basin_plot import BasinPlot
 from hebbpad.app.widgets.charts.color_key import ColorKey
+from hebbpad.app.widgets.charts.plot import NUMBERS_HINT
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.commands import command
 from hebbpad.app.widgets.controls.fields import Choice
@@ -31,7 +32,7 @@ from hebbpad.core.landscape.basin_map import BasinMap
 from hebbpad.core.memory.spec import Mode
 
 _HINT = "Click the map to try another cue."
-_KEYS = "Move with the arrows to see a state, and press space to make it the cue."
+_KEYS = f"Move with the arrows to see a state, and press space to make it the cue. {NUMBERS_HINT}"
 
 
 class BasinsCard(Card):

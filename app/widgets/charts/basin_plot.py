@@ -26,7 +26,7 @@ from hebbpad.app.widgets.grids.pattern_grid import ARROWS
 from hebbpad.core.base.arrays import Floats
 from hebbpad.core.base.grids import Position
 from hebbpad.core.display.views.basin_view import BasinView, EndLabel
-from hebbpad.core.display.views.chart import Chart
+from hebbpad.core.display.views.chart import Chart, Table
 from hebbpad.core.display.views.contours import Contour
 from hebbpad.core.display.views.picture import Picture
 
@@ -85,6 +85,10 @@ class BasinPlot(Plot):
         if self.place and not (self.place[0] < rows and self.place[1] < cols):
             self.place = None
         self.show_chart(Chart(x_label=basin_view.x_label, y_label=basin_view.y_label, whole_x=True))
+
+    def numbers(self) -> Table:
+        """Return where the states of each place end."""
+        return self.basin_view.numbers if self.basin_view else super().numbers()
 
     def show_contours(self, shown: bool) -> None:
         """Draw the contours of the energy, or leave them out."""

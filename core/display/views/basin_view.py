@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from hebbpad.core.base.arrays import Cells, Floats, Indices, Mask
 from hebbpad.core.base.frozen import FrozenArrays
+from hebbpad.core.display.views.chart import Table
 from hebbpad.core.display.views.contours import Contour
 
 
@@ -77,6 +78,7 @@ class BasinView(FrozenArrays):
     borders: (K, 2, 2), the edges between regions. tags: the regions' names, the smallest first.
     corners: the name and grid of the states at the lower left and right, then the upper ones.
     key: each colour on the map, with its meaning.
+    numbers: a row for each place, for someone who cannot see the map.
     """
 
     reach: tuple[int, int]
@@ -88,6 +90,7 @@ class BasinView(FrozenArrays):
     key: tuple[tuple[str, str], ...]
     x_label: str
     y_label: str
+    numbers: Table
 
     @property
     def steps(self) -> tuple[float, float]:

@@ -14,6 +14,7 @@ from hebbpad.app.model import cue_edits, edits
 from hebbpad.app.model.landscape.landscape import choose_pair
 from hebbpad.app.widgets.base.snapshot import picture_of
 from hebbpad.app.widgets.base.theme import em
+from hebbpad.app.widgets.charts.numbers_dialog import NumbersDialog
 from hebbpad.core import Memory, builtin_set, random_set
 from hebbpad.core.base.grids import to_art
 from hebbpad.core.display.views.basin_view import DESTINATION_COLORS, STORED_COLOR, Destination
@@ -115,6 +116,20 @@ def test_the_keyboard_moves_on_the_map_and_the_path_plays_cell_by_cell(user, pag
     assert len(view.path) == 2 and abs(view.path[1] - view.path[0]).sum() == 1
     user.do("Play or Pause")
     assert page.basins.playback_bar.playing
+
+
+def test_t_opens_the_map_as_a_table(user, page):
+    assert "Press T" in page.basins.view.accessibleDescription()
+    user.key("Basin map", Key.Key_T)
+    dialog = page.findChild(NumbersDialog)
+    model = dialog.view.model()
+    rows = [[model.index(row, col).data() for col in range(4)] for row in range(model.rowCount())]
+    dialog.reject()
+    # The digits 0 and 1 differ in 15 of their 30 cells, and all three digits are stable.
+    assert len(rows) == 16 * 16
+    assert rows[0] == ["0", "0", "“0”", "100"]
+    assert rows[15] == ["15", "0", "“1”", "100"]
+    assert rows[-1] == ["15", "15", "inverse “0”", "100"]
 
 
 def test_the_pair_is_chosen_turned_round_and_undone(user, page):

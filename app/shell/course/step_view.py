@@ -21,6 +21,7 @@ from hebbpad.app.teaching.measures.subject import Subject
 from hebbpad.app.teaching.questions.judging import Given, Judgement, judge
 from hebbpad.app.teaching.questions.tasks import Task
 from hebbpad.app.widgets.base.accessibility import announce
+from hebbpad.app.widgets.base.click_guard import ClickGuard
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.layout import STRETCH, column, holding, row
 from hebbpad.app.widgets.base.text import Caption, label, sentence
@@ -80,6 +81,7 @@ class StepView(QWidget):
         foot = (self._unsaved, self._source, self._reset, steps)
         self._layout = column(*question, self.feedback, STRETCH, *foot, gap=5)
         self.setLayout(self._layout)
+        self._click_guard = ClickGuard(self, self.answer, self._actions, self.feedback)
         controller.changed.connect(self._show_buttons)
         controller.changed.connect(self._drop_stale_verdict)
 
@@ -99,6 +101,7 @@ class StepView(QWidget):
     def _show_work(self) -> None:
         """Show the answer and the feedback on it, and put the cursor where the student goes on."""
         task = self._task
+        self._click_guard.start()
         self._show_answer()
         given = self._controller.answer.given
         if self._controller.is_reviewing and task.step.goal:
@@ -196,6 +199,7 @@ class StepView(QWidget):
         else:
             way = step_text.way_html(self._task) if self._misses else ""
             self._misses += 1
+        self._click_guard.start()
         self._show_feedback(self._reply_html(pad, judged) + way)
         self._take_focus()
         self._announce_feedback()

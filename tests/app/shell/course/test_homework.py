@@ -17,9 +17,9 @@ from coursework import (
     hand_in,
     right_answers,
 )
-from driver import Driver, lay_out, wait_until
+from driver import LEFT, Driver, lay_out, wait_until
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit, QToolButton
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QToolButton
 
 from hebbpad.app.cli import main
 from hebbpad.app.model.edits import choose_rule, remove_all
@@ -558,6 +558,30 @@ def test_no_button_of_the_panel_moves_or_takes_anothers_place(top, user, dialogs
     look()
     assert {"Put the set-up back", "Hand in" if top else "Show the answer"} <= places.keys()
     assert not any(one.intersects(other) for one, other in combinations(places.values(), 2))
+
+
+def test_the_second_half_of_a_double_click_does_not_paint_the_next_answer(
+    user, dialogs, path, monkeypatch
+):
+    def click(widget):
+        spot = widget.mapTo(user.window, widget.rect().center())
+        QTest.mouseClick(user.window.windowHandle(), LEFT, pos=spot)
+
+    start(user, dialogs, path)
+    turn(user, 1)
+    monkeypatch.setattr(QApplication, "doubleClickInterval", lambda: 10**6)
+    user.type("Your answer", "1 2")
+    lay_out()
+    grid = user.find("Your drawing")
+    before = user.seen("Your drawing")
+    click(grid)
+    assert user.seen("Your drawing") == before
+    monkeypatch.setattr(QApplication, "doubleClickInterval", lambda: 0)
+    turn(user, -1)
+    turn(user, 1)
+    wait_until(lambda: user.window.childAt(grid.mapTo(user.window, grid.rect().center())) is grid)
+    click(grid)
+    assert user.seen("Your drawing") != before
 
 
 def test_the_command_writes_the_gradebook_and_feedback_beside_the_hand_ins(

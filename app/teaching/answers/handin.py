@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -26,6 +27,8 @@ from hebbpad.core.pad.fields import Pad
 
 FORMAT = "hebbpad hand-in"
 VERSION = 3
+
+_FORMAT_ENTRY = re.compile(rf'"format"\s*:\s*"{FORMAT}"'.encode())
 
 _Json = dict[str, Any]
 # By a random name for each window that has saved a file, how often it has.
@@ -137,7 +140,7 @@ def parse_hand_in(data: bytes) -> HandIn | OldHandIn:
         # Canvas gives a returned feedback sheet the name of the hand-in.
         raise NotAHandInError("it is a web page: end its name with .html, and open it in a browser")
     # Parsing other JSON can take 25 times its size. UTF-16 has a zero byte beside each letter.
-    if FORMAT.encode() not in data.replace(b"\0", b""):
+    if not _FORMAT_ENTRY.search(data.replace(b"\0", b"")):
         raise NotAHandInError("it is not a hand-in")
     try:
         document = json.loads(data)

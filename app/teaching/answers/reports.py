@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hebbpad.app.teaching.answers.sheet import AnswerSheet
+from hebbpad.app.teaching.answers.sheet import Answer, AnswerSheet
 from hebbpad.app.teaching.course.course import Course
 from hebbpad.app.teaching.course.students_copy import students_text
 from hebbpad.app.teaching.measures.subject import Subject
@@ -54,19 +54,13 @@ def _effect(sheet: AnswerSheet, revised: AnswerSheet) -> str:
 
 
 def _reworded(sheet: AnswerSheet, revised: AnswerSheet) -> list[Task]:
-    """Give the questions whose text, hint or lesson's text is not as the student has read it."""
+    """Give the questions whose words or context are not as the student has read them."""
 
-    def words_of(task: Task) -> tuple[str, ...]:
-        return tuple(f"{task.lesson.text} {task.step.text} {task.step.hint}".split())
+    def words_of(answer: Answer) -> tuple[str, str]:
+        return answer.question.fingerprint, answer.question.all_words
 
-    read = {
-        (sheet.answers[task.key].question.fingerprint, words_of(task)) for task in sheet.questions
-    }
-    return [
-        task
-        for task in revised.questions
-        if (revised.answers[task.key].question.fingerprint, words_of(task)) not in read
-    ]
+    read = set(map(words_of, sheet.answers.values()))
+    return [task for task in revised.questions if words_of(revised.answers[task.key]) not in read]
 
 
 def _changed(sheet: AnswerSheet, revised: AnswerSheet) -> list[Task]:

@@ -129,8 +129,12 @@ def _with_moved(
 
 
 def _old_wording(answer: Answer, question: Question) -> str:
-    wording = answer.old_wording or answer.question.wording
-    return "" if answer.given is None or wording == question.wording else wording
+    """The question's context is quoted only if that has changed."""
+    old = answer.question
+    was_read = old.wording if old.context == question.context else old.all_words
+    wording = answer.old_wording or was_read
+    is_as_now = wording in (question.wording, question.all_words)
+    return "" if answer.given is None or is_as_now else wording
 
 
 # Questions of one fingerprint may still differ, if they are the lecturer's own. Then they are

@@ -90,7 +90,7 @@ class ClassList:
             column = self._columns["id"]
             rows = self.students.items()
             return {index for index, row in rows if row[column].strip() == submitter.number}
-        return self._rows_by_name.get(_letters_of(submitter.name), set())
+        return self._rows_by_name.get("".join(_words_of(submitter.name)), set())
 
     def has_name_within(self, row: int, submitter: Submitter) -> bool:
         """Whether a row has the submitter's name but for some words, such as a middle name."""
@@ -101,7 +101,7 @@ class ClassList:
     def column_named(self, title: str) -> int | None:
         """Find a homework's column: “Week 1 (123)” in Canvas, “Task: Week 1 (Real)” in Moodle.
 
-        Failing that, the assignment's name or the `title` may end in more words in brackets.
+        A name that is only near will not do: “Week 1 (resit)” is another assignment.
         """
         wanted = _plain(title)
         names = {
@@ -110,11 +110,6 @@ class ClassList:
             if column not in self.student_columns and not heading.endswith(_NOT_POINTS)
         }
         found = [column for column, each in names.items() if wanted in each]
-        found = found or [
-            column
-            for column, each in names.items()
-            if wanted in map(_unbracketed, each) or _unbracketed(wanted) in each
-        ]
         assignments = {_unbracketed(self.titles[column]) for column in found}
         if len(assignments) > 1 or (self.is_canvas and len(found) > 1):
             titles = listed(quoted(self.titles[column]) for column in found)
@@ -155,8 +150,9 @@ class ClassList:
     def _rows_by_name(self) -> dict[str, set[int]]:
         rows = defaultdict(set)
         for index, row in self.students.items():
-            for letters in filter(None, map(_letters_of, self._names_in(row))):
-                rows[letters].add(index)
+            for name in self._names_in(row):
+                for spelling in _spellings_of(name):
+                    rows[spelling].add(index)
         return dict(rows)
 
 
@@ -195,9 +191,10 @@ def _words_of(name: str) -> list[str]:
     return "".join(mark for mark in marks if mark.isalnum() or mark.isspace()).split()
 
 
-def _letters_of(name: str) -> str:
-    """They are sorted, since either name may come first, and Canvas runs the two together."""
-    return "".join(sorted("".join(_words_of(name))))
+def _spellings_of(name: str) -> list[str]:
+    """Either the first or the last name may come first, and Canvas runs the two together."""
+    words = _words_of(name.replace(",", " "))
+    return ["".join(words[first:] + words[:first]) for first in range(len(words))]
 
 
 def _students_in(rows: list[list[str]], column: int, known: Collection[str]) -> dict[int, str]:

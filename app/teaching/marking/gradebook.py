@@ -3,13 +3,14 @@
 import csv
 import io
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from hebbpad.app.teaching.marking.class_list import ClassList, read_class_list
+from hebbpad.app.teaching.marking.disputes import wrong_ids_by
 from hebbpad.app.teaching.marking.marker import Marked
-from hebbpad.app.teaching.marking.marks import Marks, shared_ids
+from hebbpad.app.teaching.marking.marks import Marks
 from hebbpad.app.teaching.marking.tables import tidy
 from hebbpad.core.base.numbers import counted, parse_number
 from hebbpad.core.base.progress import Progress, silent
@@ -189,29 +190,5 @@ class Gradebook:
 def read_gradebook(path: Path, marks: Marks) -> Gradebook:
     """Read a class list, and take their marks from the files that were sent under another's ID."""
     class_list = read_class_list(path, {marked.student for marked in marks.hand_ins})
-    disputes = _wrong_ids(class_list, marks.hand_ins)
-    disputes |= shared_ids([marked for marked in marks.hand_ins if marked.file not in disputes])
-    return Gradebook(replace(marks, disputes=disputes), class_list)
-
-
-def _wrong_ids(class_list: ClassList, hand_ins: list[Marked]) -> dict[str, str]:
-    """By its name, each file whose submitter is not the student that its ID is listed for."""
-    sent = [(marked, marked.submitter) for marked in hand_ins if marked.submitter]
-    # Under anonymous marking, or with a list that has no names, nothing can be compared.
-    if not any(class_list.rows_of(submitter) for _, submitter in sent):
-        return {}
-    disputes = {}
-    for marked, submitter in sent:
-        own_rows = class_list.rows_of(submitter)
-        typed_rows = {row for row, student in class_list.ids.items() if student == marked.student}
-        if own_rows:
-            agrees = bool(own_rows & typed_rows)
-        else:
-            agrees = all(class_list.has_name_within(row, submitter) for row in typed_rows)
-        if not agrees:
-            own = f"is {class_list.label_of(min(own_rows))}" if own_rows else "is not"
-            disputes[marked.file] = (
-                f"it has the ID {marked.student}, but was sent by {submitter.title}, "
-                f"who {own} on the class list"
-            )
-    return disputes
+    wrong_ids = wrong_ids_by(class_list, marks.hand_ins)
+    return Gradebook(marks.with_wrong_ids(wrong_ids), class_list)

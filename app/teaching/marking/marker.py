@@ -27,12 +27,14 @@ from hebbpad.core.base.grids import clean_name
 from hebbpad.core.base.progress import Progress
 from hebbpad.core.display.text.sentences import listed, quoted
 from hebbpad.core.files.formats import HAND_IN_SUFFIX
+from hebbpad.core.files.padfile import fingerprint
 from hebbpad.core.files.source import ReadError
 
 # For one hand-in's goals, whose pads are the student's own. The lecturer's work is not timed.
 GOAL_SECONDS = 20
 
 _LONGEST_ID = 80
+_ID_TAG_LENGTH = 12
 _LONGEST_NOTE = 300
 _LONGEST_TEXT = 100_000
 
@@ -77,6 +79,11 @@ class Marked:
     @cached_property
     def submitter(self) -> Submitter | None:
         return submitter_of(self.file)
+
+    @cached_property
+    def id_tag(self) -> str:
+        """A hash of the ID, which no spreadsheet takes for a number or a date."""
+        return fingerprint(self.student.encode())[:_ID_TAG_LENGTH]
 
     @property
     def earned(self) -> dict[str, float]:
@@ -288,12 +295,12 @@ def _sparing_reworded(marked: Marked, hand_in: HandIn) -> Marked:
     sheet = marked.sheet
     if not sheet or any(each.question.own_answer is not None for each in hand_in.answers):
         return marked
-    read = {each.question.wording for each in hand_in.answers}
+    read = {each.question.all_words for each in hand_in.answers}
     keys = [
         task.key
         for task in sheet.questions
         if task.step.has_own_answer
-        and sheet.answers[task.key].question.wording not in read
+        and sheet.answers[task.key].question.all_words not in read
         and marked.points.get(task.key, task.step.points) < task.step.points
     ]
     if not keys:

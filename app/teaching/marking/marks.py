@@ -1,13 +1,14 @@
 """The marks of a whole class, and their table."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from hebbpad.app.teaching.course.course import Course
 from hebbpad.app.teaching.marking import overruling, typed
+from hebbpad.app.teaching.marking.disputes import all_disputes, wrong_id_in
 from hebbpad.app.teaching.marking.marker import Marked, Marker, Status
 from hebbpad.app.teaching.marking.submissions import submissions_in
 from hebbpad.app.teaching.marking.tables import tidy
@@ -107,8 +108,15 @@ class Marks:
             )
         return lines
 
+    def with_wrong_ids(self, wrong_ids: Mapping[str, str]) -> "Marks":
+        """Give the marks with these files disputed, and any others that share an ID."""
+        return replace(self, disputes=all_disputes(self.hand_ins, wrong_ids))
+
     def with_typed(self, path: Path) -> "Marks":
-        """Give the marks with all that has been typed into the earlier table at `path`."""
+        """Give the marks with all that has been typed into the earlier table at `path`.
+
+        A wrong ID that a class list has shown stays wrong, until a list is given again.
+        """
         typed_for = defaultdict(list)
         written_keys = [task.key for task in self.questions if task.step.written]
         for each in typed.read_typed(path, written_keys):
@@ -123,12 +131,15 @@ class Marks:
                 )
         rows = []
         own_cells = []
+        wrong_ids = {}
         for row in self.rows:
             earlier = typed.row_of(row, typed_for[row])
             marked = typed.with_typed_points(row, typed_for[row])
             rows.append(self._with_overrulings(marked, earlier) if earlier else marked)
             own_cells.append(typed.kept_cells(row, earlier) if earlier else {})
-        return replace(self, rows=tuple(rows), own_cells=tuple(own_cells))
+            if earlier and row.submitter and (cause := wrong_id_in(earlier.notes, row)):
+                wrong_ids[row.file] = cause
+        return replace(self, rows=tuple(rows), own_cells=tuple(own_cells)).with_wrong_ids(wrong_ids)
 
     def with_points(self, index: int, key: str, points: str) -> "Marks":
         """Give the marks with one question's points typed, in the row at `index`.
@@ -192,7 +203,7 @@ class Marks:
             notes.insert(0, self.disputes[row.file])
         if others := self._others(row):
             is_latest = row is self.by_student[row.student][-1]
-            which = "this one is the latest" if is_latest else "this one is not the latest"
+            which = typed.LATEST_NOTE if is_latest else "this one is not the latest"
             names = listed_up_to([each.file for each in others], _MOST_NAMED)
             notes.append(f"the same ID as in {names}: {which}, and is {row.status}")
         return notes
@@ -215,23 +226,4 @@ def mark_class(
         for submission in submissions:
             report(0)
             rows.append(marker.mark(submission))
-    marks = Marks(course, tuple(rows), tuple({} for _ in rows), {})
-    return replace(marks, disputes=shared_ids(marks.hand_ins))
-
-
-def shared_ids(hand_ins: Sequence[Marked]) -> dict[str, str]:
-    """By its name, each file whose ID has been sent from several accounts, with their names."""
-    submitters: dict[str, dict[str, str]] = defaultdict(dict)
-    for row in hand_ins:
-        if row.submitter:
-            submitters[row.student][row.submitter.number] = row.submitter.title
-    disputes = {}
-    for row in hand_ins:
-        titles = list(submitters[row.student].values())
-        if row.submitter and len(titles) > 1:
-            names = listed_up_to(titles, _MOST_NAMED)
-            disputes[row.file] = (
-                f"{names} each sent a file with the ID {row.student}, "
-                "and no class list has shown whose it is"
-            )
-    return disputes
+    return Marks(course, tuple(rows), tuple({} for _ in rows), {}).with_wrong_ids({})

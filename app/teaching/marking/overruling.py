@@ -19,6 +19,7 @@ RECORD_COLUMN = "Hebbpad's marks"
 
 _NO_MARK = "no mark"
 _RECORD = re.compile(r"(\S+) (no mark|[\d.e+-]+) \[(\w+)\]")
+_ID_RECORD = re.compile(r"ID \[(\w+)\]")
 _OVERRULED = re.compile(r"(\S+): (\S+) in place of")
 _TAG_LENGTH = 4
 # A spreadsheet may save a mark as it shows it, with two decimals.
@@ -39,12 +40,20 @@ def own_mark_text(marked: Marked, key: str) -> str:
 
 
 def record_text(marked: Marked, questions: Sequence[Task]) -> str:
-    """List Hebbpad's marks, each with a tag by which its question is found if it moves."""
-    return "; ".join(
+    """List Hebbpad's marks, with tags by which their student and questions are found again."""
+    student = [f"ID [{marked.id_tag}]"] if marked.student else []
+    marks = [
         f"{task.key} {own_mark_text(marked, task.key)} [{_tag_of(task)}]"
         for task in questions
         if marked.is_marked_by_hebbpad(task.key)
-    )
+    ]
+    return "; ".join([*student, *marks])
+
+
+def recorded_id_tag(cells: Mapping[str, str]) -> str | None:
+    """Give the `id_tag` of the student whom a table's row was written for."""
+    found = _ID_RECORD.match(cells.get(RECORD_COLUMN, ""))
+    return found[1] if found else None
 
 
 def recorded_keys(cells: Mapping[str, str]) -> set[str]:
@@ -70,7 +79,7 @@ def overrulings_in(
         if present_key is None:
             raise ValueError(
                 f"{text} is typed for {marked.student} under {key}, but the course no longer "
-                "has that question: empty that cell"
+                "has that question, or has several like it: empty that cell"
             )
         typed[present_key] = text
     return typed
@@ -104,17 +113,29 @@ def _unrecorded(
 
 
 def _present_key(key: str, tags: Mapping[str, str], questions: Sequence[Task]) -> str | None:
-    """A question is the one with its words, or else a reworded one in its place."""
-    alike = [task.key for task in questions if _tag_of(task) == tags[key]]
-    if alike:
-        return key if key in alike else alike[0]
-    is_reworded = any(task.key == key and _tag_of(task) not in tags.values() for task in questions)
+    """A question is the one with its words and keys, or its words, or a reworded one in its place.
+
+    Several that are alike are paired in order, but only if they are equally many.
+    """
+    present = {task.key: _tag_of(task) for task in questions}
+    if tags.items() <= present.items():
+        return key
+    for start in (tags[key], tags[key][:_TAG_LENGTH]):
+        before = [each for each, tag in tags.items() if tag.startswith(start)]
+        now = [each for each, tag in present.items() if tag.startswith(start)]
+        if now:
+            return now[before.index(key)] if len(now) == len(before) else None
+    old_words = {tag[:_TAG_LENGTH] for tag in tags.values()}
+    is_reworded = key in present and present[key][:_TAG_LENGTH] not in old_words
     return key if is_reworded else None
 
 
 def _tag_of(task: Task) -> str:
-    asked = f"{task.lesson.name} {task.step.measure} {task.step.text}"
-    return fingerprint(asked.encode())[:_TAG_LENGTH]
+    """A hash of the question's words, and then one of its other keys."""
+    step = task.step
+    words = f"{task.lesson.name} {step.measure} {step.text}"
+    keys = f"{step.further} {step.goal} {step.choices} {step.set}"
+    return "".join(fingerprint(part.encode())[:_TAG_LENGTH] for part in (words, keys))
 
 
 def _is_same(one: str, other: str) -> bool:

@@ -11,6 +11,8 @@ _MOODLE = re.compile(r"(?P<name>[^_]*)_(?P<number>\d+)_assignsubmission_[a-z]+")
 # "leeann_LATE_901_5550_week.handin". The second number is the file's. Anonymous marking has
 # "anon" and a code in place of the name and the first number.
 _CANVAS = re.compile(r"(?P<name>\w*?)_(?:LATE_)?(?P<number>\d+|(?<=anon_)[^\W_]+)_\d+(?=_)")
+# Those two numbers may instead be the start of a date, in a name that a student has chosen.
+_DATE = re.compile(r"\d\d?_\d\d?_20\d\d(?!\d)|20\d\d_[01]?\d_\d\d?(?!\d)")
 
 
 class Submitter(NamedTuple):
@@ -26,6 +28,15 @@ class Submitter(NamedTuple):
     feedback_name: str
 
     @property
+    def account(self) -> str:
+        """What all files from one account share.
+
+        A student's own names, such as `bob_3_1_final`, can look like Canvas's with other numbers.
+        """
+        is_named_by_canvas = self.is_canvas and self.name != "anon"
+        return self.name if is_named_by_canvas else self.number
+
+    @property
     def title(self) -> str:
         """The submitter in a sentence."""
         return f"{quoted(self.name)} ({self.number})"
@@ -38,11 +49,12 @@ def submitter_of(file: str) -> Submitter | None:
     for part in path.parts:
         if match := _MOODLE.match(part):
             return Submitter(match["name"], match["number"], False, f"{match[0]}_/feedback.html")
-    if match := _CANVAS.match(path.name):
+    match = _CANVAS.match(path.name)
+    if match and not _DATE.match(path.name, match.start("number")):
         return Submitter(match["name"], match["number"], True, f"{match[0]}_feedback.html")
     return None
 
 
 def may_be_same(one: Submitter | None, other: Submitter | None) -> bool:
     """Whether two files may come from one account."""
-    return one is None or other is None or one.number == other.number
+    return one is None or other is None or one.account == other.account

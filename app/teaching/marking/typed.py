@@ -8,7 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hebbpad.app.teaching.marking.marker import Marked
-from hebbpad.app.teaching.marking.overruling import OVERRULED_COLUMN, RECORD_COLUMN, recorded_keys
+from hebbpad.app.teaching.marking.overruling import (
+    OVERRULED_COLUMN,
+    RECORD_COLUMN,
+    recorded_id_tag,
+    recorded_keys,
+)
 from hebbpad.app.teaching.marking.submitters import may_be_same, submitter_of
 from hebbpad.app.teaching.marking.tables import check_plain_workbook, read_cells
 from hebbpad.app.teaching.questions.tasks import Task
@@ -27,6 +32,8 @@ EARLIER_COLUMN = "earlier points"
 # A written answer's column is its question's key and this. The next one has its points.
 ANSWER_SUFFIX = " answer"
 LONGEST_ANSWER = 10_000
+# The notes say this of the one among a student's files that counts.
+LATEST_NOTE = "this one is the latest"
 
 _HEBBPADS_COLUMNS = (*FIRST_COLUMNS, NOTES_COLUMN, EARLIER_COLUMN, OVERRULED_COLUMN, RECORD_COLUMN)
 _QUESTION_COLUMN = re.compile(rf"[\w-]+\.\d+(?:{ANSWER_SUFFIX})?")
@@ -57,6 +64,10 @@ class TypedRow(NamedTuple):
     own_cells: dict[str, str]
     cells: dict[str, str]
 
+    @property
+    def notes(self) -> str:
+        return self.cells.get(NOTES_COLUMN, "")
+
 
 def read_typed(path: Path, written_keys: Collection[str]) -> list[TypedRow]:
     """Give the rows of an earlier table.
@@ -80,27 +91,37 @@ def read_typed(path: Path, written_keys: Collection[str]) -> list[TypedRow]:
 
 
 def owners_of(typed: TypedRow, rows: Sequence[Marked]) -> list[Marked]:
-    """Give the hand-ins of the student that a typed row is about, or else its one file.
-
-    A spreadsheet may have rewritten the ID, as it makes 007 into 7. So the student is the one whose
-    file the row names, as long as that file still has the answers which got the points.
-    """
+    """Give the hand-ins of the student that a typed row is about, or else its one file."""
     files = [row for row in rows if row.file == typed.file]
     files = files or [row for row in rows if _is_copy(typed.file, row.file)]
     file = files[0] if len(files) == 1 else None
-    student = plain_id(typed.student)
-    if file and all(_is_among(cell, file.written.values()) for cell in typed.points):
-        student = file.student
+    student = _student_of(typed, file, rows)
     if not student:
         return [file] if file else []
     submitter = file.submitter if file else submitter_of(typed.file)
     return [row for row in rows if row.student == student and may_be_same(row.submitter, submitter)]
 
 
+def _student_of(typed: TypedRow, file: Marked | None, rows: Sequence[Marked]) -> str:
+    """Neither cell can be trusted alone, so the row records a hash of its ID.
+
+    A spreadsheet makes the ID 007 into 7, and another student's file may take a file's name.
+    """
+    id_tag = recorded_id_tag(typed.cells)
+    recorded = next((row.student for row in rows if row.id_tag == id_tag), None)
+    if file and all(_is_among(cell, file.written.values()) for cell in typed.points):
+        # The same sender, or the same essays under a new ID, show that an ID was corrected.
+        has_new_id = bool(typed.points) and not recorded
+        if not id_tag or file.submitter or has_new_id:
+            return file.student
+    return recorded or plain_id(typed.student)
+
+
 def row_of(marked: Marked, rows: list[TypedRow]) -> TypedRow | None:
-    """Of a student's earlier rows, give this file's. A new file carries on from another's."""
+    """Of a student's earlier rows, give this file's. A new file carries on from the latest."""
     own = [row for row in rows if _is_copy(row.file, marked.file)]
-    return next(iter(own or rows), None)
+    latest = [row for row in rows if LATEST_NOTE in row.notes]
+    return next(iter(own or latest or rows), None)
 
 
 def with_typed_points(marked: Marked, rows: list[TypedRow]) -> Marked:

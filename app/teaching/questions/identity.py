@@ -23,21 +23,39 @@ class Question(Struct, frozen=True, omit_defaults=True):
     fingerprint: of what was asked, but not of its words, points or tolerance.
     wording: the text that the student read.
     own_answer: the lecturer's `answer`, if it has one. A homework's hand-in leaves it out.
+    context: in a homework, the other words that they read for it. Format 2 did not record those.
     """
 
     key: str
     fingerprint: str
     wording: str
     own_answer: float | str | None = None
+    context: str | None = None
+
+    @property
+    def all_words(self) -> str:
+        """The context, and then the question."""
+        return self.wording if self.context is None else f"{self.context} … {self.wording}".lstrip()
 
 
 def question_of(task: Task) -> Question:
     """Give the record of a step. A step that cannot be set up gets an empty fingerprint."""
     try:
-        wording = " ".join(task.worded(task.step.text).split())
-        return Question(task.key, fingerprint_of(task), wording, task.step.answer)
+        wording = _as_read(task, task.step.text)
+        context = _context_of(task) if task.course.homework else None
+        return Question(task.key, fingerprint_of(task), wording, task.step.answer, context)
     except CourseError:
         return Question(task.key, "", task.step.text)
+
+
+def _context_of(task: Task) -> str:
+    """The lesson's own text, its earlier steps that are only to be read, and the hint."""
+    readings = [step.text for step in task.lesson.steps[: task.place] if not step.asks]
+    return _as_read(task, " ".join([task.lesson.text, *readings, task.step.hint]))
+
+
+def _as_read(task: Task, text: str) -> str:
+    return " ".join(task.worded(text).split())
 
 
 def fingerprint_of(task: Task) -> str:

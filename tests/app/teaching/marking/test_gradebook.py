@@ -148,7 +148,9 @@ def book_of(marks, tmp_path, text):
             "Devoir\xa0: Week 3 (Brut)",
         ),
         ("Week 3", "Task: Week 3 (resit) (Real),Task: Week 3 (Real)", "Task: Week 3 (Real)"),
-        ("Week 3", "Quiz (55),Week 3 (Hebb) (56)", "Week 3 (Hebb) (56)"),
+        ("Week 3 (Hebb)", "Quiz (55),Week 3 (Hebb) (56)", "Week 3 (Hebb) (56)"),
+        ("Week 3", "Quiz (55),Week 3 (resit) (56)", "Week 3"),
+        ("Week 3 (resit)", "Quiz (55),Week 3 (56)", "Week 3 (resit)"),
         ("Week 3 (b)", "Week 3 (a) (55),Week 3 (b) (56)", "Week 3 (b) (56)"),
         ("Set: 3 [b]", "Quiz (Real),Task: Set: 3 [b] (Real)", "Task: Set: 3 [b] (Real)"),
         ("Week 3", "Week 30 (55),Task: Week 3 (Percentage)", "Week 3"),
@@ -240,6 +242,39 @@ def test_a_middle_name_is_no_other_submitter_but_a_stranger_is(tmp_path):
     ]
     book = book_of(marked_zip(tmp_path, names, ["a1", "b2", "c3"]), tmp_path, MOODLE)
     assert sorted(book.marks.latest) == ["a1", "b2"]
+
+
+def test_names_with_the_same_letters_are_not_the_same_name(tmp_path):
+    text = "First name,Last name,ID number\nAmy,Lee,a1\nMay,Lee,m2\n"
+    names = ["Lee Amy_1_assignsubmission_file/w", "May Lee_2_assignsubmission_file/w"]
+    book = book_of(marked_zip(tmp_path, names, ["a1", "a1"]), tmp_path, text)
+    assert rows_of(book.upload().text)[1:] == [["Amy", "Lee", "a1", "6"]]
+    assert list(book.marks.disputes) == names[1:] and book.absent == []
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["a_04_01_2027.handin", "week_2027_1_5.handin"],
+        ["a_3_1_draft.handin", "a_4_2_final.handin"],
+    ],
+)
+def test_numbers_that_a_student_has_put_in_a_name_are_no_account(names, tmp_path):
+    book = book_of(marked_zip(tmp_path, names, ["a1", "a1"]), tmp_path, MOODLE)
+    assert [row[2] for row in book.marks.table().rows] == ["duplicate", "duplicate"]
+
+
+def test_a_wrong_id_stays_wrong_without_the_list_until_it_is_corrected(tmp_path):
+    path = tmp_path / "m.csv"
+    marks = marked_zip(tmp_path, FROM_MOODLE, ["a1", "c3"])
+    first = book_of(marks, tmp_path, MOODLE).marks
+    first.write(path)
+    again = marks.with_typed(path)
+    assert again.table() == first.table() and list(again.latest) == ["a1"]
+    corrected = marked_zip(tmp_path, FROM_MOODLE, ["a1", "b2"]).with_typed(path)
+    assert sorted(corrected.latest) == ["a1", "b2"]
+    other_list = MOODLE.replace("b2@", "x@").replace("c3@", "b2@").replace("x@", "c3@")
+    assert not book_of(again, tmp_path, other_list).marks.disputes
 
 
 def test_what_is_typed_for_a_file_under_anothers_id_does_not_reach_them(tmp_path):

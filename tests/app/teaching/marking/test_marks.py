@@ -127,6 +127,27 @@ def test_a_reworded_question_with_the_lecturers_own_answer_costs_no_points(tmp_p
     assert all("l.1 was worded “N = 100?”" in row["notes"] for row in rows)
 
 
+@pytest.mark.parametrize(
+    "lesson",
+    [
+        asking("answer = ANSWER", 'text = "All is about digit DIGIT."', "How many?"),
+        asking("answer = ANSWER\nhint = 'Take digit DIGIT.'", "", "How many?"),
+        asking("answer = ANSWER", asking("", "", "Now take digit DIGIT."), "How many?"),
+    ],
+    ids=["lesson", "hint", "reading"],
+)
+def test_other_words_around_a_question_count_as_its_rewording(lesson, tmp_path):
+    old = course_of(lesson.replace("DIGIT", "0").replace("ANSWER", "30"), top=HOME)
+    new = course_of(lesson.replace("DIGIT", "1").replace("ANSWER", "7"), top=HOME)
+    key = list(tasks_of(old))[-1].key
+    hand_in(tmp_path / "in" / "a.handin", old, "a", {key: "30"})
+    (row,) = marks_by_file(new, tmp_path / "in").values()
+    assert (row["status"], row[key]) == ("other version", "")
+    assert "digit 0. … How many?" in row["notes"]
+    write_feedback(mark_class(new, tmp_path / "in"), tmp_path)
+    assert "digit 0. … How many?" in (tmp_path / "a.html").read_text("utf-8")
+
+
 def test_hand_ins_of_format_2_get_their_marks_also_once_they_are_saved_again(tmp_path):
     folder = RELEASED / "homework-format-2"
     course = read_course(folder / "set.toml")
@@ -143,7 +164,7 @@ def test_hand_ins_of_format_2_get_their_marks_also_once_they_are_saved_again(tmp
 
 
 def test_other_json_is_not_parsed():
-    data = b"[" + b"[]," * 10**6 + b"[]]"
+    data = b'["a hebbpad hand-in",' + b"[]," * 10**6 + b"[]]"
     tracemalloc.start()
     with pytest.raises(ReadError, match="not a hand-in"):
         parse_hand_in(data)
@@ -411,6 +432,52 @@ def test_a_number_typed_over_a_mark_lasts_and_follows_its_question(suffix, tmp_p
     moved = arrows((first, asking("") + f"\n{first}"), ("points = 2", "points = 4"))
     row = marked_again(moved, folder, path)
     assert (row["total"], row["overruled"]) == (7.5, "arrows.5: 0.5 in place of 0")
+
+
+def test_an_overruling_follows_its_student_and_not_a_files_name(tmp_path):
+    folder, path = tmp_path / "in", tmp_path / "m.csv"
+    first = hand_in(folder / "hw.handin", COURSE, "b3", {})
+    mark_class(COURSE, folder).with_points(0, "arrows.4", "1").with_comment(0, "Bob").write(path)
+    moved = first.rename(folder / "old.handin")
+    hand_in(first, COURSE, "c4", {})
+    marks = mark_class(COURSE, folder).with_typed(path)
+    found = {row.student: (row.total, marks.comment_on(row)) for row in marks.rows}
+    assert found == {"b3": (1, "Bob"), "c4": (0, "")}
+    moved.unlink()
+    with pytest.raises(ValueError, match="typed for “b3”, who has no file"):
+        mark_class(COURSE, folder).with_typed(path)
+
+
+def test_a_later_hand_in_takes_over_what_was_typed_for_the_one_that_counted(tmp_path):
+    folder, path = tmp_path / "in", tmp_path / "m.csv"
+
+    def send(name, year):
+        file = hand_in(folder / name, COURSE, "a1", {})
+        saved = {"saved": f"{year}-01-01T00:00:00Z"}
+        file.write_text(json.dumps(json.loads(file.read_bytes()) | saved))
+
+    send("a.handin", 2020)
+    send("b.handin", 2021)
+    mark_class(COURSE, folder).with_points(1, "arrows.4", "1").with_comment(1, "Yes").write(path)
+    send("c.handin", 2022)
+    marks = mark_class(COURSE, folder).with_typed(path)
+    latest = marks.latest["a1"]
+    assert (latest.file, latest.total, marks.comment_on(latest)) == ("c.handin", 1, "Yes")
+
+
+def test_an_overruling_tells_apart_questions_with_the_same_words(tmp_path):
+    def about(*patterns):
+        questions = [asking(f'measure = "is_stable"\npattern = "{each}"') for each in patterns]
+        return course_of("\n".join(['patterns = "textbook"', *questions]), top=HOME)
+
+    folder, path = tmp_path / "in", tmp_path / "m.csv"
+    hand_in(folder / "a.handin", about("0", "1"), "a1", {})
+    mark_class(about("0", "1"), folder).with_points(0, "l.2", "1").write(path)
+    for patterns, key in [("201", "l.3"), ("10", "l.1"), ("02", "l.2")]:
+        (row,) = mark_class(about(*patterns), folder).with_typed(path).rows
+        assert row.overruled == {key: 1}
+    with pytest.raises(ValueError, match="has several like it"):
+        mark_class(about(*"101"), folder).with_typed(path)
 
 
 def test_an_overruling_outlasts_an_equal_mark_and_ends_with_an_empty_cell(tmp_path):

@@ -11,7 +11,6 @@ from hebbpad.core.pad.associator import AssociatorSettings, Layer
 _MOST_CELLS = 30
 # On each side, where both are long. More links than that would hide one another.
 _MOST_ON_BOTH = 15
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def drawn_cells(associator: Associator) -> tuple[Indices, Indices]:
@@ -42,6 +41,7 @@ def entry_name(settings: AssociatorSettings, layer: Layer, place: int) -> str:
     """Return the name of one input or output: the user's own, or else its place."""
     if grids := settings.grids(layer):
         return cell_words(place, grids.shape)
-    letter = "x" if layer == Layer.INPUTS else "y"
+    # Not x₁, which in the working is the whole input of the first pair.
+    side = "in" if layer == Layer.INPUTS else "out"
     own = name_at(getattr(settings.labels, layer), place)
-    return own or letter + str(place + 1).translate(_SUBSCRIPTS)
+    return own or f"{side} {place + 1}"

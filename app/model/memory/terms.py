@@ -33,7 +33,7 @@ def terms_of(total: CellSum, names: Sequence[str], signal: int | None) -> list[T
             Term("push white", float(total.terms[total.terms < 0].sum())),
         ]
     if total.diagonal:
-        terms.append(Term("own link removed", total.diagonal))
+        terms.append(Term("removed own link", total.diagonal))
     if total.bias:
         terms.append(Term("threshold" if total.binary else "bias", total.bias))
     terms.append(Term("net input", total.net, is_total=True))

@@ -13,7 +13,7 @@ from hebbpad.app.pages.cue_controls import CueControls
 from hebbpad.app.state.bindings import Bindings
 from hebbpad.app.widgets.base.layout import GAP, STRETCH, column, holding
 from hebbpad.app.widgets.base.text import Caption
-from hebbpad.app.widgets.grids.mark_key import ValueKey
+from hebbpad.app.widgets.grids.mark_key import MarkKey, ValueKey
 from hebbpad.app.widgets.grids.pattern_grid import GridHolder, PatternGrid, Stroke
 from hebbpad.core.base.grids import Position, Shape, to_grids
 from hebbpad.core.display.views.picture import Picture
@@ -24,6 +24,7 @@ _PAINT_HELP = (
     "Click or drag to paint, and use the right button to erase. Or use the arrows and Space"
 )
 _LEAST_SIDE = 36
+_WRONG = {"wrong": "wrong"}
 
 
 class PaintedSide(QWidget):
@@ -46,7 +47,7 @@ class PaintedSide(QWidget):
             suffix="" if layer == Layer.INPUTS else " on the target",
         )
         self.result = PatternGrid(f"Recalled {noun}")
-        self.result.tinted = True
+        self._result_key = MarkKey(self.result, _WRONG, tinted=True)
         self.drawing = PatternGrid(f"Stored {noun}", _PAINT_HELP)
         self.drawing.prompt = f"Paint the {noun}"
         self.drawing.stroked.connect(self._paint)
@@ -55,7 +56,7 @@ class PaintedSide(QWidget):
         drawing.setText(f"Stored {noun}")
         self._parts = (
             holding(column(given, _holder(self.controls.grid), self.controls.key, gap=2)),
-            holding(column(result, _holder(self.result), gap=2)),
+            holding(column(result, _holder(self.result), self._result_key, gap=2)),
             holding(column(drawing, _holder(self.drawing), ValueKey(), gap=2)),
         )
         self.setLayout(column(STRETCH, *self._parts, STRETCH, gap=GAP))
@@ -71,7 +72,7 @@ class PaintedSide(QWidget):
     def show_nothing(self) -> None:
         """Show a result that is all unknown."""
         if grids := self._document.pad.associator.grids(self._layer):
-            self.result.show_picture(Picture(np.zeros(grids.shape, np.int16)))
+            self._show_result(Picture(np.zeros(grids.shape, np.int16)))
 
     def show_moment(self, flow: Flow, moment: Moment, is_at_end: bool) -> None:
         """Show this side's state, or in greys the sums that are on their way to it."""
@@ -92,7 +93,12 @@ class PaintedSide(QWidget):
             if is_at_end and stored is not None:
                 wrong = to_grids((state != stored) & (state != 0), grids.shape)
             picture = Picture(to_grids(state.astype(np.int16), grids.shape), wrong=wrong)
+        self._show_result(picture)
+
+    def _show_result(self, picture: Picture) -> None:
         self.result.show_picture(picture)
+        has_wrong = picture.wrong is not None and picture.wrong.any()
+        self._result_key.show_words(_WRONG if has_wrong else {})
 
     def _arrangement(self, pad: Pad) -> tuple[bool, bool]:
         return bool(pad.associator.grids(self._layer)), pad.associator.both_ways

@@ -31,7 +31,7 @@ from hebbpad.core.pad.plasticity import PlasticitySettings
 # A "~" is a space at which the line must not break.
 _NOTATION = (
     "Here u, w and v are the Memory page's x, a row of W, and y. "
-    "Hebb's Δw~=~η~v~u is a step of τ~dw/dt~=~v~u, with η~=~Δt/τ."
+    "Hebb's Δw~=~η~v~u is a step of τ~dw/\N{WORD JOINER}dt~=~v~u, with η~=~Δt/τ."
 ).replace("~", "\N{NO-BREAK SPACE}")
 _MOST_CHARTS_AT_FIRST = 2
 _LINES_FOR_TWO_CHARTS = 19

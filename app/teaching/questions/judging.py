@@ -124,7 +124,9 @@ def _judge_goal(task: Task, theirs: Pad, set_up: Subject) -> Judgement:
                 words += f" {why[:1].upper()}{why[1:]}"
             if leaves_out(pad, theirs):
                 parts = listed(task.step.change).replace("_", " ")
-                words = f"Only your change of “{parts}” counts here. {words}"
+                words = (
+                    f"Here only the {parts} may change, so your other changes are ignored. {words}"
+                )
             return Judgement(0, f"Not yet. {words}".strip())
     return Judgement(1, "")
 

@@ -181,7 +181,7 @@ def _sum_words(total: CellSum, intended: int | None) -> str:
     elif total.bias:
         parts["inputs"] = inputs
     if total.diagonal:
-        parts["removed diagonal"] = total.diagonal
+        parts["removed own link"] = total.diagonal
     if total.bias:
         parts["bias"] = total.bias
     terms = [f"{name} {term_text(value, total)}" for name, value in parts.items()]

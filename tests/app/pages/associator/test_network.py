@@ -136,6 +136,16 @@ def test_the_memorys_patterns_are_taken_in_one_click(user):
     assert user.page.network.diagram.columns[1].names == ("0", "1", "2")
 
 
+def test_the_tint_of_wrong_cells_can_be_switched_off(user):
+    user.do("Associator", "A name to its picture")
+    user.choose("Rule", "hebb")
+    grid = user.find("Recalled input")
+    assert grid.picture.wrong.any()
+    tinted = grid.grab().toImage()
+    user.tick("Tint the recalled input")
+    assert grid.grab().toImage() != tinted
+
+
 def test_a_value_that_is_not_a_sign_is_named_under_both_ways_and_nothing_is_lost(user):
     user.do("Associator", "Orthonormal inputs")
     before = user.pad.associator

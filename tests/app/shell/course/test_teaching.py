@@ -156,7 +156,7 @@ def test_the_remedy_is_not_offered_where_the_goal_asks_for_something_else(user):
     assert not find_part(user.page, "Remedy").isVisible()
     user.choose("Rule", "pseudoinverse")
     user.press("Check the answer")
-    assert "Only your change of “ticked patterns” counts here." in said(user)
+    assert "Here only the ticked patterns may change, so your other" in said(user)
 
 
 def test_all_that_the_lessons_point_at_is_on_their_pages(user):

@@ -52,7 +52,7 @@ def delta(training: Training, rate: float, epochs: int) -> Learned:
     if rate > 2 * safe_rate and (stopped or _worse_than_zero(weights, inputs, targets)):
         divergence = Divergence(
             f"delta diverges at rate {rate:.4g}: above 2/‖x‖² = {2 * safe_rate:.4g} each "
-            f"correction overshoots. Rate {safe_rate:.3g} works.",
+            f"correction enlarges its error. Rate {safe_rate:.3g} works.",
             float(f"{safe_rate:.3g}"),
         )
     return Learned(weights, errors=errors, divergence=divergence)

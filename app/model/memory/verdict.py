@@ -192,7 +192,7 @@ def _judge_sequence(memory: Memory, names: Sequence[str], trace: Trace, start: i
     misses = np.flatnonzero(wrong_by_sweep)
     right_sweeps = int(misses[0]) if len(misses) else trace.sweeps
     reached = [quoted(names[pattern]) for pattern in due[: right_sweeps + 1]]
-    detail = f"{_chain(reached)}."
+    detail = f"{_chain(reached)}." if right_sweeps else f"It starts from {reached[0]}."
     if len(misses):
         missed = quoted(names[due[right_sweeps + 1]])
         cells = counted(int(wrong_by_sweep[right_sweeps]), "cell")

@@ -7,11 +7,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QKeySequence, QPalette
+from PySide6.QtGui import QAccessible, QColor, QKeySequence, QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from hebbpad.app.model.page_name import PageName
+from hebbpad.app.pages.memory import explanation
 from hebbpad.app.widgets.base import accessibility, theme
 from hebbpad.app.widgets.base.theme import DARK, LIGHT, contrast, high_contrast, text_color_on
 from hebbpad.app.widgets.grids.cells import SELECTED_COLOR, heat_colors
@@ -63,6 +64,30 @@ def test_the_matrix_says_its_link_and_weight(user):
     )
 
 
+def test_the_associators_matrix_says_the_names_of_its_features(user):
+    user.do("Associator")
+    name = user.page.weights.map.canvas.accessibleName()
+    assert said_after(user, name, Key.Key_Right) == "from texture to fruit: +1.15"
+
+
+def test_the_reason_for_a_cell_is_announced_and_can_be_reached_with_tab(user, monkeypatch):
+    said = []
+    monkeypatch.setattr(explanation, "announce", lambda widget, words: said.append(words))
+    said_after(user, "Recall grid", Key.Key_Space)
+    # Only the 2 is dark there, and the cue overlaps the digits by 16, 10 and 0.
+    assert said == ["Row 1, column 1: signal −16 and crosstalk −10 make −26, so it is white."]
+    user.find("Explanations").setFocus()
+    press(user, Key.Key_Tab)
+    assert user.window.focusWidget().accessibleName() == said[0]
+
+
+def test_the_chart_of_eigenvalues_is_described(user):
+    user.unfold()
+    user.open_tab("Views of the weights", "Eigenvalues")
+    words = user.page.weights.spectrum.content.accessibleDescription()
+    assert words.startswith("Eigenvalue against") and words.endswith("table of its numbers.")
+
+
 @pytest.mark.parametrize(("system", "count"), [("win32", 1), ("darwin", 1), ("linux", 0)])
 def test_a_cell_is_announced_where_qt_passes_no_description_on(user, monkeypatch, system, count):
     said = []
@@ -78,7 +103,9 @@ def test_no_name_or_description_holds_markup_or_only_a_number(user, page):
     user.do(page, "Lessons")
     user.unfold()
     for widget in user.window.findChildren(QWidget):
-        words = f"{widget.accessibleName()} {widget.accessibleDescription()}"
+        # Qt falls back on the tooltip, so this asks as a screen reader does.
+        spoken = QAccessible.queryAccessibleInterface(widget)
+        words = f"{spoken.text(QAccessible.Text.Name)} {spoken.text(QAccessible.Text.Description)}"
         assert not re.search(r"</?[a-z]+[ />]|&[a-z]+;|Chart \d", words)
 
 

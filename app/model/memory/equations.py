@@ -38,7 +38,7 @@ _STORING = {
     "attention": "No W: it keeps X",
 }
 _RECALL_WITHOUT_WEIGHTS = {
-    "dense": "y lowers E = −Σ (x·s)ⁿ",
+    "dense": "each cell of y lowers E = −Σ (x·s)ⁿ",
     "attention": "y = sign(X softmax(β Xᵀ x))",
 }
 _WEIGHTS = "the weights, one for each link between two cells", Part.WEIGHTS
@@ -87,7 +87,7 @@ def recall_equation(spec: MemorySpec, has_bias: bool, is_noisy: bool) -> tuple[S
     if not spec.has_matrix:
         text = _RECALL_WITHOUT_WEIGHTS[spec.rule] + ", with noise" * is_noisy
     sign = f"+1 for a sum above 0, and −1 for a sum below it; a sum of 0 {_AT_A_TIE[spec.ties]}"
-    cue = "the cue, with each cell as +1 or −1", Part.CUE
+    cue = "the cue, with each cell as +1 or −1, or as 0 if it is unknown", Part.CUE
     meanings: Meanings = {
         "W": _WEIGHTS,
         "x": _IN_STORING["x"] if spec.rule == "dense" else cue,

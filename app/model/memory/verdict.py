@@ -70,7 +70,7 @@ def _judge(
         return _judge_without_patterns(memory, result)
     intended = int(_cue_overlaps(memory, trace).argmax()) if source is None else source
     if memory.spec.sequence:
-        return _judge_sequence(memory, names, trace, intended)
+        return _judge_sequence(memory, names, result, intended)
     noisy = bool(trace.temperature) and trace.sweeps > 1
     if source is None and (noisy or outcome.kind == OutcomeKind.STORED):
         # A cue of the user's own may end at any stored pattern.
@@ -117,21 +117,23 @@ def _judge_end(
     if stop != Stop.ONE_STEP or not wrong:
         sentences.append(stop_sentence(stop, trace.sweeps))
     headline = f"{counted(wrong, 'cell')} wrong" if wrong else f"Recalled {name}"
-    sentence = _end_sentence(name, wrong, damage)
+    sentence = _end_sentence(name, wrong, damage, trace.temperature)
     if wrong and stop == Stop.CYCLE:
         sentence = f"Did not recall {name}: the cells go round a cycle, and never settle."
     return Verdict(not wrong, headline, " ".join(sentences), sentence)
 
 
-def _end_sentence(name: str, wrong: int, damage: Damage | None) -> str:
+def _end_sentence(name: str, wrong: int, damage: Damage | None, temperature: float) -> str:
     cells = f"{counted(wrong, 'cell')} {'is' if wrong == 1 else 'are'} wrong"
+    if temperature:
+        cells += f" at the temperature {number_text(temperature)}"
     if damage is None:
         if wrong:
             return f"Did not recall the nearest pattern, {name}: {cells}."
         return f"Recalled {name} from your cue."
     if not wrong:
         return f"Recalled {name} from {_cue_words(damage)}."
-    if not any(damage):
+    if not any(damage) and not temperature:
         return f"The memory does not hold {name}: {cells} even with no damage."
     return f"Did not recall {name} from {_cue_words(damage)}: {cells}."
 
@@ -184,13 +186,19 @@ def _is_mixture(mean_overlaps: Floats) -> bool:
     return bool(0.35 < first < 0.75 and first < third / 0.6)
 
 
-def _judge_sequence(memory: Memory, names: Sequence[str], trace: Trace, start: int) -> Verdict:
+def _judge_sequence(memory: Memory, names: Sequence[str], result: Recall, start: int) -> Verdict:
     """Judge whether each sweep led to the next pattern, beginning at the pattern `start`."""
-    due = [(start + sweep) % len(memory) for sweep in range(trace.sweeps + 1)]
+    (trace,) = result.traces
+    states = trace.states
+    if result.stops[0] in (Stop.FIXED_POINT, Stop.CYCLE):
+        # A pattern that is stored twice can end the recall before the sequence has gone round.
+        states = _carried_on(states, len(memory))
+    sweeps = len(states) - 1
+    due = [(start + sweep) % len(memory) for sweep in range(sweeps + 1)]
     wanted = memory.vectors[due].astype(np.int16)
-    wrong_by_sweep = np.count_nonzero(trace.states[1:] != wanted[1:], axis=1)
+    wrong_by_sweep = np.count_nonzero(states[1:] != wanted[1:], axis=1)
     misses = np.flatnonzero(wrong_by_sweep)
-    right_sweeps = int(misses[0]) if len(misses) else trace.sweeps
+    right_sweeps = int(misses[0]) if len(misses) else sweeps
     reached = [quoted(names[pattern]) for pattern in due[: right_sweeps + 1]]
     detail = f"{_chain(reached)}." if right_sweeps else f"It starts from {reached[0]}."
     if len(misses):
@@ -198,11 +206,22 @@ def _judge_sequence(memory: Memory, names: Sequence[str], trace: Trace, start: i
         cells = counted(int(wrong_by_sweep[right_sweeps]), "cell")
         detail += f" {missed} should follow, but comes out with {cells} wrong."
         headline = f"Missed the successor of {reached[-1]}"
-    elif trace.sweeps == 1:
+    elif sweeps == 1:
         headline = f"Reached the successor, {reached[1]}"
+    elif sweeps < len(memory):
+        headline = f"Followed the sequence for {sweeps} of its {len(memory)} steps"
     else:
         headline = "Each led to its successor"
-    return Verdict(not len(misses), headline, detail, intended=start, wanted=wanted)
+    as_traced = wanted[: trace.sweeps + 1]
+    return Verdict(not len(misses), headline, detail, intended=start, wanted=as_traced)
+
+
+def _carried_on(states: Cells, sweeps: int) -> Cells:
+    """Repeat the cycle or fixed point in which `states` end, until they cover so many `sweeps`."""
+    repeats = np.flatnonzero((states[:-1] == states[-1]).all(axis=1))
+    period = states[repeats[-1] + 1 :] if len(repeats) else states[-1:]
+    missing = max(sweeps + 1 - len(states), 0)
+    return np.concatenate([states, period[np.arange(missing) % len(period)]])
 
 
 def _chain(names: Sequence[str]) -> str:

@@ -34,6 +34,7 @@ class WeightsCard(Card):
         for line in (self.storing, self.recalling):
             line.pointed.connect(self._read_symbol)
         self.map = PairMap("Weight matrix")
+        self.map.names_at = self._names_at
         self.map.hovered.connect(self._read)
         self.reading = Caption(letters=60)
         self._matrix = SpoilerBox(column(self.map, self.reading, STRETCH), Spoiler.WEIGHTS)
@@ -94,11 +95,15 @@ class WeightsCard(Card):
         else:
             self._read(self.map.canvas.entry)
 
+    def _names_at(self, entry: Position) -> tuple[str, str]:
+        output = entry_name(self._settings, Layer.TARGETS, entry[0])
+        sender = entry_name(self._settings, Layer.INPUTS, entry[1])
+        return output, sender
+
     def _read(self, entry: Position | None) -> None:
         if entry is None or self._associator is None:
             self.reading.setText(_LEGEND)
             return
-        output = entry_name(self._settings, Layer.TARGETS, entry[0])
-        sender = entry_name(self._settings, Layer.INPUTS, entry[1])
+        output, sender = self._names_at(entry)
         weight = number_text(self._associator.matrix.entry(*entry), 5, signed=True)
         self.reading.setText(f"From {sender} to {output}: {weight}.", "text")

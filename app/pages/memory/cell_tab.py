@@ -58,6 +58,7 @@ class CellTab(QWidget):
         )
         self.bars = TermBars("Terms of the net input")
         self.words = Caption(role="", letters=170)
+        self.words.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._shown: tuple[Replay, int, int] | None = None
         self._incoming_links: IncomingLinks | None = None
         self.setLayout(

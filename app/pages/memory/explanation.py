@@ -9,6 +9,7 @@ from hebbpad.app.model.playback.replay import Moment, Replay
 from hebbpad.app.pages.memory.cell_tab import CellTab
 from hebbpad.app.pages.memory.explanation_tabs import NetworkTab, OverlapTab, TimeCourseTab
 from hebbpad.app.pages.memory.learning import LearningTab
+from hebbpad.app.widgets.base.accessibility import announce
 from hebbpad.app.widgets.base.layout import STRETCH, Lazy, column, holding, row, tabs
 from hebbpad.app.widgets.base.text import Caption, label
 from hebbpad.app.widgets.cards.card import Card, Extras
@@ -81,6 +82,12 @@ class ExplanationCard(Card):
         self.fold.setChecked(True)
         if not self.shows_a_cell:
             self.tabs.setCurrentWidget(self.cell)
+
+    def announce_cell(self) -> None:
+        """Have a screen reader say why the chosen cell has its value, unless that is hidden."""
+        tab = self.cell if self.tabs.currentWidget() is self.cell else self.network.content
+        if tab.words.isVisible():
+            announce(tab.words, tab.words.text())
 
     def show_waiting(self, problem: str = "") -> None:
         """Say that the recall is being worked out, or else why there is none."""

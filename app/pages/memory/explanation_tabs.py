@@ -1,7 +1,7 @@
 """The tabs Network, Over time and Overlaps. Each shows one moment of a recall."""
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from hebbpad.app.model.memory.bar import Bar
@@ -33,6 +33,7 @@ class NetworkTab(QWidget):
         self.view = NetworkView()
         self.view.picked.connect(self.picked)
         self.words = Caption(2, letters=170)
+        self.words.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(column((self.view, 1), self.words))
 
     def show_moment(self, replay: Replay, moment: Moment, cell: int) -> None:

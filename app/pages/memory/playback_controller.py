@@ -140,3 +140,4 @@ class PlaybackController(QObject):
     def _explain_cell(self, cell: int) -> None:
         self._explanation.open_on_a_cell()
         self._pick_cell(cell)
+        self._explanation.announce_cell()

@@ -41,6 +41,8 @@ class RecallCard(StepCard):
         self.playback_bar = PlaybackBar("the recall")
         self.by_sweep = Switch("Whole sweeps", "Step by whole sweeps, and not cell by cell")
         self.by_sweep.toggled.connect(self._set_stride)
+        self._stroke: Stroke | None = None
+        self._size_at_press = self.grid.size()
         self._key = MarkKey(self.grid, _MARKS, tinted=False)
         self._key.setToolTip("At a tie, a cell's inputs add up to exactly 0")
         heat = button(noisy, "Heat", wide=True)
@@ -123,5 +125,10 @@ class RecallCard(StepCard):
         self.playback_bar.stride = self._size if by_sweep else 1
 
     def _pick(self, stroke: Stroke, cells: list[Position]) -> None:
+        # The first pick opens the explanation, which shrinks the grid under a resting pointer.
+        if stroke is self._stroke and self.grid.size() != self._size_at_press:
+            return
+        self._stroke = stroke
+        self._size_at_press = self.grid.size()
         rows, cols = self.grid.shape
         self.picked.emit(cell_index(*cells[-1], (rows, cols)))

@@ -231,7 +231,9 @@ class WeightsCard(Card):
         value = self._summary.value
         words = _EIGENVALUES
         if self.tabs.currentWidget() is self.spectrum:
-            self.spectrum.content.show_chart(value or Chart())
+            chart = value or Chart()
+            self.spectrum.content.show_chart(chart)
+            self.spectrum.content.describe(chart.description)
         elif isinstance(value, Histogram):
             self.histogram.content.show_histogram(value)
             words = value.caption()

@@ -18,7 +18,7 @@ from hebbpad.app.state.choosers import ask_open_paths
 from hebbpad.app.state.jobs import Job
 from hebbpad.app.state.modal import attempt
 from hebbpad.app.widgets.base.layout import STRETCH, FormRow, add_row, column, form, holding, row
-from hebbpad.app.widgets.base.text import Caption, as_hint, label, plain_tip
+from hebbpad.app.widgets.base.text import Caption, as_hint, label
 from hebbpad.app.widgets.cards.card import Card, Extras, Scroller
 from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.fields import Choice, Number, Switch, field_for, titled
@@ -161,7 +161,7 @@ class SettingsCard(Card):
             self._bindings.bind(
                 switch, "Rules", partial(_has_rule, name), partial(_toggle_rule, name)
             )
-            link = FormulaLink(rule.formula, f"Edit {rule.title}", plain_tip(rule.text))
+            link = FormulaLink(rule.formula, f"Edit {rule.title}", rule.text)
             link.clicked.connect(partial(self._copy_rule, name))
             rows.addLayout(row(switch, STRETCH, link))
         own = Switch("Your own", "Type a rule, and run it on the same samples")

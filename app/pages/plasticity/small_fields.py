@@ -5,7 +5,7 @@ from PySide6.QtGui import QEnterEvent, QMouseEvent
 from PySide6.QtWidgets import QLabel
 
 from hebbpad.app.widgets.base.guard import guarded
-from hebbpad.app.widgets.base.text import named
+from hebbpad.app.widgets.base.text import named, plain_tip
 from hebbpad.app.widgets.controls.fields import Text
 
 _LONGEST_MATRIX = 100_000
@@ -19,7 +19,8 @@ class FormulaLink(QLabel):
 
     def __init__(self, formula: str, name: str, tip: str) -> None:
         super().__init__(formula, textFormat=Qt.TextFormat.PlainText)
-        named(self, name, tip)
+        named(self, name, plain_tip(tip))
+        self.setAccessibleDescription(tip)
         self.setProperty("role", "muted")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 

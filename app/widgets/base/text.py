@@ -133,6 +133,8 @@ class Caption(QLabel):
         self._text_in_pictures = ""
         self._color = ""
         self._scale = TYPE_SCALE.get(role, 1)
+        # With no description at all, Qt would give a screen reader the tooltip's markup.
+        self.setAccessibleDescription(" ")
         across = QSizePolicy.Policy.Fixed if as_wide_as else QSizePolicy.Policy.Ignored
         self.setSizePolicy(across, QSizePolicy.Policy.Fixed)
 

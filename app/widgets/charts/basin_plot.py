@@ -32,6 +32,7 @@ from hebbpad.core.display.views.picture import Picture
 
 # The height of the strips that hold the corners' pictures, in lines of text.
 _STRIP = 1.8
+_LEAST_LINES = 11
 _TRIES_FOR_A_LABEL = 16
 # The contours' labels stand near one upright line, so that the levels can be read off in order.
 _CONTOUR_LABELS_AT = 0.36
@@ -64,7 +65,7 @@ class BasinPlot(Plot):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumHeight(150)
+        self.setMinimumHeight(em(self, _LEAST_LINES))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.box.setMouseEnabled(False, False)
         for axis in (self.x_axis, self.y_axis):
@@ -112,6 +113,11 @@ class BasinPlot(Plot):
         row, col = place
         across, up = self.basin_view.steps if self.basin_view else (1, 1)
         return self.pixel_of((col * across, row * up))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self.setMinimumHeight(em(self, _LEAST_LINES))
 
     # Pointing and picking.
 

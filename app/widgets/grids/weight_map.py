@@ -1,6 +1,7 @@
 """A zoomable heat map of a matrix in factors. Only what is on screen is ever computed."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QEvent, QMargins, QRect, QSize, Qt, Signal
@@ -42,6 +43,8 @@ class WeightMap(QWidget):
         self.weights: Weights | None = None
         self._grid: Shape | None = None
         self._names: tuple[str, ...] = ()
+        #: Gives the names of an entry's receiver and sender, for a screen reader.
+        self.names_at: Callable[[Position], tuple[str, str]] = self._usual_names_at
         # The whole matrix, sampled. It sets the colour scale at every zoom.
         self._overview: Floats = np.zeros((1, 1))
         self._overview_scale = 1.0, False
@@ -170,11 +173,15 @@ class WeightMap(QWidget):
         if entry is None or self.weights is None:
             describe(self.canvas, "Arrows move, plus and minus zoom, and 0 shows all.")
             return
+        receiver, sender = self.names_at(entry)
+        weight = number_text(self.weights.entry(*entry), 3, signed=True)
+        describe(self.canvas, f"from {sender} to {receiver}: {weight}")
+
+    def _usual_names_at(self, entry: Position) -> tuple[str, str]:
         receiver, sender = (
             cell_words(index, self._grid) if self._grid else self._tick(index) for index in entry
         )
-        weight = number_text(self.weights.entry(*entry), 3, signed=True)
-        describe(self.canvas, f"from {sender} to {receiver}: {weight}")
+        return receiver, sender
 
     def _tick(self, index: int) -> str:
         return self._names[index] if self._names else tick_label(index, self._grid)

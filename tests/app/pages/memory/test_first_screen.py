@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from driver import Driver, wait_until
+from driver import LEFT, Driver, wait_until
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
@@ -154,3 +154,15 @@ def test_a_verdict_is_announced_once_when_the_recall_has_played(user, monkeypatc
     user.click_item("Stored patterns", 1)
     wait_until(lambda: said)
     assert said == ["✓ Recalled “1” from half of it."]
+
+
+def test_the_first_click_explains_its_own_cell_though_the_grid_then_shrinks(user):
+    grid = user.find("Recall grid")
+    height = grid.height()
+    spot = grid.mapTo(user.window, user.centre("Recall grid", 2, 2))
+    QTest.mousePress(user.window.windowHandle(), LEFT, pos=spot)
+    user.settle()
+    QTest.mouseRelease(user.window.windowHandle(), LEFT, pos=spot)
+    user.settle()
+    assert grid.height() < 0.8 * height
+    assert user.page.explanation.cell.words.text().startswith("Row 3, column 3:")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from hebbpad.app.model.plasticity.findings import target_count
 from hebbpad.app.model.plasticity.inputs import Inputs
 from hebbpad.core.display import plasticity_charts
 from hebbpad.core.display.views.chart import Chart
@@ -63,7 +64,7 @@ def _of_weights(
         closed_form = plasticity_charts.closed_form_chart(runs, samples.values[0, 0])
         return [closed_form, plasticity_charts.linear_chart(runs), error]
     length = plasticity_charts.norm_chart(runs, _MOST_LENGTHS_NAMED)
-    angle = plasticity_charts.angle_chart(runs)
+    angle = plasticity_charts.angle_chart([run for run in runs if _has_an_angle(run)])
     if inputs.is_cloud:
         angle = replace(angle, title=angle.title.replace("first principal component", "long axis"))
     each_weight = plasticity_charts.weights_chart(typed or built_in)
@@ -77,6 +78,11 @@ def _of_weights(
     if angle.series:
         return [angle, length, each_weight, *_of_activity(typed), error]
     return [each_weight, length, *_of_activity(typed), error]
+
+
+def _has_an_angle(run: Run) -> bool:
+    """Where all directions tie, as in a round cloud, every w is at 0° to its target."""
+    return run.history.angles is not None and not 1 < target_count(run) == run.samples.size
 
 
 def _of_activity(run: Run | None) -> list[Chart]:

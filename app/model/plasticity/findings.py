@@ -17,6 +17,7 @@ from hebbpad.core.plasticity.pictures import stripiness
 
 #: Weights this near to a line have found it.
 FOUND_DEGREES = 10
+_MOMENTS_ON_THE_LINE = 10
 # A response below this share of the largest is as good as none.
 _SILENT = 0.1
 # A target or a mean is met if it is missed by less than this share of its size.
@@ -96,7 +97,10 @@ def _selectivity(run: Run, inputs: Inputs) -> Finding | None:
         return None
     neuron = "the neuron" if len(run.weights) == 1 else "neuron 1"
     answered = np.abs(responses) > _SILENT * np.abs(responses).max()
-    if answered.sum() == 1 and responses[answered][0] > 0:
+    assert inputs.prototypes is not None
+    # No neuron can tell two copies of one pattern apart.
+    different = np.unique(inputs.prototypes[answered], axis=0)
+    if len(different) == 1 and responses[answered][0] > 0:
         name = inputs.names[int(responses.argmax())]
         name = quoted(name) if inputs.grid else name
         return Finding(f"made {neuron} selective: it answers {name}, and hardly any other")
@@ -155,8 +159,12 @@ def _threshold_passed(run: Run, inputs: Inputs) -> Finding | None:
 
 
 def _found(run: Run) -> Mask:
-    assert run.history.angles is not None
-    return np.asarray(run.history.angles[-1] <= FOUND_DEGREES)
+    """A w that jumps about has found nothing, even if its last step lands on the line."""
+    angles = run.history.angles
+    assert angles is not None
+    of_late = angles[-_MOMENTS_ON_THE_LINE:]
+    has_stayed = of_late.max(axis=0) <= 2 * FOUND_DEGREES
+    return np.asarray((angles[-1] <= FOUND_DEGREES) & has_stayed)
 
 
 def _direction(run: Run, inputs: Inputs) -> Finding | None:
@@ -164,7 +172,7 @@ def _direction(run: Run, inputs: Inputs) -> Finding | None:
         return None
     found = _found(run)
     line = _line_name(run, inputs)
-    if _has_several_targets(run):
+    if target_count(run) > 1:
         return Finding("met a tie: several directions are equally strong", of_direction=True)
     if run.rule.ordered and len(found) > 1:
         lines = "principal components" if aims_at_components(run) else "eigenvectors of ⟨u uᵀ⟩"
@@ -177,10 +185,11 @@ def _direction(run: Run, inputs: Inputs) -> Finding | None:
     return Finding(line, float(run.history.angles[-1, 0]), of_direction=True)
 
 
-def _has_several_targets(run: Run) -> bool:
+def target_count(run: Run) -> int:
+    """Count the directions that are equally strong as the target of a run's first neuron."""
     if isinstance(run.rule, Formula):
-        return len(first_components(run.samples)) > 1
-    return len(run.rule.moments(run.samples).eigenspace(0)) > 1
+        return len(first_components(run.samples))
+    return len(run.rule.moments(run.samples).eigenspace(0))
 
 
 def _line_name(run: Run, inputs: Inputs) -> str:

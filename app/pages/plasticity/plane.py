@@ -37,6 +37,7 @@ def eigenvector_lines(samples: Samples, reach: float, is_cloud: bool) -> list[Se
     """Return a line along the first eigenvector of ⟨u uᵀ⟩.
 
     For off-centre samples the first principal component differs from it, and gets a line too.
+    Where all directions tie there is no line.
     """
     ends = np.array([-4, 4]) * reach
     eigenvectors = samples.correlation.vectors
@@ -44,11 +45,14 @@ def eigenvector_lines(samples: Samples, reach: float, is_cloud: bool) -> list[Se
     component = "first principal component"
     if is_cloud:
         component = f"the long axis, or {component}"
-    is_off_centre = not len(components) or abs(components[0] @ eigenvectors[0]) < 0.9999
+    has_component = len(samples.covariance.eigenspace(0)) == 1
+    is_off_centre = not has_component or abs(components[0] @ eigenvectors[0]) < 0.9999
     x, y = eigenvectors[0]
     name = "largest v²: the first eigenvector of ⟨u uᵀ⟩" if is_off_centre else component
-    lines = [Series(name, ends * x, ends * y, line="dashed")]
-    if is_off_centre and len(components):
+    lines = []
+    if len(samples.correlation.eigenspace(0)) == 1:
+        lines.append(Series(name, ends * x, ends * y, line="dashed"))
+    if is_off_centre and has_component:
         x, y = components[0]
         lines.append(Series(component, ends * x, ends * y, line="dotted"))
     return lines

@@ -6,6 +6,7 @@ from hebbpad.app.model.plasticity import contrasts
 from hebbpad.app.model.plasticity.examples import examples, start_from_formula, story_of
 from hebbpad.app.model.plasticity.run_clock import RunClock, replay_speed
 from hebbpad.app.model.plasticity.simulation import Simulation, first_steps, simulation_spec
+from hebbpad.app.pages.plasticity.plane import eigenvector_lines
 from hebbpad.core.pad.plasticity import Cloud, Source
 from hebbpad.core.plasticity import PLASTICITY_RULES
 
@@ -114,6 +115,29 @@ def test_an_unfinished_run_gives_its_angle_and_claims_no_rest():
 
 def test_bcm_is_not_called_selective_before_it_is():
     assert "not made" in frame_of(5, rules=("bcm",), source=Source.PROTOTYPES).answer
+
+
+def test_two_copies_of_a_pattern_count_as_one_input():
+    settings = PAD.plasticity.but(rules=("bcm",), source=Source.PATTERNS, noise=0)
+    copy = PAD.patterns[0].but(name="copy")
+    pad = PAD.but(
+        patterns=(copy, *PAD.patterns), plasticity=settings, recall=PAD.recall.but(seed=3)
+    )
+    frame = Simulation(simulation_spec(pad)).advance(50_000)
+    assert frame.runs[0].history.responses[-1, 0].round().tolist() == [2, 2, 0, 0]
+    assert frame.answer.startswith("BCM has made the neuron selective")
+
+
+def test_a_w_that_jumps_about_has_found_nothing():
+    frame = frame_of(2000, rules=("hebb",), parameters={"rate": 1.0})
+    *before, last = frame.runs[0].history.angles[-5:, 0]
+    assert last < 10 and max(before) > 20 and "found" not in frame.answer
+
+
+def test_a_round_cloud_has_no_axis_and_no_angle_to_one():
+    frame = frame_of(400, cloud=Cloud(spread=(1, 1)))
+    assert eigenvector_lines(frame.samples, 3, is_cloud=True) == []
+    assert frame.charts and not any("Angle" in chart.title for chart in frame.charts)
 
 
 def test_random_tiles_are_not_called_edges():

@@ -89,12 +89,14 @@ class Scaling(Curves[ScalingPoint]):
         """Return the one chart, of the patterns held against N."""
         spec = self.spec
         margin = 0.02 * (max(spec.cells) - min(spec.cells)) or 1
+        # A logarithmic axis has no place for 0.
+        log_y = all(point.held for point in self.points)
         chart = Chart(
             f"{recall_words(self.models)}, {cue_words(spec)}, {spec.forgiven:g} % wrong forgiven",
             f"Cells N (patterns are {activity_words(spec.activity)})",
-            f"Patterns held, with {spec.recalled:g} % recalled (logarithmic)",
+            f"Patterns held, with {spec.recalled:g} % recalled{' (logarithmic)' * log_y}",
             tuple(self._series()),
-            log_y=True,
+            log_y=log_y,
             whole_x=True,
             x_range=(min(spec.cells) - margin, max(spec.cells) + margin),
         )

@@ -79,3 +79,9 @@ def test_help_shows_every_keyword(name):
     assert "settings" not in shown
     assert set(experiments.EXPERIMENTS[name].spec.described()) <= set(shown)
     assert inspect.signature(loading).parameters["loads"].default == LoadingSpec().loads
+
+
+def test_a_capacity_of_none_is_not_lost_on_a_logarithmic_axis():
+    (chart,) = scaling(cells=[20, 40], noise=50, recalled=90).view()
+    assert chart.series[0].y.tolist() == [0, 0] and not chart.log_y
+    assert scaling(cells=[20, 40]).view()[0].log_y

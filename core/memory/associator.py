@@ -236,6 +236,11 @@ class Associator(ReadOnly, Shown):
         """Whether the `extended_inputs` have length 1, to the precision of typed numbers."""
         return bool(np.abs(np.diag(self.gram) - 1).max() < _TYPED_PRECISION)
 
+    @property
+    def is_exactly_orthonormal(self) -> bool:
+        """Whether XᵀX is the identity, and not just to the precision of typed numbers."""
+        return bool(np.abs(self.gram - np.eye(len(self.gram))).max() < 100 * _ROUNDING)
+
     @cached_property
     def keys(self) -> Floats:
         """A row for each pair, such that the `extended_weights` are Σ gainₚ keyₚᵀ.

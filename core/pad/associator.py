@@ -58,6 +58,7 @@ class AssociatorSettings(Spec, frozen=True):
     input_grids, target_grids: a side that is painted. It then has no typed rows and no typed probe.
     target_probe: the typed target that `both_ways` is given. It is all unknown if it is empty.
     pair: the chosen pair, whose grids the probes are made of.
+    former_shapes: of the input's and the target's grids, if those were turned into numbers.
     """
 
     inputs: tuple[Row, ...] = (("0.5", "-0.5", "0.5", "-0.5"), ("0.5", "0.5", "-0.5", "-0.5"))
@@ -74,6 +75,7 @@ class AssociatorSettings(Spec, frozen=True):
     pair: int = 0
     both_ways: bool = False
     labels: Labels = Labels()
+    former_shapes: tuple[Shape | None, Shape | None] = (None, None)
 
     def rows(self, layer: Layer) -> tuple[Row, ...]:
         """Return one side's typed rows."""

@@ -76,11 +76,13 @@ def examples() -> dict[str, Example]:
 def example_shown(settings: AssociatorSettings) -> Example | None:
     """Return the example that has these pairs. Its story holds through any damage."""
     alike = [each for each in examples().values() if _pairs(each.settings) == _pairs(settings)]
-    return next(iter(alike), None)
+    # Two examples have the same pairs, and learn them differently.
+    same = [each for each in alike if each.settings.learned_part == settings.learned_part]
+    return next(iter(same or alike), None)
 
 
 def _pairs(settings: AssociatorSettings) -> tuple[object, ...]:
-    learned = settings.learned_part.but(rule=RuleSpec(), bias=False)
+    learned = settings.learned_part.but(rule=RuleSpec(), normalize=False, bias=False)
     return learned, settings.both_ways
 
 

@@ -172,7 +172,8 @@ def _source(
 ) -> int | None:
     """A painted probe is the chosen pair's. A typed one is that of a pair with its values."""
     given = {Layer.INPUTS: x, Layer.TARGETS: y} if settings.both_ways else {Layer.INPUTS: x}
-    if any(settings.grids(layer) and vector.any() for layer, vector in given.items()):
+    painted = [vector for layer, vector in given.items() if settings.grids(layer)]
+    if any(vector.any() or not settings.both_ways for vector in painted):
         return settings.pair
     agrees = np.ones(len(associator.inputs), np.bool_)
     for layer, vector in given.items():

@@ -79,7 +79,11 @@ def _as_grids(settings: AssociatorSettings, layer: Layer) -> AssociatorSettings:
             f"{settings.rows(layer)[pair][entry]}. To start again, choose Examples > Blank grids"
         )
     length = vectors.shape[1]
-    shape = squarest_shape(length) or _shape_for(length)
+    shape = settings.former_shapes[list(Layer).index(layer)]
+    if not shape or math.prod(shape) != length:
+        shape = squarest_shape(length) or _shape_for(length)
+    check_shape(shape)
+    settings = _with_former_shape(settings, layer, None)
     dark = np.pad(vectors > 0, ((0, 0), (0, math.prod(shape) - length)))
     return with_grids(settings, layer, to_grids(from_dark(dark), shape))
 
@@ -96,7 +100,18 @@ def _as_numbers(settings: AssociatorSettings, layer: Layer) -> AssociatorSetting
     check_table_size(count, *lengths)
     rows = _typed(vectors_of(settings, layer).tolist())
     probe = rows[settings.pair] if layer == Layer.INPUTS else ()
+    grids = settings.grids(layer)
+    assert grids
+    settings = _with_former_shape(settings, layer, grids.shape)
     return settings.but(**{layer.grids_field: None, str(layer): rows, layer.probe_field: probe})
+
+
+def _with_former_shape(
+    settings: AssociatorSettings, layer: Layer, shape: Shape | None
+) -> AssociatorSettings:
+    inputs, targets = settings.former_shapes
+    shapes = (shape, targets) if layer == Layer.INPUTS else (inputs, shape)
+    return settings.but(former_shapes=shapes)
 
 
 def _typed(vectors: list[list[float]]) -> tuple[Row, ...]:

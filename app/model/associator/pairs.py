@@ -90,7 +90,8 @@ def remove_pair(pad: Pad, index: int) -> Pad:
     if old.count() == 1:
         raise ValueError("the associator needs at least one pair")
     labels = old.labels.but(pairs=_without(old.labels.pairs, index))
-    fields: dict[str, object] = {"pair": min(old.pair, old.count() - 2), "labels": labels}
+    chosen = old.pair - 1 if index < old.pair else min(old.pair, old.count() - 2)
+    fields: dict[str, object] = {"pair": chosen, "labels": labels}
     for layer in Layer:
         if grids := old.grids(layer):
             fields[layer.grids_field] = grids.but(patterns=_without(grids.patterns, index))

@@ -4,7 +4,7 @@ import numpy as np
 
 from hebbpad.app.model import cue_edits
 from hebbpad.app.model.art import cue_grid
-from hebbpad.app.model.associator.pairs import entry_problem, numbers_of
+from hebbpad.app.model.associator.pairs import entry_problem, numbers_of, remove_pair
 from hebbpad.app.model.edits import changed
 from hebbpad.core.base.arrays import Floats
 from hebbpad.core.base.choices import Option
@@ -85,6 +85,15 @@ def choose_pair(pad: Pad, index: int) -> Pad:
                 row = tuple("0" if was == "0" else new for was, new in zip(old, row, strict=True))
             settings = settings.but(**{layer.probe_field: row})
     return pad.but(associator=settings)
+
+
+def remove_and_choose(pad: Pad, index: int) -> Pad:
+    """Remove a pair. A painted probe is the chosen pair's, so a typed side beside it follows."""
+    after = remove_pair(pad, index)
+    settings = after.associator
+    is_painted = any(map(settings.grids, Layer))
+    was_chosen = index == pad.associator.pair
+    return choose_pair(after, settings.pair) if is_painted and was_chosen else after
 
 
 def give(settings: AssociatorSettings, given: Given) -> AssociatorSettings:

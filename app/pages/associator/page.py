@@ -235,7 +235,7 @@ class AssociatorPage(Page):
         for table in (self.editor.inputs, self.editor.targets):
             if table.hasFocus() and table.currentIndex().isValid():
                 pair = table.currentIndex().row()
-        self.document.edit("Remove Pair", pairs.remove_pair, pair)
+        self.document.edit("Remove Pair", probes.remove_and_choose, pair)
 
     def _take_patterns(self) -> None:
         count = self.pad.associator.count()

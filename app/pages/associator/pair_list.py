@@ -46,6 +46,9 @@ class _PairModel(QAbstractListModel):
         if self.right is None or len(self.right) != self.settings.count():
             return "", colors().muted
         good, bad = ("right", "wrong") if self.by_sign else ("exact", "inexact")
+        if self.settings.both_ways:
+            # Only the pass from the input to the target is judged here.
+            good = bad = "forward"
         return (f"✓ {good}", colors().good) if self.right[pair] else (f"✗ {bad}", colors().bad)
 
     def written(self, pair: int, layer: Layer) -> str:

@@ -39,6 +39,10 @@ _SLIP = (
 )
 _CELL = "padding-right:8px; white-space:nowrap"
 # A headline and what follows from it, by whether the inputs are orthogonal and of length 1.
+_ROUNDED_VERDICT = (
+    "✓ Orthonormal, but for rounding.",
+    "So Hebb's rule is nearly exact. To make it exact, type roots such as 1/sqrt(2).",
+)
 _GRAM_VERDICTS = {
     (True, True): (
         "✓ Orthonormal.",
@@ -176,6 +180,8 @@ def _gram_step(associator: Associator) -> list[Block]:
     orthogonal = associator.orthogonal
     unit_length = associator.unit_length
     headline, consequence = _GRAM_VERDICTS[orthogonal, unit_length]
+    if orthogonal and unit_length and not associator.is_exactly_orthonormal:
+        headline, consequence = _ROUNDED_VERDICT
     color = colors().good if orthogonal and unit_length else colors().bad
     return [*blocks, pieces, paragraph(f"<b style='color:{color}'>{headline}</b> {consequence}")]
 

@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QTabBar,
+    QTextBrowser,
     QToolButton,
     QWidget,
 )
@@ -48,7 +49,8 @@ QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button
 def without_controls(widget: QWidget) -> Iterator[None]:
     """Within this block the widget is fit for its picture.
 
-    It has no buttons, sliders, tabs, handles or hints, and its fields are plain text.
+    It has no buttons, sliders, tabs, handles or hints, and its fields are plain text. It is tall
+    enough for text that otherwise scrolls.
     """
     focus = QApplication.focusWidget()
     parts = [each for each in widget.findChildren(QWidget) if each.isVisible()]
@@ -60,9 +62,14 @@ def without_controls(widget: QWidget) -> Iterator[None]:
     for field in styles:
         field.setStyleSheet(_PLAIN_FIELD)
     _lay_out()
+    size = widget.size()
+    texts = [each for each in parts if isinstance(each, QTextBrowser)]
+    out_of_view = sum(text.verticalScrollBar().maximum() for text in texts)
+    widget.resize(size.width(), size.height() + out_of_view)
     try:
         yield
     finally:
+        widget.resize(size)
         widget.window().setProperty("pictured", False)
         for each in controls:
             each.show()

@@ -3,15 +3,19 @@ import pytest
 from driver import LEFT
 from fitting import misfits
 from numpy.testing import assert_allclose, assert_array_equal
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from samples import lesson_task
 
 from hebbpad.app.model import edits
-from hebbpad.app.model.associator.examples import examples
+from hebbpad.app.model.associator import painting, probes
+from hebbpad.app.model.associator.examples import example_shown, examples
+from hebbpad.app.widgets.base.snapshot import without_controls
 from hebbpad.app.widgets.cards.spoiler import Spoiler
 from hebbpad.core import Associator, builtin_set
 from hebbpad.core.base.grids import to_art, to_vectors
 from hebbpad.core.files import read_pad, write_pad
+from hebbpad.core.pad.associator import AssociatorSettings, Layer
 
 LETTERS = builtin_set("letters")
 
@@ -188,3 +192,67 @@ def test_each_example_fits_beside_the_lessons(user):
         user.do("Edit Pairs")
         found[example.title] += misfits(user.window)
     assert [(title, each) for title in found for each in found[title]] == []
+
+
+def test_the_fruit_keeps_its_name_without_normalising(user):
+    user.do("Associator")
+    user.tick("Normalise the inputs and the probe")
+    assert example_shown(user.pad.associator).title == "Orange and apple"
+    user.choose("Rule", "pseudoinverse")
+    assert example_shown(user.pad.associator).title == "The pseudoinverse, worked"
+
+
+def test_grids_that_become_numbers_come_back_in_their_own_shape(user, tmp_path):
+    user.do("Associator", "A picture to its name")
+    typed = painting.set_painted(user.pad, Layer.TARGETS, False)
+    write_pad(typed, tmp_path / "p.hebb")
+    back = painting.set_painted(read_pad(tmp_path / "p.hebb"), Layer.TARGETS, True)
+    assert back.associator.target_grids.shape == (8, 25)
+    assert back.associator == user.pad.associator
+
+
+def test_rounded_inputs_are_not_promised_an_exact_recall(user):
+    def set_root(root):
+        inputs = (root, root), (root, f"-{root}")
+        settings = AssociatorSettings(inputs, (("1",), ("-1",)), probe=inputs[0])
+        user.document.set("Type", "associator", settings)
+        user.settle()
+
+    user.do("Associator")
+    set_root("0.7071")
+    assert answer(user).startswith("Nearly") and "but for rounding" in working(user)
+    set_root("1/sqrt(2)")
+    assert answer(user).startswith("✓ Yes") and "every target exactly" in working(user)
+
+
+def test_the_list_says_that_it_judges_only_the_forward_pass(user):
+    user.do("Associator", "A digit to its parity")
+    user.tick("Both ways")
+    assert answer(user).startswith("✗") and user.page.pairs.pairs.status(3)[0] == "✓ forward"
+
+
+def test_a_typed_side_follows_the_pair_that_takes_a_removed_ones_place(user):
+    user.do("Associator", "A digit to its parity")
+    user.tick("Both ways")
+    user.document.set("Give", "associator", probes.give(user.pad.associator, probes.Given.TARGET))
+    user.key("Stored pairs", Qt.Key.Key_Delete)
+    settings = user.pad.associator
+    assert (settings.labels.pairs[settings.pair], settings.target_probe) == ("4", ("1", "-1"))
+
+
+def test_an_input_that_is_all_covered_is_called_no_input(user):
+    user.do("Associator", "A picture to its name")
+    user.document.set("Give", "associator", probes.give(user.pad.associator, probes.Given.TARGET))
+    user.settle()
+    assert answer(user).startswith("✗ From no input, the target of “cat” has")
+
+
+def test_a_picture_of_the_working_has_all_its_steps(user):
+    user.window.resize(1366, 700)
+    user.do("Associator")
+    card = user.page.working
+    size = card.size()
+    assert card.text.verticalScrollBar().maximum() > 0
+    with without_controls(card):
+        assert card.text.verticalScrollBar().maximum() == 0
+    assert card.size() == size

@@ -220,6 +220,16 @@ def test_at_twice_the_size_a_page_beside_a_lesson_scrolls_one_way_only(user, pag
     assert user.find("Lesson text").width() >= 13 * user.window.fontMetrics().height()
 
 
+def test_a_question_that_is_too_long_for_its_line_wraps(user):
+    user.window.resize(960, 490)
+    user.do("Large Text", "Lessons")
+    assert user.page.width() <= user.window.pages.currentWidget().viewport().width()
+    user.do("Large Text")
+    user.window.resize(1366, 700)
+    user.settle()
+    assert user.page.question.story.isVisible() and not user.page.question.question.wordWrap()
+
+
 def test_a_stacked_page_begins_with_the_main_job_and_comes_apart_again(user):
     def places():
         names = "Drawing grid", "Stored patterns", "Weight matrix"

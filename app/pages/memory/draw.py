@@ -7,6 +7,7 @@ from hebbpad.app.model.art import grid_of
 from hebbpad.app.pages.memory.actions import MemoryActions
 from hebbpad.app.pages.memory.step_card import StepCard
 from hebbpad.app.state.bindings import Bindings
+from hebbpad.app.widgets.base.click_guard import ClickGuard
 from hebbpad.app.widgets.base.text import Caption, as_hint
 from hebbpad.app.widgets.cards.card import Extras, ToolRow
 from hebbpad.app.widgets.controls.buttons import button
@@ -31,6 +32,9 @@ class DrawCard(StepCard):
         self._name = Text("Name", MAX_NAME, "A name for the pattern, if you like")
         self._name.returnPressed.connect(actions.store.trigger)
         self._store = button(actions.store, "Store", primary=True, wide=True)
+        # A double click would also store the blank grid that its first half leaves.
+        self._click_guard = ClickGuard(self, self._store)
+        self._store.clicked.connect(self._click_guard.start)
         self._hint = as_hint(Caption(align=Qt.AlignmentFlag.AlignHCenter))
         invert = button(actions.invert, "Invert", wide=True)
         as_cue = button(actions.from_drawing, "As cue", wide=True)

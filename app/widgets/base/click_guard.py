@@ -1,4 +1,4 @@
-"""Keeps the second half of a double click from widgets that the first half has moved."""
+"""Keeps the second half of a double click from widgets that the first half has changed."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
@@ -13,7 +13,7 @@ class ClickGuard:
         self._timer.timeout.connect(self._end)
 
     def start(self) -> None:
-        """Call this when the widgets are about to move."""
+        """Call this when the widgets move, or take on another meaning."""
         self._ignore_mouse(True)
         self._timer.start(QApplication.doubleClickInterval())
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from driver import LEFT, Driver, wait_until
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 from hebbpad.app.model import cue_edits, edits
 from hebbpad.app.widgets.cards import question
@@ -166,3 +166,14 @@ def test_the_first_click_explains_its_own_cell_though_the_grid_then_shrinks(user
     user.settle()
     assert grid.height() < 0.8 * height
     assert user.page.explanation.cell.words.text().startswith("Row 3, column 3:")
+
+
+def test_a_double_click_on_store_stores_one_pattern(user, monkeypatch):
+    monkeypatch.setattr(QApplication, "doubleClickInterval", lambda: 10**6)
+    user.stroke("Drawing grid", (0, 0), (5, 0))
+    store = user.find("Store")
+    spot = store.mapTo(user.window, store.rect().center())
+    for _ in range(2):
+        QTest.mouseClick(user.window.windowHandle(), LEFT, pos=spot)
+        user.settle()
+    assert len(user.pad.patterns) == 4

@@ -1,17 +1,19 @@
 """Work that the user waits for, such as reading or writing a file."""
 
+import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from hebbpad.app.state.jobs import MOMENT_SECONDS, POLL_MS, Cancelled, Job
 from hebbpad.app.widgets.controls.dialogs import warn
 
 _Result = TypeVar("_Result")
+_LONGEST_QUEUE_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -21,10 +23,12 @@ class Done(Generic[_Result]):
     value: _Result
 
 
-def attempt(parent: QWidget, doing: str, work: Callable[[Job], _Result]) -> Done[_Result] | None:
+def attempt(
+    parent: QWidget, doing: str, work: Callable[[Job], _Result], keeps_keys: bool = False
+) -> Done[_Result] | None:
     """Run `work` while the user waits, and report any failure. Give None unless it succeeds."""
     try:
-        return Done(run_modally(parent, f"{doing}…", work))
+        return Done(run_modally(parent, f"{doing}…", work, keeps_keys))
     except Cancelled:
         return None
     except (ValueError, OSError) as error:
@@ -32,11 +36,18 @@ def attempt(parent: QWidget, doing: str, work: Callable[[Job], _Result]) -> Done
         return None
 
 
-def run_modally(parent: QWidget, label: str, work: Callable[[Job], _Result]) -> _Result:
-    """Run `work` to its end, behind a progress dialog if it lasts. Cancel raises `Cancelled`."""
+def run_modally(
+    parent: QWidget, label: str, work: Callable[[Job], _Result], keeps_keys: bool = False
+) -> _Result:
+    """Run `work` to its end, behind a progress dialog if it lasts. Cancel raises `Cancelled`.
+
+    keeps_keys: the user may type on. The dialog would take those keys, so it comes much later.
+    """
     job = Job()
     with ThreadPoolExecutor(1, "hebbpad") as pool:
         future = pool.submit(work, job)
+        if keeps_keys:
+            _wait_with_input_queued(future)
         if not wait([future], 3 * MOMENT_SECONDS).done:
             dialog = QProgressDialog(label, "Cancel", 0, 0, parent)
             dialog.setWindowTitle("Hebbpad")
@@ -64,3 +75,10 @@ def run_modally(parent: QWidget, label: str, work: Callable[[Job], _Result]) -> 
     if job.cancelled and job.share < 1:
         raise Cancelled
     return result
+
+
+def _wait_with_input_queued(future: Future[_Result]) -> None:
+    """The window is still painted, and gets its keys afterwards."""
+    deadline = time.monotonic() + _LONGEST_QUEUE_SECONDS
+    while not wait([future], MOMENT_SECONDS).done and time.monotonic() < deadline:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFont
-from PySide6.QtWidgets import QAbstractItemView, QTableView
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QFont, QKeyEvent
+from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QTableView
 
 from hebbpad.app.teaching.answers.sheet import AnswerSheet
 from hebbpad.app.teaching.course.wording import points_text
@@ -82,6 +82,23 @@ class _Model(QAbstractTableModel):
 
 
 @guarded
+class _Delegate(QStyledItemDelegate):
+    """Emits `entered()` once Enter has ended an edit."""
+
+    entered = Signal()
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        """Qt would end the edit later, when the next student's keys may already have come."""
+        key = event.key() if isinstance(event, QKeyEvent) else None
+        if event.type() != QEvent.Type.KeyPress or key not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            return super().eventFilter(editor, event)
+        self.commitData.emit(editor)
+        self.closeEditor.emit(editor, QStyledItemDelegate.EndEditHint.NoHint)
+        self.entered.emit()
+        return True
+
+
+@guarded
 class MarksTable(QTableView):
     """Emits `typed(row, column_title, text)`, `chosen()` for a row to open, and `moved()`."""
 
@@ -101,6 +118,9 @@ class MarksTable(QTableView):
         self._model = _Model(self)
         self._model.typed.connect(self.typed)
         self.setModel(self._model)
+        delegate = _Delegate(self)
+        delegate.entered.connect(self._move_down)
+        self.setItemDelegate(delegate)
         self.selectionModel().currentChanged.connect(self.moved)
         self.doubleClicked.connect(self._choose)
 
@@ -146,11 +166,16 @@ class MarksTable(QTableView):
         self._fit_columns()
         self.setCurrentIndex(model.index(0, 0))
 
-    def move_down_from(self, row: int) -> None:
-        """Go on to the next student, as a spreadsheet would, unless the cursor has left `row`."""
+    def go_to(self, row: int, column_title: str) -> None:
+        """Put the cursor on one cell."""
+        column = self._model.table.columns.index(column_title)
+        self.setCurrentIndex(self._model.index(row, column))
+
+    def _move_down(self) -> None:
+        """Go on to the next student, as a spreadsheet would."""
         current = self.currentIndex()
-        if current.row() == row and row + 1 < self._model.rowCount():
-            self.setCurrentIndex(current.siblingAtRow(row + 1))
+        if current.row() + 1 < self._model.rowCount():
+            self.setCurrentIndex(current.siblingAtRow(current.row() + 1))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

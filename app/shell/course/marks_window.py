@@ -58,6 +58,7 @@ class MarksWindow(QDialog):
         self._judged: Marks | None = None
         # Once one has been given, the submitters are checked against it.
         self._class_list: Path | None = None
+        self._unsaved: list[tuple[int, str, str]] = []
         self._summary = label(wrap=True)
         self._warnings = label(role="problem", wrap=True)
         self.table = MarksTable()
@@ -108,7 +109,7 @@ class MarksWindow(QDialog):
             marks.write(self._output, job.progress)
             return marks
 
-        saved = attempt(self._dialog_parent, "Saving the marks", work)
+        saved = attempt(self._dialog_parent, "Saving the marks", work, keeps_keys=True)
         if saved:
             self.table.show_marks(saved.value)
             self._summary.setText(
@@ -120,13 +121,24 @@ class MarksWindow(QDialog):
         return bool(saved)
 
     def _keep_typed(self, index: int, column_title: str, text: str) -> None:
+        """Cells that are typed during a save wait for it, or two saves would undo each other."""
+        self._unsaved.append((index, column_title, text))
+        if len(self._unsaved) > 1:
+            return
+        while self._unsaved:
+            try:
+                self._save_cell(*self._unsaved[0])
+            finally:
+                self._unsaved.pop(0)
+
+    def _save_cell(self, index: int, column_title: str, text: str) -> None:
         def change(marks: Marks) -> Marks:
             if column_title == COMMENT_COLUMN:
                 return marks.with_comment(index, text)
             return marks.with_points(index, column_title, text)
 
-        if self._update_file(change):
-            self.table.move_down_from(index)
+        if not self._update_file(change):
+            self.table.go_to(index, column_title)
 
     def _show_warnings(self, lines: list[str]) -> None:
         shown = lines[:_MOST_WARNINGS]

@@ -18,11 +18,14 @@ from coursework import (
     right_answers,
 )
 from driver import LEFT, Driver, lay_out, wait_until
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QToolButton
 
 from hebbpad.app.cli import main
 from hebbpad.app.model.edits import choose_rule, remove_all
+from hebbpad.app.shell.course.marks_window import MarksWindow
 from hebbpad.app.shell.launch import OpenWindows
 from hebbpad.app.teaching.answers.handin import read_hand_in
 from hebbpad.app.widgets.base.preferences import home
@@ -432,6 +435,24 @@ def test_a_class_answers_and_is_marked_in_the_window(user, dialogs, tmp_path, ca
     assert user.find("Your answer").isReadOnly() and user.page.recall.grid.isVisible()
     user.press("Back to the marks")
     assert user.find("Marks")
+
+
+def test_marks_typed_down_a_column_each_reach_their_own_student(user, tmp_path):
+    for student in "abcd":
+        hand_in(tmp_path / "in" / student, arrows(), student, {"arrows.4": "yes"})
+    window = MarksWindow(user.window, ARROWS, tmp_path / "in", tmp_path / "m.csv")
+    assert window.mark()
+    window.show()
+    window.table.go_to(0, "arrows.4")
+    wait_until(window.table.hasFocus)
+    # The second changes nothing. No event is handled in between, as when a save takes long.
+    for key in "0.5\r1\r0\r0.25\r":
+        code = Qt.Key.Key_Return if key == "\r" else ord(key)
+        press = QKeyEvent(QEvent.Type.KeyPress, code, Qt.KeyboardModifier.NoModifier, key)
+        QApplication.sendEvent(window.focusWidget(), press)
+    user.settle()
+    with (tmp_path / "m.csv").open(encoding="utf-8-sig") as file:
+        assert [row["arrows.4"] for row in csv.DictReader(file)] == ["0.5", "1", "0", "0.25"]
 
 
 def test_a_class_goes_from_publishing_to_returned_feedback(user, dialogs, tmp_path, monkeypatch):

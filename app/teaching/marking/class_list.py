@@ -139,7 +139,9 @@ class ClassList:
 
     def _has_no_marks(self, column: int) -> bool:
         cells = [row[column].strip() for row in self.students.values()]
-        return any(cells) and not any(map(_MARK.fullmatch, cells))
+        # A student with one name may have a dash for the other.
+        marks = [cell for cell in cells if _MARK.fullmatch(cell)]
+        return 2 * len(marks) < sum(map(bool, cells))
 
     def _names_in(self, row: list[str]) -> list[str]:
         """A name may be in one cell, or in two beside each other."""

@@ -17,12 +17,14 @@ def all_disputes(hand_ins: Sequence[Marked], wrong_ids: Mapping[str, str]) -> di
     return {**wrong_ids, **_shared_ids(others)}
 
 
-def wrong_ids_by(class_list: ClassList, hand_ins: Sequence[Marked]) -> dict[str, str]:
-    """By its name, each file whose submitter is not the student that its ID is listed for."""
+def wrong_ids_by(class_list: ClassList, hand_ins: Sequence[Marked]) -> dict[str, str] | None:
+    """By its name, each file whose submitter is not the student that its ID is listed for.
+
+    Under anonymous marking, or with a list that has no names, nothing can be compared: None.
+    """
     sent = [(marked, marked.submitter) for marked in hand_ins if marked.submitter]
-    # Under anonymous marking, or with a list that has no names, nothing can be compared.
     if not any(class_list.rows_of(submitter) for _, submitter in sent):
-        return {}
+        return None
     disputes = {}
     for marked, submitter in sent:
         own_rows = class_list.rows_of(submitter)
@@ -51,7 +53,7 @@ def _shared_ids(hand_ins: Sequence[Marked]) -> dict[str, str]:
     submitters: dict[str, dict[str, str]] = defaultdict(dict)
     for row in hand_ins:
         if row.submitter:
-            submitters[row.student][row.submitter.account] = row.submitter.title
+            submitters[row.student][row.submitter.number] = row.submitter.title
     disputes = {}
     for row in hand_ins:
         titles = list(submitters[row.student].values())

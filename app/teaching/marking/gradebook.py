@@ -191,4 +191,4 @@ def read_gradebook(path: Path, marks: Marks) -> Gradebook:
     """Read a class list, and take their marks from the files that were sent under another's ID."""
     class_list = read_class_list(path, {marked.student for marked in marks.hand_ins})
     wrong_ids = wrong_ids_by(class_list, marks.hand_ins)
-    return Gradebook(marks.with_wrong_ids(wrong_ids), class_list)
+    return Gradebook(marks if wrong_ids is None else marks.with_wrong_ids(wrong_ids), class_list)

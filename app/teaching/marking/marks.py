@@ -10,6 +10,7 @@ from hebbpad.app.teaching.course.course import Course
 from hebbpad.app.teaching.marking import overruling, typed
 from hebbpad.app.teaching.marking.disputes import all_disputes, wrong_id_in
 from hebbpad.app.teaching.marking.marker import Marked, Marker, Status
+from hebbpad.app.teaching.marking.owners import owners_of, places_of
 from hebbpad.app.teaching.marking.submissions import submissions_in
 from hebbpad.app.teaching.marking.tables import tidy
 from hebbpad.app.teaching.questions.tasks import Task, tasks_of
@@ -92,6 +93,12 @@ class Marks:
     def warnings(self) -> list[str]:
         """Say what the lecturer should look at before any mark is sent."""
         lines = [f"No mark from {file}: {cause}." for file, cause in self.disputes.items()]
+        for rows in self.by_student.values():
+            lines += [
+                f"What is typed for {row.file} does not count, as {rows[-1].file} is later."
+                for row in rows[:-1]
+                if row.overruled or self.comment_on(row)
+            ]
         lost = Counter(
             task.key
             for row in self.latest.values()
@@ -117,29 +124,38 @@ class Marks:
 
         A wrong ID that a class list has shown stays wrong, until a list is given again.
         """
-        typed_for = defaultdict(list)
+        of_student: dict[Marked, list[typed.TypedRow]] = defaultdict(list)
+        taken_over: dict[Marked, list[typed.TypedRow]] = defaultdict(list)
         written_keys = [task.key for task in self.questions if task.step.written]
         for each in typed.read_typed(path, written_keys):
-            owners = typed.owners_of(each, self.rows)
-            for row in owners:
-                typed_for[row].append(each)
+            owners = owners_of(each, self.rows)
+            places = places_of(each, owners)
             is_typed_in = each.points or each.earlier_points or each.own_cells
-            if not owners and (is_typed_in or overruling.has_overrulings(each.cells)):
+            if not places and (is_typed_in or each.reaches_student):
                 raise ValueError(
-                    f"{path.name} has something typed for “{each.student or each.file}”, who has "
-                    "no file among these: delete that row, or give the output another name"
+                    f"{path.name} has something typed for “{each.student or each.file}”, whose "
+                    f"file {each.file} has gone or has another ID: correct that row's file and "
+                    "student, delete the row, or give the output another name"
                 )
+            for row in owners:
+                of_student[row].append(each)
+            for row, part in places.items():
+                taken_over[row].append(part)
         rows = []
-        own_cells = []
         wrong_ids = {}
         for row in self.rows:
-            earlier = typed.row_of(row, typed_for[row])
-            marked = typed.with_typed_points(row, typed_for[row])
-            rows.append(self._with_overrulings(marked, earlier) if earlier else marked)
-            own_cells.append(typed.kept_cells(row, earlier) if earlier else {})
-            if earlier and row.submitter and (cause := wrong_id_in(earlier.notes, row)):
-                wrong_ids[row.file] = cause
-        return replace(self, rows=tuple(rows), own_cells=tuple(own_cells)).with_wrong_ids(wrong_ids)
+            # What has counted so far wins over what is typed elsewhere.
+            own = sorted(taken_over[row], key=lambda each: not each.has_counted)
+            others = [each for each in of_student[row] if each not in own]
+            marked = typed.with_typed_points(row, [*own, *others])
+            for earlier in reversed(own):
+                marked = self._with_overrulings(marked, earlier)
+            rows.append(marked)
+            for earlier in of_student[row]:
+                if row.submitter and (cause := wrong_id_in(earlier.notes, row)):
+                    wrong_ids[row.file] = cause
+        own_cells = tuple(typed.kept_cells(row, taken_over[row]) for row in self.rows)
+        return replace(self, rows=tuple(rows), own_cells=own_cells).with_wrong_ids(wrong_ids)
 
     def with_points(self, index: int, key: str, points: str) -> "Marks":
         """Give the marks with one question's points typed, in the row at `index`.

@@ -102,14 +102,26 @@ def _unrecorded(
     """In a table with no record, a row has been typed in if it no longer adds up to its total."""
     texts = {task.key: cells.get(task.key, "").strip() for task in questions}
     judged = [task.key for task in questions if not task.step.written]
-    sums = (sum(_number(texts[key]) or 0 for key in keys) for keys in (texts, judged))
-    if not cells.get(OVERRULED_COLUMN) and any(_is_same(cells["total"], str(s)) for s in sums):
+    own = {key: own_mark_text(marked, key) for key in judged}
+    filled = {key: texts[key] for key in judged if texts[key]}
+    different = {key: text for key, text in filled.items() if not _is_same(text, own[key])}
+
+    def adds_up(marks: Mapping[str, str]) -> bool:
+        """The essays' points may have been typed since the total was written."""
+        sums = (sum(_number(marks[key]) or 0 for key in keys) for keys in (marks, judged))
+        return any(_is_same(cells["total"], str(each)) for each in sums)
+
+    if not different or cells.get(OVERRULED_COLUMN):
+        return different
+    if adds_up(texts):
         return {}
-    return {
-        key: texts[key]
-        for key in judged
-        if texts[key] and not _is_same(texts[key], own_mark_text(marked, key))
-    }
+    if adds_up(texts | own):
+        return different
+    key, text = next(iter(different.items()))
+    raise ValueError(
+        f"the table does not show whether you typed {text} for {marked.student} under {key}, where "
+        f"Hebbpad now gives {own[key]}: empty that cell, mark again, and retype it if it is yours"
+    )
 
 
 def _present_key(key: str, tags: Mapping[str, str], questions: Sequence[Task]) -> str | None:
@@ -120,22 +132,24 @@ def _present_key(key: str, tags: Mapping[str, str], questions: Sequence[Task]) -
     present = {task.key: _tag_of(task) for task in questions}
     if tags.items() <= present.items():
         return key
-    for start in (tags[key], tags[key][:_TAG_LENGTH]):
+    measure = tags[key][:_TAG_LENGTH]
+    for start in (tags[key], tags[key][: 2 * _TAG_LENGTH]):
         before = [each for each, tag in tags.items() if tag.startswith(start)]
         now = [each for each, tag in present.items() if tag.startswith(start)]
         if now:
             return now[before.index(key)] if len(now) == len(before) else None
-    old_words = {tag[:_TAG_LENGTH] for tag in tags.values()}
-    is_reworded = key in present and present[key][:_TAG_LENGTH] not in old_words
-    return key if is_reworded else None
+    in_its_place = present.get(key, "")[: 2 * _TAG_LENGTH]
+    has_new_words = not any(tag.startswith(in_its_place) for tag in tags.values())
+    return key if has_new_words and in_its_place.startswith(measure) else None
 
 
 def _tag_of(task: Task) -> str:
-    """A hash of the question's words, and then one of its other keys."""
+    """Three hashes: of what the question measures, of its words, and of its other keys."""
     step = task.step
-    words = f"{task.lesson.name} {step.measure} {step.text}"
+    measure = f"{step.measure} {list(step.goal)} {step.written}"
+    words = f"{task.lesson.name} {step.text}"
     keys = f"{step.further} {step.goal} {step.choices} {step.set}"
-    return "".join(fingerprint(part.encode())[:_TAG_LENGTH] for part in (words, keys))
+    return "".join(fingerprint(part.encode())[:_TAG_LENGTH] for part in (measure, words, keys))
 
 
 def _is_same(one: str, other: str) -> bool:

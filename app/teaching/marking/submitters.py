@@ -28,15 +28,6 @@ class Submitter(NamedTuple):
     feedback_name: str
 
     @property
-    def account(self) -> str:
-        """What all files from one account share.
-
-        A student's own names, such as `bob_3_1_final`, can look like Canvas's with other numbers.
-        """
-        is_named_by_canvas = self.is_canvas and self.name != "anon"
-        return self.name if is_named_by_canvas else self.number
-
-    @property
     def title(self) -> str:
         """The submitter in a sentence."""
         return f"{quoted(self.name)} ({self.number})"
@@ -57,4 +48,4 @@ def submitter_of(file: str) -> Submitter | None:
 
 def may_be_same(one: Submitter | None, other: Submitter | None) -> bool:
     """Whether two files may come from one account."""
-    return one is None or other is None or one.account == other.account
+    return one is None or other is None or one.number == other.number

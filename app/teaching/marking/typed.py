@@ -1,23 +1,22 @@
 """What the lecturer has typed into an earlier table of marks, which marking again must keep."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
-from hebbpad.app.teaching.marking.marker import Marked
+from hebbpad.app.teaching.marking.marker import Marked, Status
 from hebbpad.app.teaching.marking.overruling import (
     OVERRULED_COLUMN,
     RECORD_COLUMN,
-    recorded_id_tag,
+    has_overrulings,
     recorded_keys,
 )
-from hebbpad.app.teaching.marking.submitters import may_be_same, submitter_of
 from hebbpad.app.teaching.marking.tables import check_plain_workbook, read_cells
 from hebbpad.app.teaching.questions.tasks import Task
-from hebbpad.app.teaching.setups.variants import plain_id
 from hebbpad.core.base.numbers import number_text, parse_number
 from hebbpad.core.files.delimited import unescaped
 from hebbpad.core.files.padfile import fingerprint
@@ -68,6 +67,25 @@ class TypedRow(NamedTuple):
     def notes(self) -> str:
         return self.cells.get(NOTES_COLUMN, "")
 
+    @property
+    def has_counted(self) -> bool:
+        """Whether this was the row of its student's latest hand-in."""
+        status = self.cells["status"]
+        if status == Status.DUPLICATE:
+            return LATEST_NOTE in self.notes
+        return status not in (Status.FOREIGN, Status.DAMAGED)
+
+    @property
+    def reaches_student(self) -> bool:
+        """Whether it has a comment, or a number over one of Hebbpad's marks."""
+        return COMMENT_COLUMN in self.own_cells or has_overrulings(self.cells)
+
+    def private_part(self) -> "TypedRow":
+        """Give the row without its comment and overrulings."""
+        own_cells = {key: text for key, text in self.own_cells.items() if key != COMMENT_COLUMN}
+        answers = {key: text for key, text in self.cells.items() if key.endswith(ANSWER_SUFFIX)}
+        return self._replace(own_cells=own_cells, cells=answers | {"status": Status.DUPLICATE})
+
 
 def read_typed(path: Path, written_keys: Collection[str]) -> list[TypedRow]:
     """Give the rows of an earlier table.
@@ -90,71 +108,54 @@ def read_typed(path: Path, written_keys: Collection[str]) -> list[TypedRow]:
     return [_typed_in(_by_title(titles, row), written_keys) for row in rows[first + 1 :]]
 
 
-def owners_of(typed: TypedRow, rows: Sequence[Marked]) -> list[Marked]:
-    """Give the hand-ins of the student that a typed row is about, or else its one file."""
-    files = [row for row in rows if row.file == typed.file]
-    files = files or [row for row in rows if _is_copy(typed.file, row.file)]
-    file = files[0] if len(files) == 1 else None
-    student = _student_of(typed, file, rows)
-    if not student:
-        return [file] if file else []
-    submitter = file.submitter if file else submitter_of(typed.file)
-    return [row for row in rows if row.student == student and may_be_same(row.submitter, submitter)]
-
-
-def _student_of(typed: TypedRow, file: Marked | None, rows: Sequence[Marked]) -> str:
-    """Neither cell can be trusted alone, so the row records a hash of its ID.
-
-    A spreadsheet makes the ID 007 into 7, and another student's file may take a file's name.
-    """
-    id_tag = recorded_id_tag(typed.cells)
-    recorded = next((row.student for row in rows if row.id_tag == id_tag), None)
-    if file and all(_is_among(cell, file.written.values()) for cell in typed.points):
-        # The same sender, or the same essays under a new ID, show that an ID was corrected.
-        has_new_id = bool(typed.points) and not recorded
-        if not id_tag or file.submitter or has_new_id:
-            return file.student
-    return recorded or plain_id(typed.student)
-
-
-def row_of(marked: Marked, rows: list[TypedRow]) -> TypedRow | None:
-    """Of a student's earlier rows, give this file's. A new file carries on from the latest."""
-    own = [row for row in rows if _is_copy(row.file, marked.file)]
-    latest = [row for row in rows if LATEST_NOTE in row.notes]
-    return next(iter(own or latest or rows), None)
-
-
 def with_typed_points(marked: Marked, rows: list[TypedRow]) -> Marked:
     """Give each written answer the points that were typed beside that very answer.
 
-    They follow their answer to another column or a later hand-in, but not to other words.
+    They follow their answer to another column or a later hand-in, but not to other words. Of
+    several `rows` the first wins.
     """
-    own_first = sorted(rows, key=lambda row: row.file != marked.file)
-    typed = [cell for row in own_first for cell in row.points]
-    typed += [cell for row in own_first for cell in row.earlier_points]
     written = marked.written
-    for key, answer in written.items():
-        alike = [cell for cell in typed if _is_among(cell, [answer])]
-        # Two questions may have one answer, such as “I don't know”.
-        is_alone = sum(_words_of(other) == _words_of(answer) for other in written.values()) == 1
-        cells = [cell for cell in alike if cell.key == key] or (alike if is_alone else [])
+    for key in written:
+        cells = [cell for row in rows for cell in _points_for(key, written, row, row.points)]
+        for row in rows:
+            cells += _points_for(key, written, row, row.earlier_points)
         if cells and marked.sheet:
             marked = with_points(marked, marked.sheet.tasks[key], cells[0].points)
-    for cell in (cell for row in rows if row.file == marked.file for cell in row.points):
+    own_points = [cell for row in rows if row.file == marked.file for cell in row.points]
+    for cell in dict.fromkeys(own_points):
         if not _is_among(cell, written.values()):
             note = f"{cell.key} had {cell.points} beside an answer that is not marked now"
             marked = marked.noting(f"{note}: see “{EARLIER_COLUMN}”")
     return marked
 
 
-def kept_cells(marked: Marked, row: TypedRow) -> dict[str, str]:
-    """Give the lecturer's own cells of a row, and any points that fit none of its answers now."""
-    answers = marked.written.values()
-    waiting = [cell for cell in (*row.points, *row.earlier_points) if not _is_among(cell, answers)]
-    if not waiting:
-        return row.own_cells
-    texts = [f"{cell.key} had {cell.points} [answer {cell.tag}]" for cell in waiting]
-    return {**row.own_cells, EARLIER_COLUMN: "; ".join(texts)}
+def _points_for(
+    key: str, written: Mapping[str, str], row: TypedRow, cells: list[TypedPoints]
+) -> list[TypedPoints]:
+    """Give those of a row's `cells` that were typed for the answer which now has this key."""
+    answer = written[key]
+    alike = [cell for cell in cells if _is_among(cell, [answer])]
+    # Two questions may have one answer, such as “I don't know”. They are paired in order.
+    now = [each for each, other in written.items() if _words_of(other) == _words_of(answer)]
+    before = [
+        title.removesuffix(ANSWER_SUFFIX)
+        for title, text in row.cells.items()
+        if title.endswith(ANSWER_SUFFIX) and is_copy(text, answer)
+    ]
+    old_key = before[now.index(key)] if len(before) == len(now) else key
+    return [cell for cell in alike if cell.key == old_key] or (alike if len(now) == 1 else [])
+
+
+def kept_cells(marked: Marked, rows: Sequence[TypedRow]) -> dict[str, str]:
+    """Give the lecturer's own cells of these rows, and any points that fit no answer now."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    for row in rows:
+        for title, text in row.own_cells.items():
+            texts[title].append(text)
+        for cell in (*row.points, *row.earlier_points):
+            if not _is_among(cell, marked.written.values()):
+                texts[EARLIER_COLUMN].append(f"{cell.key} had {cell.points} [answer {cell.tag}]")
+    return {title: "; ".join(dict.fromkeys(each)) for title, each in texts.items()}
 
 
 def with_points(marked: Marked, task: Task, typed: str) -> Marked:
@@ -214,7 +215,13 @@ def _is_among(cell: TypedPoints, answers: Iterable[str]) -> bool:
     return any(cell.tag == _tag_of(words) for answer in answers for words in _copies_of(answer))
 
 
-def _is_copy(cell: str, text: str) -> bool:
+def has_answers_of(marked: Marked, typed: TypedRow) -> bool:
+    """Whether a hand-in has every answer that got points in a typed row."""
+    return all(_is_among(cell, marked.written.values()) for cell in typed.points)
+
+
+def is_copy(cell: str, text: str) -> bool:
+    """Whether a cell has this text, as a spreadsheet may have saved it."""
     return _words_of(cell) in _copies_of(text)
 
 

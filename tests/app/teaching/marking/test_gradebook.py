@@ -252,14 +252,20 @@ def test_names_with_the_same_letters_are_not_the_same_name(tmp_path):
     assert list(book.marks.disputes) == names[1:] and book.absent == []
 
 
-@pytest.mark.parametrize(
-    "names",
-    [
-        ["a_04_01_2027.handin", "week_2027_1_5.handin"],
-        ["a_3_1_draft.handin", "a_4_2_final.handin"],
-    ],
-)
-def test_numbers_that_a_student_has_put_in_a_name_are_no_account(names, tmp_path):
+def test_namesakes_in_canvas_are_two_accounts(tmp_path):
+    marks = marked_zip(tmp_path, ["liwei_901_5550_w", "liwei_902_5551_w"], ["a1", "a1"])
+    assert len(marks.disputes) == 2 and not marks.latest
+
+
+@pytest.mark.parametrize("surname", ["-", "Ex"])
+def test_a_name_that_looks_like_a_mark_does_not_hide_the_names(surname, tmp_path):
+    text = f"{MOODLE}Sari,{surname},,s9@example.org,-,-\n"
+    book = book_of(marked_zip(tmp_path, FROM_MOODLE, ["a1", "c3"]), tmp_path, text)
+    assert list(book.marks.disputes) == [FROM_MOODLE[1]]
+
+
+def test_a_date_in_a_files_name_is_no_account(tmp_path):
+    names = ["a_04_01_2027.handin", "week_2027_1_5.handin"]
     book = book_of(marked_zip(tmp_path, names, ["a1", "a1"]), tmp_path, MOODLE)
     assert [row[2] for row in book.marks.table().rows] == ["duplicate", "duplicate"]
 
@@ -271,6 +277,7 @@ def test_a_wrong_id_stays_wrong_without_the_list_until_it_is_corrected(tmp_path)
     first.write(path)
     again = marks.with_typed(path)
     assert again.table() == first.table() and list(again.latest) == ["a1"]
+    assert book_of(again, tmp_path, "Login\na1\nb2\nc3\n").marks.disputes == first.disputes
     corrected = marked_zip(tmp_path, FROM_MOODLE, ["a1", "b2"]).with_typed(path)
     assert sorted(corrected.latest) == ["a1", "b2"]
     other_list = MOODLE.replace("b2@", "x@").replace("c3@", "b2@").replace("x@", "c3@")

@@ -30,6 +30,7 @@ from hebbpad.core.files.source import ReadError
 from hebbpad.core.pad.fields import StoredPattern
 
 COURSE = arrows()
+STABLE = 'measure = "stable"'
 WHY = asking("written = true\npoints = 3\nafter = 'Crosstalk is small.'", "", "Why?")
 WRITTEN = arrows(more=WHY)
 
@@ -444,25 +445,68 @@ def test_an_overruling_follows_its_student_and_not_a_files_name(tmp_path):
     found = {row.student: (row.total, marks.comment_on(row)) for row in marks.rows}
     assert found == {"b3": (1, "Bob"), "c4": (0, "")}
     moved.unlink()
-    with pytest.raises(ValueError, match="typed for “b3”, who has no file"):
+    with pytest.raises(ValueError, match="typed for “b3”, whose file hw"):
         mark_class(COURSE, folder).with_typed(path)
+
+
+def send(folder, name, year, student="a1", essay="Because."):
+    file = hand_in(folder / name, WRITTEN, student, {"arrows.6": essay})
+    saved = {"saved": f"{year}-01-01T00:00:00Z"}
+    file.write_text(json.dumps(json.loads(file.read_bytes()) | saved))
+    return file
+
+
+def type_for(marks, index, path, points="2", comment="Yes"):
+    """An overruling of 1, the essay's points, and a comment."""
+    marks = marks.with_points(index, "arrows.4", "1").with_points(index, "arrows.6", points)
+    marks.with_comment(index, comment).write(path)
+
+
+def totals_and_comments(folder, path):
+    marks = mark_class(WRITTEN, folder).with_typed(path)
+    return {row.file: (row.total, marks.comment_on(row)) for row in marks.rows}
 
 
 def test_a_later_hand_in_takes_over_what_was_typed_for_the_one_that_counted(tmp_path):
     folder, path = tmp_path / "in", tmp_path / "m.csv"
+    send(folder, "a", 2020)
+    send(folder, "b", 2021)
+    hand_in(folder / "0", course_of(asking("answer = 1"), top=HOME), "a1", {})
+    type_for(mark_class(WRITTEN, folder), 2, path)
+    send(folder, "c", 2022)
+    expected = {"0": (0, ""), "a": (2, ""), "b": (2, ""), "c": (3, "Yes")}
+    assert totals_and_comments(folder, path) == expected
+    type_for(mark_class(WRITTEN, folder).with_typed(path), 3, path, "3", "Final")
+    send(folder, "a", 2023)
+    assert totals_and_comments(folder, path)["a"] == (4, "Final")
 
-    def send(name, year):
-        file = hand_in(folder / name, COURSE, "a1", {})
-        saved = {"saved": f"{year}-01-01T00:00:00Z"}
-        file.write_text(json.dumps(json.loads(file.read_bytes()) | saved))
 
-    send("a.handin", 2020)
-    send("b.handin", 2021)
-    mark_class(COURSE, folder).with_points(1, "arrows.4", "1").with_comment(1, "Yes").write(path)
-    send("c.handin", 2022)
-    marks = mark_class(COURSE, folder).with_typed(path)
-    latest = marks.latest["a1"]
-    assert (latest.file, latest.total, marks.comment_on(latest)) == ("c.handin", 1, "Yes")
+def test_what_is_typed_for_an_older_file_is_neither_counted_nor_lost_in_silence(tmp_path):
+    folder, path = tmp_path / "in", tmp_path / "m.csv"
+    older = send(folder, "a", 2020)
+    send(folder, "b", 2021)
+    type_for(mark_class(WRITTEN, folder), 0, path)
+    (warning,) = mark_class(WRITTEN, folder).with_typed(path).warnings()
+    assert warning == "What is typed for a does not count, as b is later."
+    older.unlink()
+    with pytest.raises(ValueError, match="whose file a has gone"):
+        totals_and_comments(folder, path)
+
+
+@pytest.mark.parametrize("year", [2019, 2021])
+def test_what_is_typed_follows_a_file_whose_id_is_corrected(year, tmp_path):
+    folder, path = tmp_path / "in", tmp_path / "m.csv"
+    send(folder, "ann", year, "b2", "Ann's.")
+    send(folder, "bob", 2020, "b2", "Bob's.")
+    type_for(mark_class(WRITTEN, folder), 0, path)
+    send(folder, "ann", 2022, "a1", "Ann's.")
+    assert totals_and_comments(folder, path) == {"ann": (3, "Yes"), "bob": (0, "")}
+    # With a new essay too, only the lecturer can tell whose row it is.
+    send(folder, "ann", 2022, "a1", "New.")
+    with pytest.raises(ValueError, match="correct that row's file and student"):
+        totals_and_comments(folder, path)
+    resave(path, lambda row: row | {"student": "a1"} if row["file"] == "ann" else row)
+    assert totals_and_comments(folder, path) == {"ann": (1, "Yes"), "bob": (0, "")}
 
 
 def test_an_overruling_tells_apart_questions_with_the_same_words(tmp_path):
@@ -506,13 +550,36 @@ def test_overruling_gives_a_mark_to_a_student_who_missed_a_correction(tmp_path):
     assert "See &lt;me&gt;." in html and html.count("set by your lecturer") == 2
 
 
-@pytest.mark.parametrize(("cell", "total"), [(0, 1), (2, 2)])
-def test_in_a_table_with_no_record_the_total_tells_what_was_typed(cell, total, tmp_path):
+@pytest.mark.parametrize(("cell", "written", "total"), [(0, 0, 1), (0.5, 1, 0.5), (0, 3, None)])
+def test_in_a_table_with_no_record_the_total_tells_what_was_typed(cell, written, total, tmp_path):
     folder, path = tmp_path / "in", tmp_path / "m.csv"
     hand_in(folder / "a.handin", COURSE, "a1", {"arrows.4": "yes"})
-    path.write_text(f"file,student,status,total,out_of,arrows.4\na.handin,a1,marked,0,6,{cell}\n")
-    course = arrows(('pattern = "up"', f'pattern = "up"\npoints = {1 + cell * 2}'))
-    assert marked_again(course, folder, path)["total"] == total
+    row = f"a.handin,a1,marked,{written},6,{cell}"
+    path.write_text(f"file,student,status,total,out_of,arrows.4\n{row}\n")
+    if total:
+        assert marked_again(COURSE, folder, path)["total"] == total
+    else:
+        with pytest.raises(ValueError, match="does not show whether you typed 0 for a1"):
+            marked_again(COURSE, folder, path)
+
+
+def test_an_overruling_does_not_pass_to_another_kind_of_question_in_its_place(tmp_path):
+    old, new = (course_of(asking(keys, "", keys[:3]), top=HOME) for keys in ("answer = 9", STABLE))
+    hand_in(tmp_path / "in" / "a.handin", old, "a1", {})
+    mark_class(old, tmp_path / "in").with_points(0, "l.1", "1").write(tmp_path / "m.csv")
+    with pytest.raises(ValueError, match="no longer has that question"):
+        mark_class(new, tmp_path / "in").with_typed(tmp_path / "m.csv")
+
+
+def test_equal_essays_keep_their_own_points_when_a_step_comes_before_them(tmp_path):
+    essays = [asking("written = true\npoints = 3", "", text) for text in ("Why?", "When?")]
+    old = course_of("\n".join(essays), top=HOME)
+    new = course_of("\n".join([asking(""), *essays]), top=HOME)
+    hand_in(tmp_path / "in" / "a.handin", old, "a1", {"l.1": "see above", "l.2": "see above"})
+    marks = mark_class(old, tmp_path / "in").with_points(0, "l.1", "3").with_points(0, "l.2", "0")
+    marks.write(tmp_path / "m.csv")
+    (row,) = mark_class(new, tmp_path / "in").with_typed(tmp_path / "m.csv").rows
+    assert row.points == {"l.2": 3, "l.3": 0}
 
 
 def test_an_overruling_whose_question_has_gone_is_not_dropped_in_silence(tmp_path):

@@ -1,0 +1,64 @@
+"""Whose an earlier table's row is now, when files have been added, replaced or renamed."""
+
+from collections.abc import Sequence
+
+from hebbpad.app.teaching.marking.marker import Marked, Status
+from hebbpad.app.teaching.marking.overruling import recorded_id_tag
+from hebbpad.app.teaching.marking.submitters import may_be_same, submitter_of
+from hebbpad.app.teaching.marking.typed import TypedRow, has_answers_of, is_copy
+from hebbpad.app.teaching.setups.variants import plain_id
+
+
+def owners_of(typed: TypedRow, rows: Sequence[Marked]) -> list[Marked]:
+    """Give the hand-ins of the student that a typed row is about, or else its one file."""
+    files = [row for row in rows if row.file == typed.file]
+    files = files or [row for row in rows if is_copy(typed.file, row.file)]
+    file = files[0] if len(files) == 1 else None
+    student = _student_of(typed, file, rows)
+    if student is None:
+        return []
+    if not student:
+        return [file] if file else []
+    submitter = file.submitter if file else submitter_of(typed.file)
+    return [row for row in rows if row.student == student and may_be_same(row.submitter, submitter)]
+
+
+def _student_of(typed: TypedRow, file: Marked | None, rows: Sequence[Marked]) -> str | None:
+    """Give the ID of a row's student, or None if it could be either of two.
+
+    Neither cell can be trusted alone: a spreadsheet makes the ID 007 into 7, and another student's
+    file may take a file's name. So the row records a hash of its ID.
+    """
+    id_tag = recorded_id_tag(typed.cells)
+    under_that_id = [row for row in rows if row.id_tag == id_tag]
+    student = under_that_id[0].student if under_that_id else plain_id(typed.student)
+    if not file or file.id_tag == id_tag:
+        return student
+    if id_tag and file.student == plain_id(typed.student):
+        # The lecturer has corrected the row.
+        return file.student
+    if not id_tag or file.submitter:
+        return file.student if has_answers_of(file, typed) else student
+    # The file's name now has another ID: a corrected one, or another student's.
+    with_its_essays = [row for row in (*under_that_id, file) if has_answers_of(row, typed)]
+    if typed.points and with_its_essays:
+        return with_its_essays[0].student
+    return None if typed.cells["status"] == Status.DUPLICATE else student
+
+
+def places_of(typed: TypedRow, owners: Sequence[Marked]) -> dict[Marked, TypedRow]:
+    """Give the rows that take over what was typed, or none if some of it would be lost.
+
+    Overrulings and a comment on the hand-in that counted move to the one that counts now. On any
+    other file they stay with that file.
+    """
+    if not owners:
+        return {}
+    own = next((row for row in owners if is_copy(typed.file, row.file)), None)
+    hand_ins = sorted((row for row in owners if not row.problem), key=lambda row: row.saved)
+    latest = hand_ins[-1] if hand_ins else own or owners[-1]
+    if own and (own is latest or not typed.has_counted):
+        return {own: typed}
+    if own:
+        return {latest: typed, own: typed.private_part()}
+    return {latest: typed} if typed.has_counted or not typed.reaches_student else {}

@@ -3,6 +3,7 @@ import json
 import shutil
 import tracemalloc
 import zipfile
+from itertools import count
 
 import numpy as np
 import pytest
@@ -17,6 +18,8 @@ from coursework import (
     marks_by_file,
     right_answers,
 )
+from hypothesis import given
+from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from hebbpad.app.model.edits import changed
@@ -185,8 +188,8 @@ def test_work_that_reaches_a_goal_counts_unchecked_and_a_reached_goal_is_not_und
     spoiled = reaching.but(patterns=reaching.patterns[:2])
     blank = answered(COURSE, "a1", {})
     cases = {"a": (None, reaching), "b": (reaching, spoiled), "c": (None, spoiled)}
-    for name, (given, work) in cases.items():
-        sheet = blank.with_answer("arrows.5", given=given, work=work)
+    for name, (answer, work) in cases.items():
+        sheet = blank.with_answer("arrows.5", given=answer, work=work)
         (tmp_path / name).write_bytes(hand_in_bytes(sheet))
     assert [row["arrows.5"] for row in marks_by_file(COURSE, tmp_path).values()] == [1, 1, ""]
 
@@ -507,6 +510,29 @@ def test_what_is_typed_follows_a_file_whose_id_is_corrected(year, tmp_path):
         totals_and_comments(folder, path)
     resave(path, lambda row: row | {"student": "a1"} if row["file"] == "ann" else row)
     assert totals_and_comments(folder, path) == {"ann": (1, "Yes"), "bob": (0, "")}
+
+
+@given(st.lists(st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from("xyz"))), max_size=3))
+def test_a_comment_stays_with_its_student_whatever_files_arrive(tmp_path_factory, rounds):
+    """In each round, files are added or written over, and then the class is marked again."""
+    folder = tmp_path_factory.mktemp("class") / "in"
+    path = folder.with_name("m.csv")
+    years = count(2000)
+    for name, student in ("ax", "by"):
+        send(folder, name, next(years), student, essay=f"By {student}.")
+    marks = mark_class(WRITTEN, folder)
+    marks.with_comment(0, "To x").with_comment(1, "To y").write(path)
+    for arrivals in rounds:
+        for name, student in arrivals[:4]:
+            send(folder, name, next(years), student, essay=f"By {student}.")
+        try:
+            marks = mark_class(WRITTEN, folder).with_typed(path)
+        except ValueError as error:
+            assert "has something typed" in str(error)
+            return
+        marks.write(path)
+        comments = {student: marks.comment_on(row) for student, row in marks.latest.items()}
+        assert {"z": ""} | comments == {"x": "To x", "y": "To y", "z": ""}
 
 
 def test_an_overruling_tells_apart_questions_with_the_same_words(tmp_path):

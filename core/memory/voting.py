@@ -41,6 +41,10 @@ class VotingNetwork(Network):
         sizes = np.abs(self.vote.of(self.overlaps(state)))
         return np.asarray(sizes / (sizes.sum() or 1))
 
+    def votes_against(self, state: Cells) -> Mask:
+        """Return which patterns (P,) have a negative vote, and so vote for their inverses."""
+        return np.asarray(self.vote.of(self.overlaps(state)) < 0)
+
     def net_inputs(self, states: Cells | Floats) -> Floats:
         """Return the sum of the votes on each cell, (B, N), and exactly 0 at a tie."""
         return self._net(states, np.float64)

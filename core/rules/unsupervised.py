@@ -65,6 +65,6 @@ def _divergence(inputs: Floats, rate: float, epochs: int) -> Divergence:
     safe_rate = float(f"{allowed * unit_rate(inputs):.2g}")
     message = (
         f"unsupervised diverges at rate {rate:.4g}: the weights passed {CEILING:g} "
-        f"and were stopped. Rate {safe_rate:g} works."
+        f"and were stopped. Rate {safe_rate:g} keeps them below that."
     )
     return Divergence(message, safe_rate)

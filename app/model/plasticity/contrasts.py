@@ -174,8 +174,8 @@ CONTRASTS = {
     "associative": Contrast(
         "Associative or not",
         (
-            "A weak input alone cannot fire the neuron, so its synapse grows only while a strong "
-            "input fires the neuron with it.",
+            "The weak synapse grows only once a strong input fires the neuron with it. After that "
+            "it can fire the neuron alone.",
             "Presynaptic activity alone weakens the synapse, whatever the neuron does, and rest "
             "brings it back only slowly.",
         ),

@@ -71,7 +71,7 @@ class LearningTab(QWidget):
         count = presented or memory.presentations
         self._when.setText(f"presentation {count:,} of {memory.presentations:,}")
         if memory.divergence:
-            self._when.setText("stopped: it diverged")
+            self._when.setText("it has diverged")
         self._views.setEnabled(bool(count))
         latest = (count - 1) % len(memory) if count else None
         if latest is None:

@@ -33,7 +33,7 @@ class VotesPanel(QWidget):
     def show_state(self, stored: StoredMemory, network: VotingNetwork, state: Cells) -> None:
         """Show the vote on a flat `state`."""
         shares = network.shares(state)
-        self.votes.show_votes(stored.patterns, shares)
+        self.votes.show_votes(stored.patterns, shares, network.votes_against(state))
         some = (
             f" These are the {len(self.votes.rows)} that get most."
             if len(self.votes.rows) < len(shares)

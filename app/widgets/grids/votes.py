@@ -8,7 +8,7 @@ from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.text import draw_fitted
 from hebbpad.app.widgets.base.theme import colors, em
 from hebbpad.app.widgets.grids.cells import paint_thumbnail
-from hebbpad.core.base.arrays import Cells, Floats
+from hebbpad.core.base.arrays import Cells, Floats, Mask
 from hebbpad.core.base.grids import PatternSet
 from hebbpad.core.base.numbers import percent_text
 from hebbpad.core.memory.diagnosis import largest_terms
@@ -30,12 +30,20 @@ class VoteView(QWidget):
         self.setMinimumSize(120, 80)
         self.rows: list[tuple[str, Cells, float]] = []
 
-    def show_votes(self, patterns: PatternSet, shares: Floats) -> None:
-        """Show the patterns with their `shares` (P,), which add up to 1."""
+    def show_votes(self, patterns: PatternSet, shares: Floats, against: Mask) -> None:
+        """Show the patterns with their `shares` (P,), which add up to 1.
+
+        One that votes `against` itself is shown as its inverse.
+        """
         shown, _ = largest_terms(shares, _MOST_SHOWN)
-        self.rows = [
-            (patterns.names[index], patterns.grids[index], float(shares[index])) for index in shown
-        ]
+        self.rows = []
+        for index in shown:
+            name = patterns.names[index]
+            grid = patterns.grids[index]
+            if against[index]:
+                name = f"inverse {name}"
+                grid = -grid
+            self.rows.append((name, grid, float(shares[index])))
         self.setAccessibleDescription(
             ", ".join(f"{name}: {percent_text(share)}" for name, _, share in self.rows)
         )
@@ -45,7 +53,7 @@ class VoteView(QWidget):
         height = min(self.height() // max(len(self.rows), 1), em(self, 4))
         largest = max((share for _, _, share in self.rows), default=0)
         names_are_short = all(len(name) < 3 for name, _, _ in self.rows)
-        name_width = em(self, 1.5 if names_are_short else 3.6)
+        name_width = em(self, 1.5 if names_are_short else 4.2)
         number_width = self.fontMetrics().horizontalAdvance(">99.9 %") + 2
         bar_left = height + name_width + 8
         bar_room = max(self.width() - bar_left - number_width - 5, 0)

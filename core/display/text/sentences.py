@@ -81,7 +81,7 @@ def stop_sentence(stop: Stop, sweeps: int) -> str:
 def caveat_sentence(memory: Memory) -> str:
     """Say why these are not the weights that the rule ends on. Returns "" if they are."""
     if memory.divergence:
-        return "The rule diverged, and these are its last finite weights."
+        return "The rule has diverged: its weights grow without end."
     if memory.presented is None:
         return ""
     return f"Learning is rewound to presentation {memory.presented:,} of {memory.presentations:,}."

@@ -100,12 +100,12 @@ def test_unsupervised_learns_nothing_from_zero_and_follows_its_seed():
     ],
 )
 def test_divergence_stops_finite_and_names_a_rate_that_works(rule, rate, epochs):
-    with pytest.raises(DivergenceError, match=r"diverges.*Rate .* works") as caught:
+    with pytest.raises(DivergenceError, match=r"diverges.*Rate .* (works|keeps)") as caught:
         Memory(DIGITS, rule, rate=rate, epochs=epochs)
     stopped = Memory(DIGITS, rule, rate=rate, epochs=epochs, allow_divergence=True)
     assert np.isfinite(stopped.weights).all()
     assert np.isfinite(stopped.recall(DIGITS[0], "async", seed=0, trace=True).trace.energies).all()
-    named = float(str(caught.value).split()[-2])
+    named = float(str(caught.value).partition("Rate ")[2].split()[0])
     assert Memory(DIGITS, rule, rate=named, epochs=epochs).learned.divergence is None
 
 

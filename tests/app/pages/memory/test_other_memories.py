@@ -79,6 +79,16 @@ def test_weights_for_another_grid_ask_before_the_patterns_go(user, dialogs):
     assert not np.array_equal(first, weights(user))
 
 
+def test_a_pattern_with_a_negative_vote_is_shown_as_its_inverse(user):
+    user.choose("Rule", "dense")
+    user.document.set("Degree", "memory.parameters", {"degree": 2})
+    user.do("Restore Cue")
+    # The 0 overlaps the three digits by 30, 0 and −2.
+    name, grid, share = user.find("Votes").rows[2]
+    assert (name, share) == ("inverse 2", pytest.approx(2 / 32))
+    assert_array_equal(grid, -TEXTBOOK[2])
+
+
 def test_attention_shows_the_votes_and_offers_the_patterns_for_export(user, dialogs, tmp_path):
     user.choose("Rule", "attention")
     user.do("Lower 67 %")

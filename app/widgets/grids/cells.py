@@ -115,10 +115,17 @@ def paint_thumbnail(painter: QPainter, room: QRect, grid: Cells) -> None:
     paint_picture(painter, frame, Picture(grid))
 
 
-def paint_picture(painter: QPainter, frame: QRect, picture: Picture, tinted: bool = False) -> None:
+def paint_picture(
+    painter: QPainter,
+    frame: QRect,
+    picture: Picture,
+    tinted: bool = False,
+    exposed: QRect | None = None,
+) -> None:
     """Paint a picture over `frame`, with its marks or its numbers where they fit.
 
     Cells that are too small for their marks show the state alone, unless they are to be `tinted`.
+    Marks outside the `exposed` part are left out, since most clicks change only one cell.
     """
     shape = picture.values.shape
     side = frame.width() / shape[1]
@@ -131,7 +138,7 @@ def paint_picture(painter: QPainter, frame: QRect, picture: Picture, tinted: boo
     if picture.heat:
         paint_numbers(painter, cell_rect(frame, shape, 0, 0), picture.values, _limit_of(picture))
     elif side >= SMALLEST_MARKED:
-        _paint_marks(painter, frame, picture)
+        _paint_marks(painter, frame, picture, QRectF(exposed or frame))
     painter.restore()
 
 
@@ -157,11 +164,13 @@ def _paint_grid_lines(painter: QPainter, frame: QRect | QRectF, shape: tuple[int
     painter.drawLines(upright + level)
 
 
-def _paint_marks(painter: QPainter, frame: QRect, picture: Picture) -> None:
+def _paint_marks(painter: QPainter, frame: QRect, picture: Picture, exposed: QRectF) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for kind, mask in _marks_of(picture).items():
         for row, col in np.argwhere(mask).tolist():
-            paint_mark(painter, cell_rect(frame, mask.shape, row, col), kind)
+            cell = cell_rect(frame, mask.shape, row, col)
+            if cell.intersects(exposed):
+                paint_mark(painter, cell, kind)
 
 
 def _marks_of(picture: Picture) -> dict[str, Mask]:

@@ -151,7 +151,7 @@ class PatternGrid(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            paint_picture(painter, self.rect(), self.picture, self.tinted)
+            paint_picture(painter, self.rect(), self.picture, self.tinted, event.rect())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.prompt and self.picture.values.max() < 0 and not is_being_pictured(self):
                 self._paint_prompt(painter)

@@ -136,7 +136,10 @@ def is_quick(pad: Pad) -> bool:
     if pad.experiment.kind == "tuning":
         return False
     source = _source(pad)
-    has_few_cues = not values.get("exact") and float(values.get("trials", 0)) <= _QUICK_TRIALS
+    trials = values.get("trials", 0)
+    # Trials that are a text are refused at once.
+    has_few_trials = isinstance(trials, str) or trials <= _QUICK_TRIALS
+    has_few_cues = has_few_trials and not values.get("exact")
     return has_few_cues and 0 < len(source.patterns) * source.size <= _QUICK_CELLS
 
 

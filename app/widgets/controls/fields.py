@@ -236,10 +236,14 @@ class Number(QWidget):
             self._box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setLayout(row((self._slider, 1), self._box) if self._slider else row(self._box))
 
-    def show_value(self, value: float | None, default: float | None = None) -> None:
-        """Show `value`, or if that is None the `default` in grey, without reporting an edit."""
-        if value is None:
-            self._text = ""
+    def show_value(self, value: float | str | None, default: float | None = None) -> None:
+        """Show `value`, or if that is None the `default` in grey, without reporting an edit.
+
+        An old pad may have a text here, which is refused only when it is used.
+        """
+        if value is None or isinstance(value, str):
+            self._text = value or ""
+            value = None
         elif isinstance(value, int):
             self._text = str(value)
         else:

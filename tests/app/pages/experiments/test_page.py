@@ -5,10 +5,11 @@ import pytest
 from driver import LEFT
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
+from hebbpad.app.model import experiment
 from hebbpad.core.base.builtin import builtin_set
-from hebbpad.core.experiments import loading, scaling, sweep
+from hebbpad.core.experiments import IN_WINDOW, loading, scaling, sweep
 from hebbpad.core.pad.fields import ExperimentSettings
 
 
@@ -280,3 +281,17 @@ def test_another_pads_result_is_forgotten(user):
     assert page.result is None and not user.window.busy
     user.do("Undo", "Experiments")
     assert page.result.points == first.points and not page.notice.isVisible()
+
+
+@pytest.mark.parametrize("kind", IN_WINDOW)
+def test_a_text_that_an_old_pad_has_for_a_number_is_shown_and_refused(user, kind):
+    described = IN_WINDOW[kind].spec.described()
+    numbers = [name for name in IN_WINDOW[kind].shown if described[name].kind in (int, float)]
+    values = {kind: dict.fromkeys(numbers, "2 or so")}
+    user.document.set("Open", "experiment", user.pad.experiment.but(kind=kind, values=values))
+    user.do("Experiments")
+    user.unfold()
+    boxes = [box.text() for box in user.page.findChildren(QLineEdit) if box.isVisible()]
+    assert boxes.count("2 or so") == len(numbers)
+    with pytest.raises(ValueError, match="2 or so"):
+        experiment.result_of(user.pad)()

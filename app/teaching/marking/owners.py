@@ -37,12 +37,16 @@ def _student_of(typed: TypedRow, file: Marked | None, rows: Sequence[Marked]) ->
     if id_tag and file.student == plain_id(typed.student):
         # The lecturer has corrected the row.
         return file.student
-    if not id_tag or file.submitter:
+    # A Moodle account's next upload takes the same name. In Canvas each upload has its own.
+    is_same_account = file.submitter and not file.submitter.is_canvas
+    if not id_tag or is_same_account:
         return file.student if has_answers_of(file, typed) else student
     # The file's name now has another ID: a corrected one, or another student's.
     with_its_essays = [row for row in (*under_that_id, file) if has_answers_of(row, typed)]
     if typed.points and with_its_essays:
-        return with_its_essays[0].student
+        # Two students can write the same essay. It earns the same points, but not a comment.
+        is_unsure = with_its_essays[0] is file and typed.reaches_student
+        return None if is_unsure else with_its_essays[0].student
     return None if typed.cells["status"] == Status.DUPLICATE else student
 
 

@@ -497,19 +497,36 @@ def test_what_is_typed_for_an_older_file_is_neither_counted_nor_lost_in_silence(
 
 
 @pytest.mark.parametrize("year", [2019, 2021])
-def test_what_is_typed_follows_a_file_whose_id_is_corrected(year, tmp_path):
+@pytest.mark.parametrize(("essay", "total"), [("Ann's.", 3), ("New.", 1)])
+def test_a_comment_follows_a_corrected_id_once_its_row_is_corrected(year, essay, total, tmp_path):
     folder, path = tmp_path / "in", tmp_path / "m.csv"
     send(folder, "ann", year, "b2", "Ann's.")
     send(folder, "bob", 2020, "b2", "Bob's.")
     type_for(mark_class(WRITTEN, folder), 0, path)
-    send(folder, "ann", 2022, "a1", "Ann's.")
-    assert totals_and_comments(folder, path) == {"ann": (3, "Yes"), "bob": (0, "")}
-    # With a new essay too, only the lecturer can tell whose row it is.
-    send(folder, "ann", 2022, "a1", "New.")
+    send(folder, "ann", 2022, "a1", essay)
     with pytest.raises(ValueError, match="correct that row's file and student"):
         totals_and_comments(folder, path)
     resave(path, lambda row: row | {"student": "a1"} if row["file"] == "ann" else row)
-    assert totals_and_comments(folder, path) == {"ann": (1, "Yes"), "bob": (0, "")}
+    assert totals_and_comments(folder, path) == {"ann": (total, "Yes"), "bob": (0, "")}
+
+
+def test_an_essays_points_follow_a_file_whose_id_is_corrected(tmp_path):
+    folder, path = tmp_path / "in", tmp_path / "m.csv"
+    send(folder, "ann", 2020, "b2")
+    mark_class(WRITTEN, folder).with_points(0, "arrows.6", "2").write(path)
+    send(folder, "ann", 2021, "a1")
+    assert totals_and_comments(folder, path) == {"ann": (2, "")}
+
+
+@pytest.mark.parametrize("name", ["hw.handin", "week_3_1_final.handin"])
+@pytest.mark.parametrize("points", ["", "2"])
+def test_a_comment_does_not_pass_to_a_student_with_the_same_file_and_essay(name, points, tmp_path):
+    folder, path = tmp_path / "in", tmp_path / "m.csv"
+    send(folder, name, 2020, "a1", "I don't know.")
+    type_for(mark_class(WRITTEN, folder), 0, path, points)
+    send(folder, name, 2021, "b2", "I don't know.")
+    with pytest.raises(ValueError, match="typed for “a1”"):
+        totals_and_comments(folder, path)
 
 
 @given(st.lists(st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from("xyz"))), max_size=3))

@@ -30,7 +30,7 @@ _NOT_TEXT = re.compile(
             r"name:.*|.*\[.*",
         )
     ),
-    re.IGNORECASE,
+    re.IGNORECASE | re.DOTALL,
 )
 
 

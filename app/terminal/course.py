@@ -12,6 +12,7 @@ from hebbpad.app.teaching.authoring.publishing import publish_homework
 from hebbpad.app.teaching.course.course import read_course, read_lecturers_copy
 from hebbpad.app.teaching.marking.feedback import (
     check_feedback_path,
+    check_no_old_pages,
     feedback_report,
     write_feedback,
 )
@@ -103,6 +104,8 @@ def mark(arguments: Namespace) -> None:
             marks = gradebook.marks
             report = gradebook.report()
             upload = _upload_of(gradebook, arguments.scale) if arguments.gradebook else None
+        if arguments.feedback:
+            check_no_old_pages(marks, Path(arguments.feedback))
         marks.write(output)
         lines = [marks.summary(), *marks.warnings(), *report]
         if upload:

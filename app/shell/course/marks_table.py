@@ -10,7 +10,8 @@ from hebbpad.app.teaching.answers.sheet import AnswerSheet
 from hebbpad.app.teaching.course.wording import points_text
 from hebbpad.app.teaching.marking.marker import Marked
 from hebbpad.app.teaching.marking.marks import Marks
-from hebbpad.app.teaching.marking.overruling import RECORD_COLUMN, own_mark_text
+from hebbpad.app.teaching.marking.overruling import own_mark_text
+from hebbpad.app.teaching.marking.row_record import RECORD_COLUMN
 from hebbpad.app.teaching.marking.typed import ANSWER_SUFFIX, COMMENT_COLUMN, NOTES_COLUMN
 from hebbpad.app.widgets.base.guard import guarded
 from hebbpad.app.widgets.base.items import Index, Role

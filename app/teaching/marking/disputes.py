@@ -6,15 +6,16 @@ from collections.abc import Mapping, Sequence
 
 from hebbpad.app.teaching.marking.class_list import ClassList
 from hebbpad.app.teaching.marking.marker import Marked
+from hebbpad.app.teaching.marking.submitters import Submitter
 from hebbpad.core.display.text.sentences import listed_up_to
 
 _MOST_NAMED = 5
 
 
 def all_disputes(hand_ins: Sequence[Marked], wrong_ids: Mapping[str, str]) -> dict[str, str]:
-    """Give the `wrong_ids` that a class list has shown, and the IDs that the other files share."""
+    """Give the `wrong_ids` that a class list has shown, and the other files that contradict."""
     others = [marked for marked in hand_ins if marked.file not in wrong_ids]
-    return {**wrong_ids, **_shared_ids(others)}
+    return {**wrong_ids, **_several_ids(others), **_shared_ids(others)}
 
 
 def wrong_ids_by(class_list: ClassList, hand_ins: Sequence[Marked]) -> dict[str, str] | None:
@@ -46,6 +47,27 @@ def wrong_id_in(notes: str, marked: Marked) -> str | None:
     """Give what `wrong_ids_by` said in a file's earlier `notes`, if the file still has that ID."""
     found = re.match(rf"it has the ID {re.escape(marked.student)}, .*? on the class list", notes)
     return found[0] if found else None
+
+
+def _several_ids(hand_ins: Sequence[Marked]) -> dict[str, str]:
+    """By its name, each file from an account that has sent several IDs, such as a friend's."""
+    accounts: dict[str, list[tuple[Marked, Submitter]]] = defaultdict(list)
+    for row in hand_ins:
+        if row.submitter:
+            accounts[row.submitter.number].append((row, row.submitter))
+    disputes: dict[str, str] = {}
+    for sent in accounts.values():
+        ids = sorted({row.student for row, _ in sent})
+        first = sent[0][1]
+        # Canvas numbers each file. Names with the same numbers only look like its own.
+        is_account = not first.is_canvas or any(submitter != first for _, submitter in sent)
+        if len(ids) > 1 and is_account:
+            cause = (
+                f"{first.title} sent files with the IDs {listed_up_to(ids, _MOST_NAMED)}, "
+                "and no class list has shown which is theirs"
+            )
+            disputes |= {row.file: cause for row, _ in sent}
+    return disputes
 
 
 def _shared_ids(hand_ins: Sequence[Marked]) -> dict[str, str]:

@@ -21,10 +21,14 @@ from hebbpad.app.teaching.questions.goals import with_changes
 from hebbpad.app.teaching.questions.tasks import Task
 from hebbpad.core.base.numbers import counted, number_text
 from hebbpad.core.base.progress import Progress, part_of, silent
+from hebbpad.core.display.text.sentences import listed_up_to
 from hebbpad.core.files.atomic import atomic_write, check_writable, real_path, write_bytes
 from hebbpad.core.files.padfile import fingerprint
+from hebbpad.core.files.source import read_bytes
 from hebbpad.core.pad.fields import Pad, blank
 
+_MOST_NAMED = 5
+_GENERATOR = "<meta name=generator content=Hebbpad>"
 _STYLE = """
 :root { color-scheme: light; }
 body { font: 11pt/1.45 sans-serif; max-width: 46em; margin: 2em auto; padding: 0 1em; }
@@ -46,13 +50,26 @@ def check_feedback_path(path: Path, hand_ins: Path) -> None:
         raise ValueError(f"{path} is a file, and the feedback needs a folder or a .zip")
 
 
+def check_no_old_pages(marks: Marks, path: Path) -> None:
+    """Refuse a folder with a page that would stay from an earlier run, such as a wrong ID's."""
+    names = {_file_name(marked.student) for marked in _with_feedback(marks)}
+    others = sorted(page for page in path.glob("*.html") if page.name not in names)
+    old = [page.name for page in others if _GENERATOR.encode() in read_bytes(page)]
+    if old:
+        raise ValueError(
+            f"{path} has earlier feedback for an ID that gets none now, and may be another "
+            f"student's: delete {listed_up_to(old, _MOST_NAMED)}, or give another folder"
+        )
+
+
 def write_feedback(marks: Marks, path: Path, progress: Progress = silent) -> int:
     """Write a web page for each student's latest hand-in, and count them.
 
     In a folder each is named by its ID. In a zip it has the name by which Moodle or Canvas
     returns it to its submitter, if the hand-in has one.
     """
-    rows = [marked for marked in marks.latest.values() if marked.sheet]
+    check_no_old_pages(marks, path)
+    rows = _with_feedback(marks)
 
     def pages() -> Iterator[tuple[Marked, bytes]]:
         for number, marked in enumerate(rows):
@@ -105,8 +122,12 @@ def feedback_html(
             body += steps_html(sheet.steps_of(lesson), below, progress, strict=False)
         except CourseError:
             body += "<p>This lesson could not be set up for your ID. Ask your lecturer.</p>"
-    head = f"<meta charset=utf-8><title>{title}</title><style>{_STYLE}</style>"
+    head = f"<meta charset=utf-8>{_GENERATOR}<title>{title}</title><style>{_STYLE}</style>"
     return f"<!DOCTYPE html>\n<html lang=en><head>{head}</head><body>{body}</body></html>\n"
+
+
+def _with_feedback(marks: Marks) -> list[Marked]:
+    return [marked for marked in marks.latest.values() if marked.sheet]
 
 
 def _marked_html(marked: Marked, sheet: AnswerSheet, progress: Progress, task: Task) -> str:
@@ -181,7 +202,7 @@ def _is_zip(path: Path) -> bool:
 
 
 def _name_in_zip(marked: Marked, taken: Collection[str]) -> str:
-    """A submitter who sent files under two IDs has a sheet for each."""
+    """Names that only look like those from Canvas can be the same for several students."""
     own_name = _file_name(marked.student)
     if not marked.submitter:
         return own_name

@@ -62,6 +62,7 @@ class Marked:
     overruled: by a question's key, the points that the lecturer has put in place of those.
     reasons: by a question's key, why an answer got its points.
     waiting: by a question's key, what keeps Hebbpad from marking it.
+    title: that of the homework, in the copy that the student answered.
     problem: why the file is no hand-in for this course, if it is none.
     """
 
@@ -73,6 +74,7 @@ class Marked:
     reasons: Mapping[str, str] = field(default_factory=dict)
     overruled: Mapping[str, float] = field(default_factory=dict)
     waiting: Mapping[str, Status] = field(default_factory=dict)
+    title: str = ""
     problem: Status | None = None
     notes: tuple[str, ...] = ()
 
@@ -161,7 +163,7 @@ class Marker:
         except ReadError as error:
             return _unreadable(marked, error)
         student = plain_id(hand_in.student[:_LONGEST_ID])
-        marked = replace(marked, student=student)
+        marked = replace(marked, student=student, title=clean_text(hand_in.title))
         if isinstance(hand_in, HandIn):
             marked = self._with_sheet(replace(marked, saved=hand_in.saved), hand_in)
         else:

@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from hebbpad.app.teaching.course.course import Course
-from hebbpad.app.teaching.marking import overruling, typed
-from hebbpad.app.teaching.marking.disputes import all_disputes, wrong_id_in
+from hebbpad.app.teaching.marking import overruling, row_record, typed
+from hebbpad.app.teaching.marking.disputes import all_disputes
 from hebbpad.app.teaching.marking.marker import Marked, Marker, Status
-from hebbpad.app.teaching.marking.owners import owners_of, places_of
+from hebbpad.app.teaching.marking.remarking import with_earlier_table
 from hebbpad.app.teaching.marking.submissions import submissions_in
 from hebbpad.app.teaching.marking.tables import tidy
 from hebbpad.app.teaching.questions.tasks import Task, tasks_of
@@ -30,12 +30,14 @@ class Marks:
 
     own_cells: for each row, its comment, the lecturer's own columns, and any earlier points.
     disputes: by its name, why a file's ID may not be its submitter's. It is nobody's mark.
+    changes: what marking again has done to the lecturer's typed work, in sentences.
     """
 
     course: Course
     rows: tuple[Marked, ...]
     own_cells: tuple[Mapping[str, str], ...]
     disputes: Mapping[str, str]
+    changes: tuple[str, ...] = ()
 
     @cached_property
     def questions(self) -> list[Task]:
@@ -77,7 +79,7 @@ class Marks:
             titles.append(task.key)
         titles += [typed.COMMENT_COLUMN, overruling.OVERRULED_COLUMN, typed.NOTES_COLUMN]
         own_titles = (title for cells in self.own_cells for title in cells)
-        columns = tuple(dict.fromkeys([*titles, *own_titles, overruling.RECORD_COLUMN]))
+        columns = tuple(dict.fromkeys([*titles, *own_titles, row_record.RECORD_COLUMN]))
         rows = []
         for row, own in zip(self.rows, self.own_cells, strict=True):
             cells = {**own, **self._cells_of(row)}
@@ -92,12 +94,15 @@ class Marks:
 
     def warnings(self) -> list[str]:
         """Say what the lecturer should look at before any mark is sent."""
-        lines = [f"No mark from {file}: {cause}." for file, cause in self.disputes.items()]
+        lines = list(self.changes)
+        lines += [f"No mark from {file}: {cause}." for file, cause in self.disputes.items()]
+        if damaged := [row.file for row in self.rows if row.problem == Status.DAMAGED]:
+            lines.append(f"No mark from what is damaged: {listed_up_to(damaged, _MOST_NAMED)}.")
         for rows in self.by_student.values():
             lines += [
                 f"What is typed for {row.file} does not count, as {rows[-1].file} is later."
                 for row in rows[:-1]
-                if row.overruled or self.comment_on(row)
+                if row.overruled or self.comment_on(row) or _has_other_points(row, rows[-1])
             ]
         lost = Counter(
             task.key
@@ -124,38 +129,9 @@ class Marks:
 
         A wrong ID that a class list has shown stays wrong, until a list is given again.
         """
-        of_student: dict[Marked, list[typed.TypedRow]] = defaultdict(list)
-        taken_over: dict[Marked, list[typed.TypedRow]] = defaultdict(list)
-        written_keys = [task.key for task in self.questions if task.step.written]
-        for each in typed.read_typed(path, written_keys):
-            owners = owners_of(each, self.rows)
-            places = places_of(each, owners)
-            is_typed_in = each.points or each.earlier_points or each.own_cells
-            if not places and (is_typed_in or each.reaches_student):
-                raise ValueError(
-                    f"{path.name} has something typed for “{each.student or each.file}”, whose "
-                    f"file {each.file} has gone or has another ID: correct that row's file and "
-                    "student, delete the row, or give the output another name"
-                )
-            for row in owners:
-                of_student[row].append(each)
-            for row, part in places.items():
-                taken_over[row].append(part)
-        rows = []
-        wrong_ids = {}
-        for row in self.rows:
-            # What has counted so far wins over what is typed elsewhere.
-            own = sorted(taken_over[row], key=lambda each: not each.has_counted)
-            others = [each for each in of_student[row] if each not in own]
-            marked = typed.with_typed_points(row, [*own, *others])
-            for earlier in reversed(own):
-                marked = self._with_overrulings(marked, earlier)
-            rows.append(marked)
-            for earlier in of_student[row]:
-                if row.submitter and (cause := wrong_id_in(earlier.notes, row)):
-                    wrong_ids[row.file] = cause
-        own_cells = tuple(typed.kept_cells(row, taken_over[row]) for row in self.rows)
-        return replace(self, rows=tuple(rows), own_cells=own_cells).with_wrong_ids(wrong_ids)
+        kept = with_earlier_table(path, self.course, self.questions, self.rows)
+        marks = replace(self, rows=kept.rows, own_cells=kept.own_cells, changes=kept.changes)
+        return marks.with_wrong_ids(kept.wrong_ids)
 
     def with_points(self, index: int, key: str, points: str) -> "Marks":
         """Give the marks with one question's points typed, in the row at `index`.
@@ -186,11 +162,6 @@ class Marks:
     def _question(self, key: str) -> Task:
         return next(task for task in self.questions if task.key == key)
 
-    def _with_overrulings(self, row: Marked, earlier: typed.TypedRow) -> Marked:
-        for key, text in overruling.overrulings_in(earlier.cells, row, self.questions).items():
-            row = typed.with_overruled(row, self._question(key), text)
-        return row
-
     def _others(self, row: Marked) -> list[Marked]:
         hand_ins = self.by_student.get(row.student, [])
         return [each for each in hand_ins if each is not row] if row in hand_ins else []
@@ -209,8 +180,11 @@ class Marks:
         for key, points in row.earned.items():
             cells[key] = tidy(points)
         cells[overruling.OVERRULED_COLUMN] = overruling.overruled_text(row)
-        cells[typed.NOTES_COLUMN] = "; ".join(self._notes_on(row))
-        cells[overruling.RECORD_COLUMN] = overruling.record_text(row, self.questions)
+        notes = "; ".join(self._notes_on(row))
+        cells[typed.NOTES_COLUMN] = notes
+        record = row_record.row_entries(row, total, notes)
+        record += overruling.mark_entries(row, self.questions)
+        cells[row_record.RECORD_COLUMN] = "; ".join(record)
         return cells
 
     def _notes_on(self, row: Marked) -> list[str]:
@@ -223,6 +197,12 @@ class Marks:
             names = listed_up_to([each.file for each in others], _MOST_NAMED)
             notes.append(f"the same ID as in {names}: {which}, and is {row.status}")
         return notes
+
+
+def _has_other_points(older: Marked, latest: Marked) -> bool:
+    """Whether an essay that both files have got other points in the older one."""
+    shared = dict(older.written.items() & latest.written.items())
+    return any(older.points[key] != latest.points.get(key) for key in shared.keys() & older.points)
 
 
 def mark_class(

@@ -6,22 +6,17 @@ told from a mark that a correction of the course has changed since.
 
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 
 from hebbpad.app.teaching.marking.marker import Marked
-from hebbpad.app.teaching.marking.tables import tidy
+from hebbpad.app.teaching.marking.row_record import RECORD_COLUMN, TAG_LENGTH, tag_of
+from hebbpad.app.teaching.marking.tables import number_in, tidy
 from hebbpad.app.teaching.questions.tasks import Task
-from hebbpad.core.base.numbers import parse_number
-from hebbpad.core.files.padfile import fingerprint
 
 OVERRULED_COLUMN = "overruled"
-RECORD_COLUMN = "Hebbpad's marks"
 
 _NO_MARK = "no mark"
 _RECORD = re.compile(r"(\S+) (no mark|[\d.e+-]+) \[(\w+)\]")
-_ID_RECORD = re.compile(r"ID \[(\w+)\]")
 _OVERRULED = re.compile(r"(\S+): (\S+) in place of")
-_TAG_LENGTH = 4
 # A spreadsheet may save a mark as it shows it, with two decimals.
 _ROUNDING = 0.0051
 
@@ -39,21 +34,13 @@ def own_mark_text(marked: Marked, key: str) -> str:
     return str(tidy(marked.points[key])) if key in marked.points else _NO_MARK
 
 
-def record_text(marked: Marked, questions: Sequence[Task]) -> str:
-    """List Hebbpad's marks, with tags by which their student and questions are found again."""
-    student = [f"ID [{marked.id_tag}]"] if marked.student else []
-    marks = [
-        f"{task.key} {own_mark_text(marked, task.key)} [{_tag_of(task)}]"
+def mark_entries(marked: Marked, questions: Sequence[Task]) -> list[str]:
+    """List Hebbpad's marks for the record, with tags by which their questions are found again."""
+    return [
+        f"{task.key} {own_mark_text(marked, task.key)} [{_question_tag(task)}]"
         for task in questions
         if marked.is_marked_by_hebbpad(task.key)
     ]
-    return "; ".join([*student, *marks])
-
-
-def recorded_id_tag(cells: Mapping[str, str]) -> str | None:
-    """Give the `id_tag` of the student whom a table's row was written for."""
-    found = _ID_RECORD.match(cells.get(RECORD_COLUMN, ""))
-    return found[1] if found else None
 
 
 def recorded_keys(cells: Mapping[str, str]) -> set[str]:
@@ -91,7 +78,7 @@ def _typed_over(cells: Mapping[str, str]) -> dict[str, str]:
     typed = {}
     for key, written, _ in _RECORD.findall(cells.get(RECORD_COLUMN, "")):
         text = cells.get(key, "").strip()
-        if text and (not _is_same(text, written) or _is_same(text, overruled.get(key, ""))):
+        if text and (not is_same_mark(text, written) or is_same_mark(text, overruled.get(key, ""))):
             typed[key] = text
     return typed
 
@@ -104,12 +91,12 @@ def _unrecorded(
     judged = [task.key for task in questions if not task.step.written]
     own = {key: own_mark_text(marked, key) for key in judged}
     filled = {key: texts[key] for key in judged if texts[key]}
-    different = {key: text for key, text in filled.items() if not _is_same(text, own[key])}
+    different = {key: text for key, text in filled.items() if not is_same_mark(text, own[key])}
 
     def adds_up(marks: Mapping[str, str]) -> bool:
         """The essays' points may have been typed since the total was written."""
-        sums = (sum(_number(marks[key]) or 0 for key in keys) for keys in (marks, judged))
-        return any(_is_same(cells["total"], str(each)) for each in sums)
+        sums = (sum(number_in(marks[key]) or 0 for key in keys) for keys in (marks, judged))
+        return any(is_same_mark(cells["total"], str(each)) for each in sums)
 
     if not different or cells.get(OVERRULED_COLUMN):
         return different
@@ -129,36 +116,31 @@ def _present_key(key: str, tags: Mapping[str, str], questions: Sequence[Task]) -
 
     Several that are alike are paired in order, but only if they are equally many.
     """
-    present = {task.key: _tag_of(task) for task in questions}
+    present = {task.key: _question_tag(task) for task in questions}
     if tags.items() <= present.items():
         return key
-    measure = tags[key][:_TAG_LENGTH]
-    for start in (tags[key], tags[key][: 2 * _TAG_LENGTH]):
+    measure = tags[key][:TAG_LENGTH]
+    for start in (tags[key], tags[key][: 2 * TAG_LENGTH]):
         before = [each for each, tag in tags.items() if tag.startswith(start)]
         now = [each for each, tag in present.items() if tag.startswith(start)]
         if now:
             return now[before.index(key)] if len(now) == len(before) else None
-    in_its_place = present.get(key, "")[: 2 * _TAG_LENGTH]
+    in_its_place = present.get(key, "")[: 2 * TAG_LENGTH]
     has_new_words = not any(tag.startswith(in_its_place) for tag in tags.values())
     return key if has_new_words and in_its_place.startswith(measure) else None
 
 
-def _tag_of(task: Task) -> str:
+def _question_tag(task: Task) -> str:
     """Three hashes: of what the question measures, of its words, and of its other keys."""
     step = task.step
     measure = f"{step.measure} {list(step.goal)} {step.written}"
     words = f"{task.lesson.name} {step.text}"
     keys = f"{step.further} {step.goal} {step.choices} {step.set}"
-    return "".join(fingerprint(part.encode())[:_TAG_LENGTH] for part in (measure, words, keys))
+    return "".join(map(tag_of, (measure, words, keys)))
 
 
-def _is_same(one: str, other: str) -> bool:
-    first = _number(one)
-    second = _number(other)
+def is_same_mark(one: str, other: str) -> bool:
+    """Whether two cells have one number, though a spreadsheet may have rounded it."""
+    first = number_in(one)
+    second = number_in(other)
     return first is not None and second is not None and abs(first - second) < _ROUNDING
-
-
-def _number(text: str) -> float | None:
-    with suppress(ValueError):
-        return parse_number(text, decimal_comma=True)
-    return None

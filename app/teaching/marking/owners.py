@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from hebbpad.app.teaching.marking.marker import Marked, Status
-from hebbpad.app.teaching.marking.overruling import recorded_id_tag
-from hebbpad.app.teaching.marking.submitters import may_be_same, submitter_of
+from hebbpad.app.teaching.marking.row_record import recorded
+from hebbpad.app.teaching.marking.submitters import is_same_sender, may_be_same, submitter_of
 from hebbpad.app.teaching.marking.typed import TypedRow, has_answers_of, is_copy
 from hebbpad.app.teaching.setups.variants import plain_id
 
@@ -29,7 +29,7 @@ def _student_of(typed: TypedRow, file: Marked | None, rows: Sequence[Marked]) ->
     Neither cell can be trusted alone: a spreadsheet makes the ID 007 into 7, and another student's
     file may take a file's name. So the row records a hash of its ID.
     """
-    id_tag = recorded_id_tag(typed.cells)
+    id_tag = recorded(typed.cells, "ID")
     under_that_id = [row for row in rows if row.id_tag == id_tag]
     student = under_that_id[0].student if under_that_id else plain_id(typed.student)
     if not file or file.id_tag == id_tag:
@@ -53,14 +53,19 @@ def _student_of(typed: TypedRow, file: Marked | None, rows: Sequence[Marked]) ->
 def places_of(typed: TypedRow, owners: Sequence[Marked]) -> dict[Marked, TypedRow]:
     """Give the rows that take over what was typed, or none if some of it would be lost.
 
-    Overrulings and a comment on the hand-in that counted move to the one that counts now. On any
+    Overrulings and a comment on the hand-in that counted move to the same sender's latest. On any
     other file they stay with that file.
     """
-    if not owners:
-        return {}
     own = next((row for row in owners if is_copy(typed.file, row.file)), None)
-    hand_ins = sorted((row for row in owners if not row.problem), key=lambda row: row.saved)
-    latest = hand_ins[-1] if hand_ins else own or owners[-1]
+    sender = own.submitter if own else submitter_of(typed.file)
+    # An emailed file and an uploaded one may share an ID by mistake.
+    files = [row for row in owners if is_same_sender(row.submitter, sender)]
+    if not files and not typed.reaches_student and typed.cells["status"] != Status.WRONG_ID:
+        files = list(owners)
+    if not files:
+        return {}
+    hand_ins = sorted((row for row in files if not row.problem), key=lambda row: row.saved)
+    latest = hand_ins[-1] if hand_ins else own or files[-1]
     if own and (own is latest or not typed.has_counted):
         return {own: typed}
     if own:

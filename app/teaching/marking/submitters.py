@@ -11,8 +11,8 @@ _MOODLE = re.compile(r"(?P<name>[^_]*)_(?P<number>\d+)_assignsubmission_[a-z]+")
 # "leeann_LATE_901_5550_week.handin". The second number is the file's. Anonymous marking has
 # "anon" and a code in place of the name and the first number.
 _CANVAS = re.compile(r"(?P<name>\w*?)_(?:LATE_)?(?P<number>\d+|(?<=anon_)[^\W_]+)_\d+(?=_)")
-# Those two numbers may instead be the start of a date, in a name that a student has chosen.
-_DATE = re.compile(r"\d\d?_\d\d?_20\d\d(?!\d)|20\d\d_[01]?\d_\d\d?(?!\d)")
+# Those two numbers may instead start a date, or be a week and its year, in a student's own name.
+_DATE = re.compile(r"(?:\d\d?_){1,2}20\d\d(?!\d)|20\d\d_[01]?\d_\d\d?(?!\d)")
 
 
 class Submitter(NamedTuple):
@@ -49,3 +49,8 @@ def submitter_of(file: str) -> Submitter | None:
 def may_be_same(one: Submitter | None, other: Submitter | None) -> bool:
     """Whether two files may come from one account."""
     return one is None or other is None or one.number == other.number
+
+
+def is_same_sender(one: Submitter | None, other: Submitter | None) -> bool:
+    """Whether two files come from one account, or both from none."""
+    return (one is None) == (other is None) and may_be_same(one, other)

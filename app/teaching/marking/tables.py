@@ -3,9 +3,12 @@
 import csv
 import io
 import re
+import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from hebbpad.core.base.numbers import parse_number
 from hebbpad.core.files.source import ReadError, as_damage, blamed_on, decode, read_bytes
 
 _SEPARATORS = ",;\t"
@@ -45,16 +48,27 @@ def tidy(points: float) -> float:
     return int(rounded) if rounded.is_integer() else rounded
 
 
+def number_in(cell: str) -> float | None:
+    """Give the number in a cell, or None if it has anything else."""
+    with suppress(ValueError):
+        return parse_number(cell, decimal_comma=True)
+    return None
+
+
 def check_plain_workbook(path: Path) -> None:
-    """Refuse a workbook that has more than `read_cells` gives: a second sheet, or a formula."""
+    """Refuse a workbook with more than `read_cells` gives: a second sheet, a formula or a note."""
     from openpyxl import load_workbook
 
     with blamed_on(path.name), as_damage("a workbook"):
-        first, *others = load_workbook(io.BytesIO(read_bytes(path)), read_only=True)
+        data = read_bytes(path)
+        first, *others = load_workbook(io.BytesIO(data), read_only=True)
         first.reset_dimensions()
         formulas = (cell for row in first.iter_rows() for cell in row if cell.data_type == "f")
         extras = [f"the sheet “{sheet.title}”" for sheet in others]
         extras += [f"the formula in {cell.coordinate}" for cell in formulas]
+        # A read-only workbook does not give its cells' notes, which are a part of their own.
+        if any("comments" in name.lower() for name in zipfile.ZipFile(io.BytesIO(data)).namelist()):
+            extras.append("a note on a cell")
         if extras:
             raise ReadError(f"marking again would lose {extras[0]}: move that to another workbook")
 

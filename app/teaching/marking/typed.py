@@ -11,10 +11,10 @@ from typing import NamedTuple
 from hebbpad.app.teaching.marking.marker import Marked, Status
 from hebbpad.app.teaching.marking.overruling import (
     OVERRULED_COLUMN,
-    RECORD_COLUMN,
     has_overrulings,
     recorded_keys,
 )
+from hebbpad.app.teaching.marking.row_record import RECORD_COLUMN, notes_tag, recorded
 from hebbpad.app.teaching.marking.tables import check_plain_workbook, read_cells
 from hebbpad.app.teaching.questions.tasks import Task
 from hebbpad.core.base.numbers import number_text, parse_number
@@ -23,6 +23,8 @@ from hebbpad.core.files.padfile import fingerprint
 
 FIRST_COLUMNS = ("file", "student", "status", "total", "out_of")
 NOTES_COLUMN = "notes"
+# The notes are written anew each time. Any that the lecturer has typed in are kept here.
+OWN_NOTES_COLUMN = "your notes"
 # The one column of the lecturer's that a student gets to read.
 COMMENT_COLUMN = "comment"
 # Points whose answer is not being marked wait here, since it may come back. They are not kept in
@@ -87,13 +89,20 @@ class TypedRow(NamedTuple):
         return self._replace(own_cells=own_cells, cells=answers | {"status": Status.DUPLICATE})
 
 
-def read_typed(path: Path, written_keys: Collection[str]) -> list[TypedRow]:
-    """Give the rows of an earlier table.
+class TypedTable(NamedTuple):
+    """An earlier table's rows, and any text above its titles, as some spreadsheets add."""
+
+    rows: list[TypedRow]
+    heading: str = ""
+
+
+def read_typed(path: Path, written_keys: Collection[str]) -> TypedTable:
+    """Read an earlier table.
 
     Any other file at `path` is refused, so that the marks never take its place.
     """
     if not path.exists() or not path.stat().st_size:
-        return []
+        return TypedTable([])
     refusal = f"{path} exists, and is not a table of marks: give the output another name"
     try:
         rows = [[unescaped(cell) for cell in row] for row in read_cells(path).rows]
@@ -104,8 +113,10 @@ def read_typed(path: Path, written_keys: Collection[str]) -> list[TypedRow]:
         raise ValueError(refusal)
     if path.suffix.lower() == ".xlsx":
         check_plain_workbook(path)
-    titles = [title or f"column {number}" for number, title in enumerate(rows[first], 1)]
-    return [_typed_in(_by_title(titles, row), written_keys) for row in rows[first + 1 :]]
+    titles = _distinct(rows[first])
+    typed_rows = [_typed_in(_by_title(titles, row), written_keys) for row in rows[first + 1 :]]
+    heading = " ".join(cell for row in rows[:first] for cell in row if cell)
+    return TypedTable(typed_rows, heading)
 
 
 def with_typed_points(marked: Marked, rows: list[TypedRow]) -> Marked:
@@ -184,10 +195,27 @@ def _with_entry(
     return others | {task.key: number}
 
 
+def _distinct(titles: list[str]) -> list[str]:
+    """Name a column by its number if its title is empty or repeated. Comments are joined later."""
+    distinct: list[str] = []
+    for number, title in enumerate(titles, 1):
+        if not title:
+            distinct.append(f"column {number}")
+        elif title in distinct and not _is_comment(title):
+            distinct.append(f"{title} (column {number})")
+        else:
+            distinct.append(title)
+    return distinct
+
+
+def _is_comment(title: str) -> bool:
+    return title.strip().casefold() == COMMENT_COLUMN
+
+
 def _by_title(titles: list[str], row: list[str]) -> dict[str, str]:
     """A lecturer may add a column of comments although the table has one."""
     cells = dict(zip(titles, row, strict=True))
-    are_comments = [title.strip().casefold() == COMMENT_COLUMN for title in titles]
+    are_comments = list(map(_is_comment, titles))
     for title in compress(titles, are_comments):
         cells.pop(title, None)
     return cells | {COMMENT_COLUMN: "\n".join(filter(None, compress(row, are_comments)))}
@@ -196,19 +224,29 @@ def _by_title(titles: list[str], row: list[str]) -> dict[str, str]:
 def _typed_in(cells: dict[str, str], written_keys: Collection[str]) -> TypedRow:
     points = []
     own_cells = {}
-    recorded = recorded_keys(cells)
+    marked_keys = recorded_keys(cells)
     for title, text in cells.items():
-        if not text.strip() or title in _HEBBPADS_COLUMNS or title in recorded:
+        if not text.strip() or title in _HEBBPADS_COLUMNS or title in marked_keys:
             continue
         # Points whose column of answers was deleted fit no answer, and so end in a note.
         if title + ANSWER_SUFFIX in cells or title in written_keys:
             words = _words_of(cells.get(title + ANSWER_SUFFIX, ""))
             points.append(TypedPoints(title, _tag_of(words), text.strip()))
-        elif not _QUESTION_COLUMN.fullmatch(title):
+        elif not _is_questions_column(title, cells):
             own_cells[title] = text
+    notes = cells.get(NOTES_COLUMN, "")
+    if notes.strip() and recorded(cells, "notes") not in (None, notes_tag(notes)):
+        own_notes = own_cells.get(OWN_NOTES_COLUMN)
+        own_cells[OWN_NOTES_COLUMN] = f"{own_notes}; {notes}" if own_notes else notes
     found = _EARLIER_POINTS.findall(cells.get(EARLIER_COLUMN, ""))
     earlier = [TypedPoints(key, tag, text) for key, text, tag in found]
     return TypedRow(cells["file"], cells["student"], points, earlier, own_cells, cells)
+
+
+def _is_questions_column(title: str, cells: Mapping[str, str]) -> bool:
+    """A record names the columns of Hebbpad's marks. With none, only a title's form can tell."""
+    could_be = title.endswith(ANSWER_SUFFIX) or not cells.get(RECORD_COLUMN)
+    return could_be and bool(_QUESTION_COLUMN.fullmatch(title))
 
 
 def _is_among(cell: TypedPoints, answers: Iterable[str]) -> bool:

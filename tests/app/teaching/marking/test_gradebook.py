@@ -265,9 +265,60 @@ def test_a_name_that_looks_like_a_mark_does_not_hide_the_names(surname, tmp_path
 
 
 def test_a_date_in_a_files_name_is_no_account(tmp_path):
-    names = ["a_04_01_2027.handin", "week_2027_1_5.handin"]
-    book = book_of(marked_zip(tmp_path, names, ["a1", "a1"]), tmp_path, MOODLE)
-    assert [row[2] for row in book.marks.table().rows] == ["duplicate", "duplicate"]
+    names = ["a_04_01_2027.handin", "week_2027_1_5.handin", "week_1_2027_ann.handin"]
+    book = book_of(marked_zip(tmp_path, names, ["a1"] * 3), tmp_path, MOODLE)
+    assert [row[2] for row in book.marks.table().rows] == ["duplicate"] * 3
+
+
+@pytest.mark.parametrize(
+    ("names", "text"),
+    [
+        (["lastä_901_71_own", "lastä_901_72_friend"], CANVAS),
+        ([f"A Last_71_assignsubmission_file/{name}" for name in ("own", "friend")], MOODLE),
+    ],
+)
+def test_two_ids_from_one_account_wait_for_the_class_list(names, text, tmp_path):
+    marks = marked_zip(tmp_path, names, ["a1", "b2"])
+    assert not marks.latest and "the IDs a1 and b2" in marks.warnings()[0]
+    assert list(book_of(marks, tmp_path, text).marks.latest) == ["a1"]
+
+
+def test_a_name_that_a_whole_class_has_chosen_is_not_one_account(tmp_path):
+    marks = marked_zip(tmp_path, ["cs_101_3_ann", "cs_101_3_bob"], ["a1", "b2"])
+    assert sorted(marks.latest) == ["a1", "b2"]
+
+
+@pytest.mark.parametrize("names", [(FROM_MOODLE[0], "emailed"), ("emailed", FROM_MOODLE[0])])
+def test_what_is_typed_does_not_pass_between_an_upload_and_an_emailed_file(names, tmp_path):
+    path = tmp_path / "m.csv"
+    marks = marked_zip(tmp_path, names, ["b2", "b2"])
+    for index, row in enumerate(marks.rows):
+        marks = marks.with_comment(index, row.file).with_points(index, "arrows.1", f"0.{index + 1}")
+    book_of(marks, tmp_path, MOODLE).marks.write(path)
+    again = mark_class(COURSE, tmp_path / "all.zip").with_typed(path)
+    assert list(again.disputes) == [FROM_MOODLE[0]]
+    assert [again.comment_on(row) for row in again.rows] == [FROM_MOODLE[0], "emailed"]
+    assert [row.overruled for row in again.rows] == [{"arrows.1": 0.1}, {"arrows.1": 0.2}]
+
+
+def test_a_folder_that_still_has_the_feedback_of_a_wrong_id_is_refused(tmp_path):
+    folder = tmp_path / "back"
+    marks = marked_zip(tmp_path, FROM_MOODLE, ["a1", "c3"])
+    write_feedback(marks, folder)
+    (folder / "index.html").write_text("<p>The lecturer's own page")
+    checked = book_of(marks, tmp_path, MOODLE).marks
+    with pytest.raises(ValueError, match=r"delete c3\.html, or"):
+        write_feedback(checked, folder)
+    (folder / "c3.html").unlink()
+    assert write_feedback(checked, folder) == 1
+
+
+def test_a_damaged_file_is_named_though_its_sender_has_another(tmp_path):
+    marked_zip(tmp_path, FROM_CANVAS[:1], ["a1"])
+    with zipfile.ZipFile(tmp_path / "all.zip", "a") as archive:
+        archive.writestr("lastä_901_99_final.handin", archive.read(FROM_CANVAS[0])[:200])
+    (warning,) = mark_class(COURSE, tmp_path / "all.zip").warnings()
+    assert warning == "No mark from what is damaged: lastä_901_99_final.handin."
 
 
 def test_a_wrong_id_stays_wrong_without_the_list_until_it_is_corrected(tmp_path):

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 from driver import LEFT, Driver, wait_until
+from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
@@ -148,6 +149,9 @@ def test_an_example_keeps_its_story_until_the_user_moves_on(user):
 
 
 def test_a_verdict_is_announced_once_when_the_recall_has_played(user, monkeypatch):
+    # The opening verdict is announced too, a moment after the window is shown.
+    (delay,) = user.page.explanation.headline.findChildren(QTimer)
+    wait_until(lambda: not delay.isActive())
     said = []
     monkeypatch.setattr(question, "announce", lambda widget, words: said.append(words))
     user.do("Motion")

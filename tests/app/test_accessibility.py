@@ -220,6 +220,13 @@ def test_at_twice_the_size_a_page_beside_a_lesson_scrolls_one_way_only(user, pag
     assert user.find("Lesson text").width() >= 13 * user.window.fontMetrics().height()
 
 
+@pytest.mark.parametrize("page", PageName)
+def test_with_large_text_too_no_page_scrolls_sideways(user, page):
+    user.window.resize(960, 490)
+    user.do("Large Text", "Lessons", page)
+    assert user.page.width() <= user.window.pages.currentWidget().viewport().width()
+
+
 def test_a_question_that_is_too_long_for_its_line_wraps(user):
     user.window.resize(960, 490)
     user.do("Large Text", "Lessons")

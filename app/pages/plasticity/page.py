@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QLayout, QMenu, QStackedWidget
 
 from hebbpad.app.model.plasticity.examples import story_of
@@ -48,6 +48,8 @@ from hebbpad.core.pad.plasticity import Source
 # A new run that goes further than this by itself is shown as it goes, this many steps at a time.
 _STEPS_AT_ONCE = 2000
 _TICK_MS = 30
+# On a page that is narrower than so many lines of text, Step and Reset show only their icons.
+_NARROW = 40
 
 
 @guarded
@@ -112,6 +114,7 @@ class PlasticityPage(Page):
         self._play.setMinimumWidth(em(self, 5.5))
         step = button(lambda: self.step(1), "Step", "forward")
         reset = button(self.rewind, "Reset", "first")
+        self._small_buttons = step, reset
         self.speed = SpeedBox()
         self.speed.activated.connect(self._take_speed)
         self.counter = Caption()
@@ -125,6 +128,13 @@ class PlasticityPage(Page):
         layout = row((self._controls, 1), menu_button(exports, "Export", "Export the runs"))
         layout.setAlignment(Qt.AlignmentFlag.AlignRight)
         return layout
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        styles = Qt.ToolButtonStyle
+        is_narrow = self.width() < em(self, _NARROW)
+        style = styles.ToolButtonIconOnly if is_narrow else styles.ToolButtonTextBesideIcon
+        for each in self._small_buttons:
+            each.setToolButtonStyle(style)
 
     @property
     def playing(self) -> bool:

@@ -161,6 +161,7 @@ class MarksTable(QTableView):
         model.marks = marks
         model.table = table
         if is_same_shape:
+            self.resizeColumnToContents(table.columns.index("status"))
             self.viewport().update()
             return
         model.endResetModel()

@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from hebbpad.app.teaching.course.course import Course
-from hebbpad.app.teaching.marking import overruling, row_record, typed
-from hebbpad.app.teaching.marking.disputes import all_disputes
+from hebbpad.app.teaching.marking import cell_text, overruling, row_record, typed, typed_points
+from hebbpad.app.teaching.marking.disputes import all_disputes, wrong_id_in
 from hebbpad.app.teaching.marking.marker import Marked, Marker, Status
 from hebbpad.app.teaching.marking.remarking import with_earlier_table
 from hebbpad.app.teaching.marking.submissions import submissions_in
@@ -102,7 +102,7 @@ class Marks:
             lines += [
                 f"What is typed for {row.file} does not count, as {rows[-1].file} is later."
                 for row in rows[:-1]
-                if row.overruled or self.comment_on(row) or _has_other_points(row, rows[-1])
+                if row.overruled or self.comment_on(row)
             ]
         lost = Counter(
             task.key
@@ -143,9 +143,9 @@ class Marks:
         task = self._question(key)
         if row.is_marked_by_hebbpad(key):
             is_own_mark = points.strip() == overruling.own_mark_text(row, key)
-            rows[index] = typed.with_overruled(row, task, "" if is_own_mark else points)
+            rows[index] = typed_points.with_overruled(row, task, "" if is_own_mark else points)
         else:
-            rows[index] = typed.with_points(row, task, points)
+            rows[index] = typed_points.with_points(row, task, points)
         return replace(self, rows=tuple(rows))
 
     def with_comment(self, index: int, comment: str) -> "Marks":
@@ -176,16 +176,32 @@ class Marks:
         first = (row.file, row.student, str(self._status_of(row)), total, self.out_of)
         cells: dict[str, object] = dict(zip(typed.FIRST_COLUMNS, first, strict=True))
         for key, text in row.written.items():
-            cells[key + typed.ANSWER_SUFFIX] = text[: typed.LONGEST_ANSWER]
+            cells[key + typed.ANSWER_SUFFIX] = text[: cell_text.LONGEST_ANSWER]
         for key, points in row.earned.items():
             cells[key] = tidy(points)
         cells[overruling.OVERRULED_COLUMN] = overruling.overruled_text(row)
-        notes = "; ".join(self._notes_on(row))
-        cells[typed.NOTES_COLUMN] = notes
-        record = row_record.row_entries(row, total, notes)
-        record += overruling.mark_entries(row, self.questions)
-        cells[row_record.RECORD_COLUMN] = "; ".join(record)
+        cells[typed.NOTES_COLUMN] = "; ".join(self._notes_on(row))
+        cells[row_record.RECORD_COLUMN] = self._record_of(row, cells)
         return cells
+
+    def _record_of(self, row: Marked, cells: Mapping[str, object]) -> str:
+        """All that a later run needs of this one, since any other cell may be typed over."""
+        is_latest = bool(self._others(row)) and row is self.by_student[row.student][-1]
+        facts = {
+            "ID": row.id_tag if row.student else None,
+            "homework": row_record.tag_of(row.title) if row.sheet else None,
+            "status": cells["status"],
+            "latest": "yes" if is_latest else None,
+            "sender": "another" if wrong_id_in(self.disputes.get(row.file, ""), row) else None,
+            "total": cells["total"],
+            "letter": row_record.TEST_LETTER,
+        }
+        for title in filter(typed.is_hebbpads_text, cells):
+            facts[title] = cell_text.text_tag(str(cells[title]))
+        for key in row.written:
+            facts[f"{key} typed"] = cells.get(key, "")
+        entries = row_record.entries_of(facts) + overruling.mark_entries(row, self.questions)
+        return "; ".join(entries)
 
     def _notes_on(self, row: Marked) -> list[str]:
         notes = list(row.notes)
@@ -197,12 +213,6 @@ class Marks:
             names = listed_up_to([each.file for each in others], _MOST_NAMED)
             notes.append(f"the same ID as in {names}: {which}, and is {row.status}")
         return notes
-
-
-def _has_other_points(older: Marked, latest: Marked) -> bool:
-    """Whether an essay that both files have got other points in the older one."""
-    shared = dict(older.written.items() & latest.written.items())
-    return any(older.points[key] != latest.points.get(key) for key in shared.keys() & older.points)
 
 
 def mark_class(

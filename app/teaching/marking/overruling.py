@@ -140,7 +140,12 @@ def _question_tag(task: Task) -> str:
 
 
 def is_same_mark(one: str, other: str) -> bool:
-    """Whether two cells have one number, though a spreadsheet may have rounded it."""
+    """Whether two cells have one number, though a spreadsheet may have rewritten it."""
     first = number_in(one)
     second = number_in(other)
-    return first is not None and second is not None and abs(first - second) < _ROUNDING
+    if first is None or second is None:
+        return False
+    small, large = sorted((first, second))
+    # Where the point separates thousands, a spreadsheet reads 0.875 as 875.
+    has_three_decimals = round(small, 3) == small != round(small, 2)
+    return large - small < _ROUNDING or (has_three_decimals and large == round(1000 * small))

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hebbpad.app.teaching.course.course import Course
-from hebbpad.app.teaching.marking import overruling, typed
+from hebbpad.app.teaching.marking import cell_text, overruling, typed, typed_points
 from hebbpad.app.teaching.marking.disputes import wrong_id_in
-from hebbpad.app.teaching.marking.marker import Marked
+from hebbpad.app.teaching.marking.marker import Marked, Status
 from hebbpad.app.teaching.marking.owners import owners_of, places_of
+from hebbpad.app.teaching.marking.row_record import recorded
 from hebbpad.app.teaching.marking.table_checks import check_table
 from hebbpad.app.teaching.marking.tables import number_in, tidy
 from hebbpad.app.teaching.marking.typed import TypedRow
@@ -46,15 +47,18 @@ def with_earlier_table(
         # What has counted so far wins over what is typed elsewhere.
         own = sorted(taken_over[row], key=lambda each: not each.has_counted)
         others = [each for each in of_student[row] if each not in own]
-        marked = typed.with_typed_points(row, [*own, *others])
+        marked = typed_points.with_typed_points(row, [*own, *others])
         for earlier in reversed(own):
             marked = _with_overrulings(marked, earlier, questions)
         new_rows.append(marked)
         for earlier in of_student[row]:
-            if row.submitter and (cause := wrong_id_in(earlier.notes, row)):
+            if row.submitter and (cause := _wrong_id(earlier, row)):
                 wrong_ids[row.file] = cause
-    own_cells = tuple(typed.kept_cells(row, taken_over[row]) for row in rows)
-    changes = [*_moves(taken_over), *_new_maximum(table.rows, questions)]
+    own_cells = tuple(typed_points.kept_cells(row, taken_over[row]) for row in rows)
+    changes = _moves(taken_over)
+    changes += _new_maximum(table.rows, questions)
+    changes += _edited_texts(table.rows)
+    changes += _points_in_older_rows(table.rows)
     if table.heading:
         changes.append(f"The text above the titles is not kept: {quoted(table.heading)}.")
     return Remarked(tuple(new_rows), own_cells, wrong_ids, tuple(changes))
@@ -69,13 +73,15 @@ def _matched(
     for each in typed_rows:
         owners = owners_of(each, rows)
         places = places_of(each, owners)
+        if _joins_another_row(each, places, typed_rows):
+            places = {}
         is_typed_in = each.points or each.earlier_points or each.own_cells
         if not places and (is_typed_in or each.reaches_student):
             raise ValueError(
                 f"{path.name} has something typed for “{each.student or each.file}”, whose "
-                f"file {each.file} has gone or has another ID. Check whom its comment and marks "
-                "are for. Then correct that row's file and student, delete the row, or give the "
-                "output another name"
+                f"file {each.file} has gone, is damaged or has another ID. Put the file back "
+                "among the others, or check whom the row's comment and marks are for. Then "
+                "correct that row's file and student, or delete the row"
             )
         for row in owners:
             of_student[row].append(each)
@@ -84,10 +90,32 @@ def _matched(
     return of_student, taken_over
 
 
+def _joins_another_row(
+    row: TypedRow, places: Mapping[Marked, TypedRow], typed_rows: Sequence[TypedRow]
+) -> bool:
+    """Whether a file with no sender has gone, and its comment would go to one with its own row.
+
+    The two may have had one ID by mistake, which is why the first was taken away.
+    """
+    if not row.reaches_student or any(cell_text.is_copy(row.file, each.file) for each in places):
+        return False
+    files = [each.file for each in places if not each.submitter]
+    return any(cell_text.is_copy(other.file, file) for file in files for other in typed_rows)
+
+
+def _wrong_id(earlier: TypedRow, row: Marked) -> str | None:
+    """Give why a class list showed this file's ID to be wrong, even if the notes are gone."""
+    was_wrong = recorded(earlier.cells, "sender") and recorded(earlier.cells, "ID") == row.id_tag
+    if not was_wrong:
+        return None
+    in_short = f"it has the ID {row.student}, which is not its sender's on the class list"
+    return wrong_id_in(earlier.notes, row) or in_short
+
+
 def _with_overrulings(row: Marked, earlier: TypedRow, questions: Sequence[Task]) -> Marked:
     tasks = {task.key: task for task in questions}
     for key, text in overruling.overrulings_in(earlier.cells, row, questions).items():
-        row = typed.with_overruled(row, tasks[key], text)
+        row = typed_points.with_overruled(row, tasks[key], text)
     return row
 
 
@@ -97,7 +125,7 @@ def _moves(taken_over: _RowsByFile) -> list[str]:
         f"from {part.file} to {row.file}"
         for row, parts in taken_over.items()
         for part in parts
-        if part.reaches_student and not row.submitter and not typed.is_copy(part.file, row.file)
+        if part.reaches_student and not row.submitter and not cell_text.is_copy(part.file, row.file)
     ]
     if not moves:
         return []
@@ -118,3 +146,31 @@ def _new_maximum(typed_rows: Sequence[TypedRow], questions: Sequence[Task]) -> l
                 "The points that you typed have not changed: check them."
             ]
     return []
+
+
+def _edited_texts(typed_rows: Sequence[TypedRow]) -> list[str]:
+    titles = {title for each in typed_rows for title in each.edited} - {typed.NOTES_COLUMN}
+    if not titles:
+        return []
+    names = listed_up_to(list(map(quoted, sorted(titles))), _MOST_NAMED)
+    column = quoted(typed.OWN_NOTES_COLUMN)
+    return [f"What you typed under {names} has moved to {column}. It changes no mark."]
+
+
+def _points_in_older_rows(typed_rows: Sequence[TypedRow]) -> list[str]:
+    duplicates = [each for each in typed_rows if each.status == Status.DUPLICATE]
+    files = [each.file for each in duplicates if not each.has_counted and _has_new_points(each)]
+    if not files:
+        return []
+    return [
+        f"You typed points for {listed_up_to(files, _MOST_NAMED)}, but a later file has the same "
+        "ID. Check the points in the row of that file."
+    ]
+
+
+def _has_new_points(row: TypedRow) -> bool:
+    written = {cell: recorded(row.cells, f"{cell.key} typed") for cell in row.points}
+    return any(
+        before is not None and not overruling.is_same_mark(cell.points, before)
+        for cell, before in written.items()
+    )

@@ -60,7 +60,7 @@ def test_an_added_row_is_refused(status, path):
     titles, row = rows_in(path)
     added = ["on paper", "b2", status, "5"] + [""] * (len(titles) - 4)
     save(path, [titles, row, added])
-    with pytest.raises(ValueError, match="the row of “b2” was added"):
+    with pytest.raises(ValueError, match="the row with “b2” was added"):
         again(path)
 
 
@@ -134,13 +134,95 @@ def test_a_comment_that_follows_only_a_typed_id_is_reported(path):
     assert again(path).warnings() == []
 
 
-def test_other_points_for_the_same_essay_in_an_older_row_are_reported(path):
+def test_points_are_pointed_out_only_when_they_are_typed_in_an_older_row(path):
     hand_in(path.with_name("in") / "b.handin", COURSE, "a1", ANSWERS)
-    type_in(path, {"arrows.6": "2"})
-    assert again(path).warnings() == []
+    again(path)
+    for points in "21":
+        type_in(path, {"arrows.6": points}, index=2)
+        assert again(path).warnings() == []
     type_in(path, {"arrows.6": "3"})
     (warning,) = again(path).warnings()
-    assert warning == "What is typed for a.handin does not count, as b.handin is later."
+    assert warning.startswith("You typed points for a.handin, but a later file")
+
+
+def test_a_comment_does_not_join_the_other_file_that_had_its_id(path):
+    mistyped = hand_in(path.with_name("in") / "b.handin", COURSE, "a1", {})
+    again(path)
+    type_in(path, {"comment": "For b2"}, index=2)
+    mistyped.unlink()
+    hand_in(path.with_name("in") / "c.handin", COURSE, "b2", {})
+    with pytest.raises(ValueError, match=r"file b\.handin has gone"):
+        again(path)
+    type_in(path, {"file": "c.handin", "student": "b2"}, index=2)
+    assert again(path).own_cells == ({}, {"comment": "For b2"})
+
+
+def test_a_note_on_the_latest_row_does_not_stop_its_comment_from_following(path):
+    hand_in(path.with_name("in") / "b.handin", COURSE, "a1", ANSWERS)
+    again(path)
+    type_in(path, {"comment": "Good", "notes": "Late", "status": "seen"}, index=2)
+    hand_in(path.with_name("in") / "c.handin", COURSE, "a1", ANSWERS)
+    marks = again(path)
+    assert marks.comment_on(marks.latest["a1"]) == "Good"
+
+
+@pytest.mark.parametrize("title", ["notes", "status", "overruled", "arrows.6 answer"])
+@pytest.mark.parametrize("text", ["9", "поздно"])
+def test_what_is_typed_over_hebbpads_texts_is_kept(title, text, path):
+    type_in(path, {title: text})
+    marks = again(path)
+    assert marks.own_cells == ({"your notes": text},) and marks.rows[0].total == 1
+    assert len(marks.warnings()) == (title != "notes")
+    assert again(path).own_cells == marks.own_cells
+
+
+@pytest.mark.parametrize(
+    ("encoding", "comment"), [("cp1250", "Świetnie"), ("cp1251", "Хорошо"), ("mac_roman", "Très")]
+)
+def test_a_table_in_an_encoding_that_would_be_misread_is_refused(encoding, comment, path):
+    type_in(path, {"comment": "COMMENT"})
+    text = path.read_text("utf-8-sig")
+    path.write_text(text.replace("COMMENT", comment), encoding, "replace")
+    with pytest.raises(ValueError, match="CSV UTF-8"):
+        again(path)
+    path.write_text(text, encoding, "replace")
+    assert again(path).own_cells == ({"comment": "COMMENT"},)
+
+
+def test_a_mark_whose_point_was_read_as_thousands_is_not_overruled(path):
+    course = arrows(more=asking("answer = 4\npoints = 0.875"))
+    hand_in(path.with_name("in") / "a.handin", course, "a1", {"arrows.6": "4"})
+    path.unlink()
+    again(path, course)
+    type_in(path, {"arrows.6": "875", "total": "875", "out_of": "6875"})
+    (row,) = again(path, course).rows
+    assert (row.total, row.overruled) == (0.875, {})
+
+
+def test_an_id_is_corrected_though_the_spreadsheet_drops_its_zeros(path):
+    hand_in(path.with_name("in") / "a.handin", COURSE, "0042", ANSWERS)
+    type_in(path, {"student": "42", "comment": "Good"})
+    assert again(path).own_cells == ({"comment": "Good"},)
+
+
+def test_a_retyped_id_with_punctuation_is_refused_too(path):
+    hand_in(path.with_name("in") / "a.handin", COURSE, "ann.le", ANSWERS)
+    again(path)
+    type_in(path, {"student": "ann.lee"})
+    with pytest.raises(ValueError, match=r"changed to ann\.lee"):
+        again(path)
+
+
+@pytest.mark.parametrize("students", [["b2"], ["b2", "c3"]])
+def test_one_stray_hand_in_does_not_make_a_table_this_homeworks(students, path):
+    resit = arrows(("Week 3", "Resit"), more=ESSAY)
+    for student in students:
+        hand_in(path.with_name("in") / student, resit, student, ANSWERS)
+    with pytest.raises(ValueError, match="another homework"):
+        again(path, resit)
+    # If only the title had changed, the message's way out must work.
+    again(path)
+    assert len(again(path, resit).rows) == len(students) + 1
 
 
 @pytest.mark.parametrize("essay", ["- first\n- second", "=A1\n+2"])

@@ -335,6 +335,34 @@ def test_a_wrong_id_stays_wrong_without_the_list_until_it_is_corrected(tmp_path)
     assert not book_of(again, tmp_path, other_list).marks.disputes
 
 
+def test_a_wrong_id_stays_wrong_when_its_notes_are_typed_over(tmp_path):
+    path = tmp_path / "m.csv"
+    marks = marked_zip(tmp_path, FROM_MOODLE, ["a1", "c3"])
+    book_of(marks, tmp_path, MOODLE).marks.write(path)
+    text = path.read_text("utf-8")
+    path.write_text(text.replace("it has the ID", "emailed him"), "utf-8")
+    for _ in range(2):
+        again = marks.with_typed(path)
+        again.write(path)
+        assert list(again.disputes) == [FROM_MOODLE[1]]
+
+
+@pytest.mark.parametrize(
+    "names", [[FROM_MOODLE[1]] * 3, [f"lastb_902_{number}_w.handin" for number in (71, 72, 73)]]
+)
+def test_what_is_typed_waits_while_its_senders_only_file_is_damaged(names, tmp_path):
+    path = tmp_path / "m.csv"
+    marks = marked_zip(tmp_path, names[:1], ["b2"])
+    marks.with_points(0, "arrows.1", "0").with_comment(0, "Mine").write(path)
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        archive.writestr(names[1], "%PDF")
+    damaged = mark_class(COURSE, tmp_path / "all.zip").with_typed(path)
+    damaged.write(path)
+    assert not damaged.latest
+    again = marked_zip(tmp_path, names[2:], ["b2"]).with_typed(path)
+    assert (again.rows[0].overruled, again.own_cells) == ({"arrows.1": 0}, ({"comment": "Mine"},))
+
+
 def test_what_is_typed_for_a_file_under_anothers_id_does_not_reach_them(tmp_path):
     marks = marked_zip(tmp_path, FROM_CANVAS[:1], ["a1"])
     marks.with_points(0, "arrows.1", "0").with_comment(0, "Mine").write(tmp_path / "m.csv")

@@ -98,7 +98,7 @@ class Marked:
 
     def is_marked_by_hebbpad(self, key: str) -> bool:
         """Whether a number that is typed for this question overrules, as it is not for an essay."""
-        return key in self.overruled or key not in self.written
+        return key not in self.written
 
     @property
     def old_wordings(self) -> dict[str, str]:

@@ -72,6 +72,21 @@ def overrulings_in(
     return typed
 
 
+def risen_marks(cells: Mapping[str, str], marked: Marked, questions: Sequence[Task]) -> list[str]:
+    """Give the questions whose own mark has risen since an earlier row, above the typed number."""
+    entries = _RECORD.findall(cells.get(RECORD_COLUMN, ""))
+    tags = {key: tag for key, _, tag in entries}
+    typed = _typed_over(cells)
+    risen = []
+    for old_key, written, _ in entries:
+        key = _present_key(old_key, tags, questions) if old_key in typed else None
+        if key is not None and key in marked.overruled:
+            highest = max(number_in(written) or 0, marked.overruled[key])
+            if marked.points.get(key, 0) > highest + _ROUNDING:
+                risen.append(key)
+    return risen
+
+
 def _typed_over(cells: Mapping[str, str]) -> dict[str, str]:
     """A number stays the lecturer's even while Hebbpad's own mark happens to equal it."""
     overruled = dict(_OVERRULED.findall(cells.get(OVERRULED_COLUMN, "")))

@@ -31,6 +31,12 @@ def owners_of(typed: TypedRow, rows: Sequence[Marked]) -> list[Marked]:
     return [row for row in sent if row.student == student] or unmarked
 
 
+def sent_by_same_account(typed: TypedRow, rows: Sequence[Marked]) -> list[Marked]:
+    """Give the files that the course system has from the sender of a typed row's file."""
+    sender = submitter_of(typed.file)
+    return [row for row in rows if sender and is_same_sender(row.submitter, sender)]
+
+
 def _student_of(typed: TypedRow, file: Marked | None, rows: Sequence[Marked]) -> str | None:
     """Give the ID of a row's student, or None if it could be either of two.
 

@@ -9,7 +9,7 @@ from hebbpad.app.teaching.course.course import Course
 from hebbpad.app.teaching.marking import cell_text, overruling, typed, typed_points
 from hebbpad.app.teaching.marking.disputes import wrong_id_in
 from hebbpad.app.teaching.marking.marker import Marked, Status
-from hebbpad.app.teaching.marking.owners import owners_of, places_of
+from hebbpad.app.teaching.marking.owners import owners_of, places_of, sent_by_same_account
 from hebbpad.app.teaching.marking.row_record import recorded
 from hebbpad.app.teaching.marking.table_checks import check_table
 from hebbpad.app.teaching.marking.tables import number_in, tidy
@@ -44,6 +44,7 @@ def with_earlier_table(
     new_rows = []
     wrong_ids = {}
     for row in rows:
+        taken_over[row] = [_with_blank_essays(each, row, questions) for each in taken_over[row]]
         # What has counted so far wins over what is typed elsewhere.
         own = sorted(taken_over[row], key=lambda each: not each.has_counted)
         others = [each for each in of_student[row] if each not in own]
@@ -56,6 +57,7 @@ def with_earlier_table(
                 wrong_ids[row.file] = cause
     own_cells = tuple(typed_points.kept_cells(row, taken_over[row]) for row in rows)
     changes = _moves(taken_over)
+    changes += _hidden_marks(new_rows, [taken_over[row] for row in rows], questions)
     changes += _new_maximum(table.rows, questions)
     changes += _edited_texts(table.rows)
     changes += _points_in_older_rows(table.rows)
@@ -77,17 +79,26 @@ def _matched(
             places = {}
         is_typed_in = each.points or each.earlier_points or each.own_cells
         if not places and (is_typed_in or each.reaches_student):
-            raise ValueError(
-                f"{path.name} has something typed for “{each.student or each.file}”, whose "
-                f"file {each.file} has gone, is damaged or has another ID. Put the file back "
-                "among the others, or check whom the row's comment and marks are for. Then "
-                "correct that row's file and student, or delete the row"
-            )
+            raise ValueError(_no_place_for(each, path, owners or sent_by_same_account(each, rows)))
         for row in owners:
             of_student[row].append(each)
         for row, part in places.items():
             taken_over[row].append(part)
     return of_student, taken_over
+
+
+def _no_place_for(row: TypedRow, path: Path, likely: Sequence[Marked]) -> str:
+    hand_ins = [each for each in likely if not each.problem]
+    other_file = "another file"
+    if hand_ins:
+        latest = max(hand_ins, key=lambda each: each.saved)
+        other_file += f" (perhaps {latest.file}, with the ID {latest.student})"
+    return (
+        f"{path.name} has something typed for “{row.student or row.file}”, whose file {row.file} "
+        "has gone, is damaged or has another ID. Put the file back among the others. If the row's "
+        f"comment and marks belong to {other_file}, correct the row's file and student. "
+        "Delete the row only if you no longer want them"
+    )
 
 
 def _joins_another_row(
@@ -112,11 +123,40 @@ def _wrong_id(earlier: TypedRow, row: Marked) -> str | None:
     return wrong_id_in(earlier.notes, row) or in_short
 
 
+def _with_blank_essays(earlier: TypedRow, row: Marked, questions: Sequence[Task]) -> TypedRow:
+    """A number beside a blank was not typed for the written answer that has come since."""
+    overrulings = overruling.overrulings_in(earlier.cells, row, questions)
+    beside_blanks = [
+        typed.TypedPoints(key, typed.answer_tag(""), text)
+        for key, text in overrulings.items()
+        if not row.is_marked_by_hebbpad(key)
+    ]
+    return earlier._replace(points=[*earlier.points, *beside_blanks])
+
+
 def _with_overrulings(row: Marked, earlier: TypedRow, questions: Sequence[Task]) -> Marked:
     tasks = {task.key: task for task in questions}
     for key, text in overruling.overrulings_in(earlier.cells, row, questions).items():
-        row = typed_points.with_overruled(row, tasks[key], text)
+        if row.is_marked_by_hebbpad(key):
+            row = typed_points.with_overruled(row, tasks[key], text)
     return row
+
+
+def _hidden_marks(
+    rows: Sequence[Marked], earlier_rows: Sequence[list[TypedRow]], questions: Sequence[Task]
+) -> list[str]:
+    cells = [
+        f"{row.student} under {key}"
+        for row, parts in zip(rows, earlier_rows, strict=True)
+        for part in parts
+        for key in overruling.risen_marks(part.cells, row, questions)
+    ]
+    if not cells:
+        return []
+    return [
+        f"Hebbpad's mark is now higher than your number for {listed_up_to(cells, _MOST_NAMED)}. "
+        "Your number counts until you empty its cell."
+    ]
 
 
 def _moves(taken_over: _RowsByFile) -> list[str]:

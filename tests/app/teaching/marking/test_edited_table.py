@@ -232,3 +232,47 @@ def test_an_essay_of_several_lines_is_no_formula_and_keeps_its_points(essay, pat
     assert f"'{essay}" in rows_in(path)[1]
     type_in(path, {"arrows.6": "2"})
     assert again(path).rows[0].total == 2
+
+
+@pytest.mark.parametrize("later_file", ["a.handin", "later.handin"])
+def test_points_beside_a_blank_essay_do_not_mark_the_one_that_is_sent_later(later_file, path):
+    hand_in(path.with_name("in") / "a.handin", COURSE, "a1", {"arrows.4": "yes"})
+    again(path)
+    type_in(path, {"arrows.6": "0"})
+    assert again(path).rows[0].overruled == {"arrows.6": 0}
+    hand_in(path.with_name("in") / later_file, COURSE, "a1", ANSWERS)
+    for _ in range(2):
+        marks = again(path)
+        assert marks.latest["a1"].status == "to read"
+        assert marks.own_cells[-1]["earlier points"].startswith("arrows.6 had 0 ")
+    type_in(path, {"arrows.6": "3"}, index=-1)
+    latest = again(path).latest["a1"]
+    assert (latest.total, latest.overruled) == (4, {})
+
+
+@pytest.mark.parametrize(("number", "is_reported"), [("0", True), ("1", False)])
+def test_a_number_that_now_hides_a_better_mark_is_reported_once(number, is_reported, path):
+    hand_in(path.with_name("in") / "a.handin", COURSE, "a1", {})
+    again(path)
+    type_in(path, {"arrows.4": number})
+    assert again(path).warnings() == []
+    hand_in(path.with_name("in") / "a.handin", COURSE, "a1", ANSWERS)
+    marks = again(path)
+    assert marks.rows[0].total == int(number)
+    assert ["a1 under arrows.4" in each for each in marks.warnings()] == [True] * is_reported
+    assert again(path).warnings() == []
+
+
+def test_a_refusal_names_the_file_in_which_a_sender_corrected_their_id(path):
+    folder = path.with_name("in")
+    (folder / "a.handin").unlink()
+    hand_in(folder / "lee_903_50_week.handin", COURSE, "a11", ANSWERS)
+    again(path)
+    type_in(path, {"comment": "Well put."})
+    (folder / "lee_903_50_week.handin").unlink()
+    hand_in(folder / "lee_903_51_week.handin", COURSE, "a1", ANSWERS)
+    with pytest.raises(ValueError, match=r"lee_903_51_week\.handin, with the ID a1\b"):
+        again(path)
+    type_in(path, {"file": "lee_903_51_week.handin", "student": "a1"})
+    marks = again(path)
+    assert marks.comment_on(marks.latest["a1"]) == "Well put."

@@ -504,7 +504,7 @@ def test_a_comment_follows_a_corrected_id_once_its_row_is_corrected(year, essay,
     send(folder, "bob", 2020, "b2", "Bob's.")
     type_for(mark_class(WRITTEN, folder), 0, path)
     send(folder, "ann", 2022, "a1", essay)
-    with pytest.raises(ValueError, match="correct that row's file and student"):
+    with pytest.raises(ValueError, match="correct the row's file and student"):
         totals_and_comments(folder, path)
     resave(path, lambda row: row | {"student": "a1"} if row["file"] == "ann" else row)
     assert totals_and_comments(folder, path) == {"ann": (total, "Yes"), "bob": (0, "")}

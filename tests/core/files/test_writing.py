@@ -112,7 +112,8 @@ def test_patterns_read_back_the_same(tmp_path_factory, suffix, names, shape, den
     assert suffix == "npy" or again.names == patterns.names
 
 
-def test_results_and_filmstrips_as_pictures(tmp_path):
+def test_results_and_filmstrips_as_pictures(tmp_path, install_font):
+    install_font()
     grids = AWKWARD.grids
     results = {
         "limit: nearest pattern": sweep(grids, flips=[1, 2], trials=9),
@@ -153,16 +154,19 @@ def test_what_a_spreadsheet_would_change_gets_an_apostrophe(tmp_path, name):
         ),
     ],
 )
-def test_a_cancel_at_the_last_moment_leaves_the_old_file(tmp_path, write, formats):
+def test_a_cancel_at_the_last_moment_leaves_the_old_file(tmp_path, install_font, write, formats):
     def cancel(share):
         if share == 1:
             raise KeyboardInterrupt
 
+    install_font()
+    folder = tmp_path / "exports"
+    folder.mkdir()
     for suffix in formats:
-        (path := tmp_path / f"old.{suffix}").write_text("old")
+        (path := folder / f"old.{suffix}").write_text("old")
         with pytest.raises(KeyboardInterrupt):
             write(path, progress=cancel)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"] * len(formats)
+    assert [path.read_text() for path in folder.iterdir()] == ["old"] * len(formats)
 
 
 def test_figures_depend_on_none_of_the_users_settings(tmp_path):

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from hebbpad.app.model import experiment
+from hebbpad.app.state.jobs import Worker
 from hebbpad.core.base.builtin import builtin_set
 from hebbpad.core.experiments import IN_WINDOW, loading, scaling, sweep
 from hebbpad.core.pad.fields import ExperimentSettings
@@ -17,6 +18,11 @@ def catch_up(user):
     """Let a quick experiment follow the last edit."""
     QTest.qWait(1)
     user.settle()
+
+
+def is_running(page):
+    """The whole window is also busy while it saves the recovery file, which a timer starts."""
+    return any(worker.busy for worker in page.findChildren(Worker))
 
 
 def run(user):
@@ -113,8 +119,8 @@ def test_a_long_run_can_be_cancelled_or_closed(user):
     user.type("Trials", "1000000000")
     for _ in range(3):
         QTest.mouseClick(user.page.run_button, LEFT)
-        assert user.window.busy == (user.page.run_button.text() == "Cancel")
-    assert user.window.busy
+        assert is_running(user.page) == (user.page.run_button.text() == "Cancel")
+    assert is_running(user.page)
     assert user.window.pages.progress.isVisible()
     user.action("Export Results").trigger()
     assert "still running" in user.window.pages.status.text()
@@ -278,7 +284,7 @@ def test_another_pads_result_is_forgotten(user):
     assert page.result is first
     user.do("Memory", "Digits")
     page.reset_view()
-    assert page.result is None and not user.window.busy
+    assert page.result is None and not is_running(page)
     user.do("Undo", "Experiments")
     assert page.result.points == first.points and not page.notice.isVisible()
 

@@ -120,16 +120,14 @@ def clicks_peer():
     )
 
 
-def clicks_hebbpad():
-    import psutil
+def window_to_click():
+    """Open the window. Give its driver, and a function that times clicks on the grid of a name."""
     from driver import LEFT, Driver
     from PySide6.QtCore import QPoint
     from PySide6.QtTest import QTest
 
-    from hebbpad.app.model import edits
     from hebbpad.app.shell.launch import new_application
     from hebbpad.app.window import MainWindow
-    from hebbpad.core import random_set
 
     app = new_application()
     user = Driver(MainWindow(), motion=True)
@@ -142,10 +140,21 @@ def clicks_hebbpad():
             user.settle()
 
     def clicks(name):
-        grid = user.find(name)
+        grid = user.aim_at(name)
         return median_time(
             lambda number: QTest.mouseClick(grid, LEFT, pos=QPoint(*spot(grid, number))), settle
         )
+
+    return user, clicks
+
+
+def clicks_hebbpad():
+    import psutil
+
+    from hebbpad.app.model import edits
+    from hebbpad.core import random_set
+
+    user, clicks = window_to_click()
 
     def measure(size):
         times = {"cue": clicks("Cue grid"), "drawing": clicks("Drawing grid")}
@@ -165,32 +174,13 @@ def clicks_hebbpad():
 
 def clicks_associator():
     """Clicks on the Memory page and on the Associator's, each with 200 grids of 32×32."""
-    from driver import LEFT, Driver
-    from PySide6.QtCore import QPoint
-    from PySide6.QtTest import QTest
 
     from hebbpad.app.model import edits
     from hebbpad.app.model.associator.painting import with_grids
-    from hebbpad.app.shell.launch import new_application
-    from hebbpad.app.window import MainWindow
     from hebbpad.core import random_set
     from hebbpad.core.pad.associator import AssociatorSettings, Layer
 
-    app = new_application()
-    user = Driver(MainWindow(), motion=True)
-    QTest.qWait(500)
-
-    def settle():
-        for _ in range(3):
-            app.processEvents()
-        while user.window.busy:
-            user.settle()
-
-    def clicks(name):
-        grid = user.aim_at(name)
-        return median_time(
-            lambda number: QTest.mouseClick(grid, LEFT, pos=QPoint(*spot(grid, number))), settle
-        )
+    user, clicks = window_to_click()
 
     inputs, targets = (random_set(200, (32, 32), seed) for seed in range(2))
     user.document.edit("Load", edits.load_set, inputs)

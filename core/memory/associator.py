@@ -267,7 +267,7 @@ class Associator(ReadOnly, Shown):
     @cached_property
     def signs(self) -> Floats:
         """hardlims of each output, (P, M): +1 where it is 0 or more, and otherwise −1."""
-        return read_only(_hardlims(self.outputs))
+        return read_only(signs_of(self.outputs))
 
     @cached_property
     def errors(self) -> Floats:
@@ -313,7 +313,7 @@ class Associator(ReadOnly, Shown):
         presented = self.presented(values)
         net = self.net_inputs(presented[None])[0]
         side = self.target_side
-        output = _hardlims(net) if hardlims else net
+        output = signs_of(net) if hardlims else net
         if hardlims and side.coding.white == 0:
             output = side.coding.written(output)
         return Probe(
@@ -442,7 +442,8 @@ class Associator(ReadOnly, Shown):
         return exact_hebbian_weights(self.inputs, self.targets, self._matrix.scale)
 
 
-def _hardlims(net: Floats) -> Floats:
+def signs_of(net: Floats) -> Floats:
+    """Return hardlims of the net inputs: +1 where one is 0 or more, and otherwise −1."""
     return np.where(net >= 0, 1.0, -1.0)
 
 

@@ -25,6 +25,11 @@ class Layer(Option):
         return self.removesuffix("s")
 
     @property
+    def place(self) -> int:
+        """Where this side stands in a tuple of both: 0 for the inputs, and 1 for the targets."""
+        return list(Layer).index(self)
+
+    @property
     def grids_field(self) -> str:
         return f"{self.noun}_grids"
 
@@ -100,6 +105,16 @@ class AssociatorSettings(Spec, frozen=True):
         if layer == Layer.INPUTS or self.target_grids:
             return self.probe if layer == Layer.INPUTS else ()
         return self.target_probe or ("0",) * self.length(layer)
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether both sides are typed numbers, and neither is painted."""
+        return not self.input_grids and not self.target_grids
+
+    @property
+    def given_layers(self) -> tuple[Layer, ...]:
+        """The sides that recall starts from."""
+        return tuple(Layer) if self.both_ways else (Layer.INPUTS,)
 
     @property
     def learned_part(self) -> Self:

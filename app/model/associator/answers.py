@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from hebbpad.app.model.associator.flow import Flow, LearnedPairs, Moment
-from hebbpad.app.model.associator.pairs import pair_name
-from hebbpad.core.base.arrays import Cells, Floats, Mask
+from hebbpad.app.model.associator.pairs import pair_words
+from hebbpad.app.model.vector_text import vector_text
+from hebbpad.core.base.arrays import Mask
 from hebbpad.core.base.numbers import counted, number_text
-from hebbpad.core.display.text.sentences import listed, quoted
+from hebbpad.core.display.text.sentences import listed
 from hebbpad.core.memory.dynamics import Stop
-from hebbpad.core.pad.associator import AssociatorSettings, Layer
+from hebbpad.core.pad.associator import Layer
 
-_MOST_LISTED = 6
 _MOST_ENERGIES = 6
 # An error below this share of the targets' size is a near miss.
 _NEARLY = 0.5
@@ -80,19 +80,6 @@ def _cause(learned: LearnedPairs) -> str:
     return ""
 
 
-def _named(settings: AssociatorSettings, pair: int) -> str:
-    name = pair_name(settings, pair)
-    return quoted(name) if name else f"pair {pair + 1}"
-
-
-def vector_text(values: Floats | Cells, digits: int = 3) -> str:
-    """Return one number, or the first few of a vector in brackets."""
-    texts = [number_text(value, digits) for value in values[:_MOST_LISTED].tolist()]
-    if len(values) > _MOST_LISTED:
-        texts.append("…")
-    return texts[0] if len(values) == 1 else f"({', '.join(texts)})"
-
-
 def _probe_line(flow: Flow) -> str:
     output = flow.passes[0].target
     if flow.settings.target_grids:
@@ -101,7 +88,7 @@ def _probe_line(flow: Flow) -> str:
         return f"The probe is not a stored input. Its output is {vector_text(output)}."
     target = flow.learned.associator.targets[flow.pair]
     return (
-        f"The input of {_named(flow.settings, flow.pair)} gives {vector_text(output)}, "
+        f"The input of {pair_words(flow.settings, flow.pair)} gives {vector_text(output)}, "
         f"and its target is {vector_text(target)}."
     )
 
@@ -128,7 +115,7 @@ def _picture_answer(flow: Flow) -> Answer:
     if flow.pair is None or wrong is None:
         return Answer("The probe is not a stored input.")
     given = _given_words(flow, Layer.INPUTS)
-    name = _named(flow.settings, flow.pair)
+    name = pair_words(flow.settings, flow.pair)
     if not wrong.any():
         return Answer(f"✓ Recalled the target of {name} from {given}.", "good")
     if flow.by_sign:
@@ -142,7 +129,7 @@ def _picture_answer(flow: Flow) -> Answer:
 
 def _given_words(flow: Flow, layer: Layer) -> str:
     """Say how much of one side of the pair was given, or nothing if none was."""
-    given = flow.start[list(Layer).index(layer)]
+    given = flow.start[layer.place]
     known = int(np.count_nonzero(given))
     if not known:
         return "" if flow.recall else "no input"
@@ -172,21 +159,21 @@ def _two_way_answer(flow: Flow) -> Answer:
     if flow.pair is not None and _wrong_cells(flow) == 0:
         given = listed(filter(None, (_given_words(flow, layer) for layer in Layer)))
         given = given.replace("half of its input and half of its target", "half of each side")
-        return Answer(f"✓ Recalled {_named(settings, flow.pair)} from {given}.", "good")
+        return Answer(f"✓ Recalled {pair_words(settings, flow.pair)} from {given}.", "good")
     if recall.pair is not None and flow.pair is None:
-        return Answer(f"✓ It settled at {_named(settings, recall.pair)}.", "good")
+        return Answer(f"✓ It settled at {pair_words(settings, recall.pair)}.", "good")
     if recall.pair is not None and flow.pair is not None:
-        names = _named(settings, recall.pair), _named(settings, flow.pair)
+        names = pair_words(settings, recall.pair), pair_words(settings, flow.pair)
         return Answer(f"✗ It settled at {names[0]}, and not at {names[1]}.", "bad")
     inverse = flow.learned.associator.place_of(-end.input, -end.target)
     if inverse is not None:
-        return Answer(f"✗ It settled at the inverse of {_named(settings, inverse)}.", "bad")
+        return Answer(f"✗ It settled at the inverse of {pair_words(settings, inverse)}.", "bad")
     if unknown := int(recall.unknown_input.sum() + recall.unknown_target.sum()):
         return Answer(f"✗ It settled with {counted(unknown, 'cell')} still unknown.", "bad")
     if flow.pair is None:
         return Answer("✗ It settled at a pair that was never stored.", "bad")
     distance = counted(_wrong_cells(flow), "cell")
-    return Answer(f"✗ It settled {distance} away from {_named(settings, flow.pair)}.", "bad")
+    return Answer(f"✗ It settled {distance} away from {pair_words(settings, flow.pair)}.", "bad")
 
 
 def _wrong_cells(flow: Flow) -> int:

@@ -11,7 +11,7 @@ from hebbpad.app.model.playback.equation import Equation
 from hebbpad.app.model.playback.pace import Pace
 from hebbpad.core.base.arrays import Cells, Floats, Mask
 from hebbpad.core.base.progress import Progress, silent
-from hebbpad.core.memory.associator import Associator
+from hebbpad.core.memory.associator import Associator, signs_of
 from hebbpad.core.memory.two_way import Pass, TwoWayRecall
 from hebbpad.core.pad.associator import AssociatorSettings, Layer
 
@@ -97,7 +97,7 @@ class Flow:
         """Return one side of the pair that the probes were made of."""
         if self.pair is None:
             return None
-        return np.asarray(_vectors(self.learned.associator, layer)[self.pair])
+        return np.asarray(stored_vectors(self.learned.associator, layer)[self.pair])
 
     def pace(self) -> Pace:
         """Return a pace that rests for a moment before each pass."""
@@ -154,7 +154,7 @@ def flow_of(
     else:
         y = np.zeros(associator.target_side.size)
         nets = associator.net_inputs(associator.presented(x)[None])[0]
-        signs = np.where(nets >= 0, 1, -1).astype(np.int16)
+        signs = signs_of(nets).astype(np.int16)
         passes = (Pass(True, nets, x, signs if judges_by_sign(settings, associator) else nets),)
     return Flow(learned, settings, (x, y), passes, recall, _source(associator, settings, x, y))
 
@@ -178,11 +178,12 @@ def _source(
     agrees = np.ones(len(associator.inputs), np.bool_)
     for layer, vector in given.items():
         is_unknown = (vector == 0) & settings.both_ways
-        agrees &= ((_vectors(associator, layer) == vector) | is_unknown).all(axis=1)
+        agrees &= ((stored_vectors(associator, layer) == vector) | is_unknown).all(axis=1)
     if agrees[settings.pair]:
         return settings.pair
     return int(agrees.argmax()) if agrees.any() else None
 
 
-def _vectors(associator: Associator, layer: Layer) -> Floats:
+def stored_vectors(associator: Associator, layer: Layer) -> Floats:
+    """Return one side of the pairs, (P, length), before any normalising."""
     return associator.given_inputs if layer == Layer.INPUTS else associator.targets

@@ -79,7 +79,7 @@ def _as_grids(settings: AssociatorSettings, layer: Layer) -> AssociatorSettings:
             f"{settings.rows(layer)[pair][entry]}. To start again, choose Examples > Blank grids"
         )
     length = vectors.shape[1]
-    shape = settings.former_shapes[list(Layer).index(layer)]
+    shape = settings.former_shapes[layer.place]
     if not shape or math.prod(shape) != length:
         shape = squarest_shape(length) or _shape_for(length)
     check_shape(shape)
@@ -96,7 +96,7 @@ def _shape_for(cells: int) -> Shape:
 
 def _as_numbers(settings: AssociatorSettings, layer: Layer) -> AssociatorSettings:
     count, *lengths = table_size(settings)
-    lengths[list(Layer).index(layer)] = settings.length(layer)
+    lengths[layer.place] = settings.length(layer)
     check_table_size(count, *lengths)
     rows = _typed(vectors_of(settings, layer).tolist())
     probe = rows[settings.pair] if layer == Layer.INPUTS else ()

@@ -11,6 +11,7 @@ from hebbpad.core.base.arrays import Floats
 from hebbpad.core.base.grids import clean_name, from_art, to_vectors
 from hebbpad.core.base.numbers import parse_number
 from hebbpad.core.base.progress import Progress, silent
+from hebbpad.core.display.text.sentences import quoted
 from hebbpad.core.memory.associator import Associator
 from hebbpad.core.pad.associator import AssociatorSettings, Layer, Row, check_table_size, table_size
 from hebbpad.core.pad.fields import Pad, blank
@@ -24,6 +25,12 @@ PROBES = {layer.probe_field: layer for layer in Layer}
 def pair_name(settings: AssociatorSettings, pair: int) -> str:
     """Return a pair's name, which is empty if it has none."""
     return name_at(settings.labels.pairs, pair)
+
+
+def pair_words(settings: AssociatorSettings, pair: int) -> str:
+    """Return a pair as a sentence has it: its name in quotes, or else its number."""
+    name = pair_name(settings, pair)
+    return quoted(name) if name else f"pair {pair + 1}"
 
 
 def name_at(names: Row, place: int) -> str:

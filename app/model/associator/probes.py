@@ -77,8 +77,8 @@ def choose_pair(pad: Pad, index: int) -> Pad:
     two-way recall, so do the unknown entries of a typed side.
     """
     settings = pad.associator.but(pair=index)
-    for layer in Layer:
-        if not settings.grids(layer) and (settings.both_ways or layer == Layer.INPUTS):
+    for layer in settings.given_layers:
+        if not settings.grids(layer):
             row = settings.rows(layer)[index]
             if settings.both_ways:
                 old = settings.typed_probe(layer)
@@ -91,9 +91,8 @@ def remove_and_choose(pad: Pad, index: int) -> Pad:
     """Remove a pair. A painted probe is the chosen pair's, so a typed side beside it follows."""
     after = remove_pair(pad, index)
     settings = after.associator
-    is_painted = any(map(settings.grids, Layer))
     was_chosen = index == pad.associator.pair
-    return choose_pair(after, settings.pair) if is_painted and was_chosen else after
+    return choose_pair(after, settings.pair) if was_chosen and not settings.is_typed else after
 
 
 def give(settings: AssociatorSettings, given: Given) -> AssociatorSettings:

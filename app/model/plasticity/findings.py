@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hebbpad.app.model.plasticity.inputs import Inputs
+from hebbpad.app.model.vector_text import vector_text
 from hebbpad.core.base.arrays import Floats, Mask, unit_rows
 from hebbpad.core.base.grids import to_grids
 from hebbpad.core.base.numbers import counted, number_text
@@ -215,10 +216,5 @@ def _movement(run: Run) -> Finding:
     if run.samples.size > _MOST_WEIGHTS_WRITTEN:
         first, last = (number_text(length, 3) for length in past.norms[[0, -1], 0])
         return Finding(f"taken the length of {whose} from {first} to {last}")
-    first, last = (_vector_text(weights) for weights in past.weights[[0, -1], 0])
+    first, last = (vector_text(weights) for weights in past.weights[[0, -1], 0])
     return Finding(f"taken {whose} from {first} to {last}", of_direction=run.samples.size == 1)
-
-
-def _vector_text(vector: Floats) -> str:
-    entries = ", ".join(number_text(entry, 3) for entry in vector)
-    return entries if len(vector) == 1 else f"({entries})"

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hebbpad.app.model.art import cue_grid, mask_of, visible_flips
+from hebbpad.app.model.art import count_visible_flips, cue_grid, mask_of
 from hebbpad.app.model.derivation import Derivation
 from hebbpad.app.model.memory.charts import as_shares, energy_chart, overlap_chart
 from hebbpad.app.model.memory.links import IncomingLinks, incoming_links
@@ -239,4 +239,4 @@ def _replay(
 
 
 def _damage_of(cue: Cue, shape: Shape) -> Damage:
-    return Damage(float(mask_of(cue.occluded, shape).mean()), int(visible_flips(cue, shape).sum()))
+    return Damage(float(mask_of(cue.occluded, shape).mean()), count_visible_flips(cue, shape))

@@ -42,7 +42,7 @@ def _side(bindings: Bindings, layer: Layer, table: EntryTable) -> QWidget:
     kind = Choice(f"{noun} kind", {False: f"{noun} numbers", True: f"{noun} grid"})
     is_painted = partial(_is_painted, layer)
     bindings.bind(kind, f"{noun} Kind", is_painted, partial(_set_painted, layer))
-    length = _size_field(bindings, f"{noun} length", 1 + list(Layer).index(layer), MAX_LENGTH)
+    length = _size_field(bindings, f"{noun} length", 1 + layer.place, MAX_LENGTH)
     rows, cols = (
         bindings.bind(
             Count(f"{noun} {name}", 1, MAX_SIDE),

@@ -8,9 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from hebbpad.app.model.associator import probes
-from hebbpad.app.model.associator.answers import vector_text, wrong_outputs
-from hebbpad.app.model.associator.flow import Flow, LearnedPairs, Moment
+from hebbpad.app.model.associator.answers import wrong_outputs
+from hebbpad.app.model.associator.flow import Flow, LearnedPairs, Moment, stored_vectors
 from hebbpad.app.model.associator.network import drawn_cells, drawn_weights, entry_name
+from hebbpad.app.model.vector_text import vector_text
 from hebbpad.app.pages.associator.painted_side import PaintedSide
 from hebbpad.app.pages.associator.plane import PlaneView
 from hebbpad.app.state.bindings import Bindings
@@ -123,7 +124,7 @@ class NetworkCard(Card):
         settings = flow.settings
         associator = flow.learned.associator
         is_hidden = Spoiler.OUTCOME in self.spoilers
-        given = flow.start[list(Layer).index(layer)]
+        given = flow.start[layer.place]
         side: Floats = (given if is_hidden else moment.side(layer)).astype(np.float64)
         is_normalised = settings.normalize and not settings.both_ways and not settings.grids(layer)
         if layer == Layer.INPUTS and is_normalised:
@@ -134,7 +135,7 @@ class NetworkCard(Card):
         if settings.both_ways or awaits_output:
             values[values == 0] = np.nan
         nodes = self._nodes(settings, layer, values)
-        stored = associator.given_inputs if layer == Layer.INPUTS else associator.targets
+        stored = stored_vectors(associator, layer)
         if not nodes.are_cells:
             largest = np.nanmax(np.abs([*values, stored.max(), stored.min()]))
             nodes = replace(nodes, limit=float(largest) or 1.0)

@@ -48,7 +48,6 @@ from hebbpad.app.widgets.controls.buttons import button
 from hebbpad.app.widgets.controls.commands import command
 from hebbpad.app.widgets.controls.fields import Switch
 from hebbpad.app.widgets.grids.equation_map import JOINING_SECONDS
-from hebbpad.core.display.text.sentences import quoted
 from hebbpad.core.display.views.matrix import Weighted
 from hebbpad.core.memory.associator import ASSOCIATOR_RULES
 from hebbpad.core.pad.associator import AssociatorSettings
@@ -81,8 +80,8 @@ class AssociatorPage(Page):
         self.editing.toggled.connect(self._arrange)
         self.working.fold.toggled.connect(self._arrange)
         self.working.fold.toggled.connect(self._follow_working)
-        self.bindings.watch(_is_typed, self.working.fold.call_for)
-        self.bindings.watch(_is_typed, lambda _: self._arrange())
+        self.bindings.watch(lambda pad: pad.associator.is_typed, self.working.fold.call_for)
+        self.bindings.watch(lambda pad: pad.associator.is_typed, lambda _: self._arrange())
         self.bindings.watch(self._story, lambda story: self.question.show_story(*story))
         self.bindings.watch(lambda pad: pad.associator, self._follow)
 
@@ -266,12 +265,12 @@ class AssociatorPage(Page):
         settings = self.pad.associator
         for side in self.network.sides.values():
             side.set_editing(is_editing)
-        self.probe.setVisible(not is_editing or _is_typed(self.pad))
+        self.probe.setVisible(not is_editing or settings.is_typed)
         has_table = not (settings.input_grids and settings.target_grids)
         self._middle.setStretchFactor(self.editor, 4 if has_table else 0)
         is_open = self.working.fold.isChecked()
         self._right.setStretchFactor(self.working, int(is_open))
-        self._right.setStretchFactor(self.weights, int(not is_open or not _is_typed(self.pad)))
+        self._right.setStretchFactor(self.weights, int(not is_open or not settings.is_typed))
 
     def _follow(self, settings: AssociatorSettings) -> None:
         self._learned.ask(Derivation(learn, (settings.learned_part,)))
@@ -309,7 +308,7 @@ class AssociatorPage(Page):
         if learned and self.working.fold.isChecked():
             # The theme's colours are written into the text, so another theme needs new text.
             arguments = learned.associator, self.pad.associator, colors()
-            self._steps.ask(Derivation(steps_of, arguments), _is_typed(self.pad))
+            self._steps.ask(Derivation(steps_of, arguments), self.pad.associator.is_typed)
         else:
             self._steps.ask(None)
             self._show_steps()
@@ -351,8 +350,7 @@ class AssociatorPage(Page):
         self._joining = None
         if pair is None or pair >= flow.settings.count() or not self._autoplay.is_on:
             return
-        name = pairs.pair_name(flow.settings, pair)
-        if self.weights.show_joining(pair, quoted(name) if name else f"pair {pair + 1}"):
+        if self.weights.show_joining(pair, pairs.pair_words(flow.settings, pair)):
             self._autoplay.wait_for_next(JOINING_SECONDS)
 
     def _show_moment(self) -> None:
@@ -371,7 +369,3 @@ class AssociatorPage(Page):
             words, detail = progress_words(flow, moment)
             self.answer.show_progress(words)
         self.detail.setText(detail)
-
-
-def _is_typed(pad: Pad) -> bool:
-    return not pad.associator.input_grids and not pad.associator.target_grids

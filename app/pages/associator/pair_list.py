@@ -122,9 +122,9 @@ class _PairDelegate(QStyledItemDelegate):
     def _paint_sides(self, painter: QPainter, box: QRect, pair: int) -> None:
         model = self._view.pairs
         settings = model.settings
-        if not settings.input_grids and not settings.target_grids:
-            text = "\n→ ".join(model.written(pair, layer) for layer in Layer)
-            for number, words in enumerate(text.split("\n", 1)):
+        if settings.is_typed:
+            written_input, written_target = (model.written(pair, layer) for layer in Layer)
+            for number, words in enumerate((written_input, f"→ {written_target}")):
                 half = box.height() // 2
                 line = QRect(box.left(), box.top() + number * half, box.width(), half)
                 draw_fitted(painter, line, _Flags.AlignVCenter, words)

@@ -49,7 +49,7 @@ class ProbeCard(Card):
     def _arrange(self) -> None:
         settings = self._document.pad.associator
         for layer in Layer:
-            is_given = settings.both_ways or layer == Layer.INPUTS
+            is_given = layer in settings.given_layers
             self._tables[layer].setVisible(is_given and not settings.grids(layer))
             self._sliders[layer].setVisible(is_given and bool(settings.grids(layer)))
         self._spare.setVisible(bool(settings.input_grids) and not settings.both_ways)

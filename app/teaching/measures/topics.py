@@ -12,7 +12,6 @@ from hebbpad.app.model.art import cue_grid
 from hebbpad.app.model.associator.probes import painted_probe
 from hebbpad.app.model.page_name import PageName
 from hebbpad.core.memory.spec import MemorySpec
-from hebbpad.core.pad.associator import Layer
 from hebbpad.core.pad.fields import Pad
 from hebbpad.core.pad.patterns import switched_on
 from hebbpad.core.pad.plasticity import FORMULA_FIELDS, Source
@@ -101,7 +100,7 @@ def _given(pad: Pad) -> list[object]:
     """What each side of the associator is given."""
     settings = pad.associator
     given: list[object] = []
-    for layer in Layer if settings.both_ways else [Layer.INPUTS]:
+    for layer in settings.given_layers:
         painted = painted_probe(settings, layer)
         cells = cue_grid(painted.clean_cue, painted.cue, painted.shape).tobytes()
         given.append(cells if settings.grids(layer) else settings.typed_probe(layer))

@@ -142,7 +142,7 @@ def _associator(subject: Subject) -> list[str]:
 
 
 def _pairs(settings: AssociatorSettings) -> list[str]:
-    if not settings.input_grids and not settings.target_grids:
+    if settings.is_typed:
         pairs = zip(settings.inputs, settings.targets, strict=True)
         texts = [f"{value_text(inputs)} → {value_text(targets)}" for inputs, targets in pairs]
         return [parts.line("Pairs", "; ".join(texts))]
@@ -159,7 +159,7 @@ def _pairs(settings: AssociatorSettings) -> list[str]:
 
 def _probes(settings: AssociatorSettings) -> list[str]:
     pieces = []
-    for layer in Layer if settings.both_ways else [Layer.INPUTS]:
+    for layer in settings.given_layers:
         title = f"Given {layer.noun}" if settings.both_ways else "Probe"
         if settings.grids(layer):
             probe = painted_probe(settings, layer)
